@@ -1,0 +1,16 @@
+"""The one error that bad input raises."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class SceneError(ValueError):
+    """Bad input. The message gives the cause and the way out, in a line or two."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the choice nearest to a mistyped word, or else all of them."""
+    by_lower = {choice.lower(): choice for choice in choices}
+    if nearest := get_close_matches(word.lower(), by_lower, n=1):
+        return f"Did you mean {by_lower[nearest[0]]!r}?"
+    return f"Choose from: {', '.join(by_lower.values())}."
