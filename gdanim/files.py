@@ -4,24 +4,45 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from gdanim.errors import SceneError
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yield an absolute scratch path that becomes `path` if the block ends well, and vanishes if not."""
-    target = path.resolve()
-    scratch = target.with_name(f".gdanim-{os.urandom(6).hex()}{target.suffix}")
+def writing(path: Path) -> Iterator[None]:
+    """Report a failure of the system, such as a full disk, as a failure to write `path`."""
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        yield scratch
-        scratch.replace(target)
+        yield
     except OSError as error:
         raise SceneError(f"Cannot write {path}: {error.strerror or error}.") from error
-    finally:
-        with suppress(OSError):
-            scratch.unlink()
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yield an absolute scratch path that becomes `path` if the block ends well, and vanishes if not."""
+    with writing(path):
+        target = Path(os.path.realpath(path))
+        scratch = target.with_name(f".gdanim-{os.urandom(6).hex()}{target.suffix}")
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            scratch.touch()  # a folder that cannot be written to is reported before any work
+            yield scratch
+            scratch.replace(target)
+        finally:
+            with suppress(OSError):
+                scratch.unlink()
+
+
+@contextmanager
+def whole_series(pattern: Path) -> Iterator[Path]:
+    """Yield the pattern in a scratch folder, whose files all move beside `pattern` if the block ends well."""
+    with writing(pattern):
+        pattern.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".gdanim-", dir=pattern.parent) as scratch:
+            yield Path(scratch, pattern.name)
+            for file in list(Path(scratch).iterdir()):
+                file.replace(pattern.with_name(file.name))
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:

@@ -1,0 +1,8 @@
+"""From frames to published files. Encoders are imported only when a file of theirs is written."""
+
+from gdanim.media.clip import Clip
+from gdanim.media.formats import check_outputs
+from gdanim.media.publishing import publish
+from gdanim.media.sites import SITES, Site
+
+__all__ = ["SITES", "Clip", "Site", "check_outputs", "publish"]

@@ -1,0 +1,105 @@
+"""Fitting a clip into a site's limits and a number of bytes, by giving up what a reader misses least."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from gdanim.media.cut import BEST_CRF, FULL_PALETTE, Cut
+from gdanim.media.sites import GifLimits
+
+LEGIBLE_AREA = 480 * 270  # text scales with the picture, and below this it cannot be read
+AIM = 0.94  # of the budget, to leave room for a poor estimate
+WELL_USED = 0.8
+RETRIES = 2  # after these, any cut that fits will do
+
+# What each format gives up, in order, and how far.
+STILL = [("area", LEGIBLE_AREA)]
+LOSSLESS = [("frames", 30), ("area", 640 * 360), ("frames", 20), ("area", LEGIBLE_AREA), ("frames", 10)]
+PALETTED = [("frames", 60), ("colours", 64), *LOSSLESS, ("colours", 32)]
+VIDEO = [("crf", 26), ("frames", 120), ("crf", 30), *LOSSLESS, ("crf", 36)]
+SACRIFICES = {
+    "gif": PALETTED,
+    "html": PALETTED,
+    "webp": LOSSLESS,
+    "mp4": VIDEO,
+    "png": STILL,
+    "series": STILL,
+}
+
+
+def within(cut: Cut, limits: GifLimits) -> Cut:
+    """The cut with no more pixels and frames than a site takes."""
+    cut = cut.scaled(min(1, *(most / side for most, side in zip(limits.size, cut.size, strict=True))))
+    return cut.thinned(min(limits.frames, limits.pixels // math.prod(cut.size)))
+
+
+def squeeze(cut: Cut, format: str, size: int, budget: int, encode: Callable[[Cut], int]) -> Cut:
+    """Search for the best cut within `budget`, given that `cut` took `size` bytes, which is too many.
+
+    `encode` writes a cut and returns its bytes. The cut returned is the one written last: if none fits,
+    the smallest there is.
+    """
+    ladder = [cut, *_ladder(cut, format)]
+    sizes = {0: size}
+    too_large, fits = 0, len(ladder)  # the answer is between these rungs, or is `fits`
+    rung = 0
+    while fits - too_large > 1:
+        between = range(too_large + 1, fits)
+        likely = (rung for rung in between if _estimate(ladder, sizes, rung) <= AIM * budget)
+        rung = next(likely, between[-1])
+        sizes[rung] = encode(ladder[rung])
+        too_large, fits = (too_large, rung) if sizes[rung] <= budget else (rung, fits)
+        if fits in sizes and (sizes[fits] >= WELL_USED * budget or len(sizes) > RETRIES):
+            break
+    if fits in sizes and rung != fits:
+        rung = fits
+        encode(ladder[rung])
+    return ladder[rung]
+
+
+def losses(full: Cut, cut: Cut) -> list[str]:
+    """What `cut` gave up, as phrases."""
+    phrases = []
+    if len(cut.steps) < len(full.steps):
+        phrases.append(f"{len(cut.steps):,} of {len(full.steps):,} frames")
+    if cut.colours != full.colours:
+        phrases.append(f"{cut.colours} colours")
+    if cut.crf != full.crf:
+        phrases.append(f"lower quality (CRF {cut.crf})")
+    if cut.size != full.size:
+        phrases.append("{}x{} pixels instead of {}x{}".format(*cut.size, *full.size))
+    return phrases
+
+
+def _ladder(full: Cut, format: str) -> Iterator[Cut]:
+    """Ever smaller cuts, each several percent below the last."""
+    cut, frames = full, len(full.steps)
+    for what, floor in SACRIFICES[format]:
+        while what == "frames" and frames > floor:
+            frames = max(floor, int(frames * 0.93))
+            thinned = full.thinned(frames)
+            yield (cut := replace(cut, steps=thinned.steps, delays=thinned.delays))
+        while what == "colours" and (colours := cut.colours or FULL_PALETTE) > floor:
+            yield (cut := replace(cut, colours=max(floor, round(colours * 0.7))))
+        while what == "crf" and cut.crf < floor:
+            yield (cut := replace(cut, crf=cut.crf + 1))
+        while what == "area" and math.prod(cut.size) > floor:
+            width = cut.size[0] * max(0.95, math.sqrt(floor / math.prod(cut.size)))
+            yield (cut := replace(cut, size=full.scaled(int(width) / full.size[0]).size))
+
+
+def _estimate(ladder: list[Cut], sizes: dict[int, int], rung: int) -> float:
+    """The bytes of a rung, from a rough model that is corrected by the nearest rungs measured."""
+    above = max(known for known in sizes if known < rung)
+    below = min((known for known in sizes if known > rung), default=None)
+    fall = _log_bulk(ladder[rung]) - _log_bulk(ladder[above])
+    if below is not None:
+        fall *= math.log(sizes[below] / sizes[above]) / (_log_bulk(ladder[below]) - _log_bulk(ladder[above]))
+    return sizes[above] * math.exp(fall)
+
+
+def _log_bulk(cut: Cut) -> float:
+    """Log bytes, but for a constant. Frames further apart differ more, and lines grow less than areas."""
+    frames = 0.8 * math.log(len(cut.steps) + 8)
+    area = 0.65 * math.log(math.prod(cut.size))
+    return frames + area + 0.2 * math.log(cut.colours or FULL_PALETTE) - 0.07 * (cut.crf - BEST_CRF)

@@ -1,0 +1,121 @@
+"""One palette for a whole clip, and frames as the pixels whose entry changed."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdanim.film import Film, Pixels
+from gdanim.media.cut import FULL_PALETTE, Cut
+
+Packed = NDArray[np.uint32]  # colours as 0xBBGGRR
+Places = NDArray[np.intp]  # of pixels, counted along the rows
+Entries = NDArray[np.uint8]  # of a palette
+
+UNCHANGED = 0  # the entry that stands for no colour
+SAMPLES = 5
+RGB = 0xFFFFFF
+
+
+class Palette:
+    """At most `cut.colours` colours, chosen from a few frames. The film's flat colours stay exact."""
+
+    def __init__(self, film: Film, cut: Cut) -> None:
+        # Early frames are sampled more densely, because they differ most.
+        frames = {round((len(cut.steps) - 1) * place**2) for place in np.linspace(0, 1, SAMPLES)}
+        seen, counts = _histogram(film.draw([cut.steps[frame] for frame in sorted(frames)], cut.size))
+        flat = np.array([list(bytes.fromhex(colour[1:])) for colour in film.colours], float).reshape(-1, 3)
+        edges = _blends(flat, grounds=_unpack(seen[np.argsort(-counts, kind="stable")[:3]]))
+        candidates = np.vstack([_unpack(seen), edges])
+        weights = np.concatenate([counts, np.ones(len(edges))])
+        self._colours = _choose(candidates, weights, flat, cut.colours or FULL_PALETTE)
+        # Filled as colours turn up: a clip uses a few thousand of the 16 million.
+        self._table = np.zeros(RGB + 1, np.uint8)
+        self._learn(seen)
+
+    def __bytes__(self) -> bytes:
+        """Red, green and blue of each entry, `UNCHANGED` included."""
+        return bytes(3) + self._colours.astype(np.uint8).tobytes()
+
+    def entries(self, pixels: Packed) -> Entries:
+        """The entry nearest to each pixel."""
+        colours = pixels & RGB
+        entries = self._table.take(colours)
+        if entries.all():
+            return entries
+        self._learn(np.array(list(set(colours[entries == UNCHANGED].tolist())), np.uint32))
+        return self._table.take(colours)
+
+    def _learn(self, colours: Packed) -> None:
+        for start in range(0, len(colours), 256):  # in blocks that fit the cache
+            block = colours[start : start + 256]
+            self._table[block] = 1 + _nearest(_unpack(block), self._colours)
+
+
+class Screen:
+    """What a viewer shows so far, to tell what each new frame changes."""
+
+    def __init__(self, palette: Palette, cut: Cut) -> None:
+        width, height = cut.size
+        self._palette = palette
+        self._drawn = np.zeros(width * height, np.uint32)  # unlike any opaque pixel
+        self._shown = np.full(width * height, UNCHANGED, np.uint8)
+
+    def update(self, frame: Pixels) -> tuple[Places, Entries]:
+        """Show a frame. Return where the entry changed, and to what."""
+        pixels = pack(frame)
+        places = np.flatnonzero(pixels != self._drawn)
+        self._drawn[places] = redrawn = pixels[places]
+        entries = self._palette.entries(redrawn)
+        changed = entries != self._shown[places]
+        places, entries = places[changed], entries[changed]
+        self._shown[places] = entries
+        return places, entries
+
+
+def pack(frame: Pixels) -> Packed:
+    """A frame as one number a pixel, which compares far faster than four bytes."""
+    return np.ascontiguousarray(frame).view("<u4").ravel()
+
+
+def _unpack(colours: Packed) -> NDArray[np.float64]:
+    return np.stack([colours & 255, colours >> 8 & 255, colours >> 16 & 255], axis=1).astype(float)
+
+
+def _histogram(frames: Iterable[Pixels]) -> tuple[Packed, NDArray[np.float64]]:
+    """The colours of some frames and their counts. Runs are counted, being far fewer than pixels."""
+    colours, lengths = [], []
+    for pixels in map(pack, frames):
+        starts = np.append(0, np.flatnonzero(pixels[1:] != pixels[:-1]) + 1)
+        colours.append(pixels[starts] & RGB)
+        lengths.append(np.diff(starts, append=len(pixels)))
+    seen, which = np.unique(np.concatenate(colours), return_inverse=True)
+    return seen, np.bincount(which, np.concatenate(lengths)).astype(float)
+
+
+def _blends(inks: NDArray[np.float64], grounds: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The colours of antialiased edges, which the sampled frames may not all show."""
+    cover = np.linspace(0, 1, 9)[1:-1, None, None, None]
+    return np.rint(cover * inks[:, None] + (1 - cover) * grounds).reshape(-1, 3)
+
+
+def _choose(
+    candidates: NDArray[np.float64], weights: NDArray[np.float64], flat: NDArray[np.float64], count: int
+) -> NDArray[np.float64]:
+    """Start from the flat colours, and keep adding the candidate that bears the most squared error."""
+    channels = np.ascontiguousarray(candidates.T, np.float32)
+    errors = np.full(len(candidates), 3 * 255**2, np.float32)
+    chosen: list[NDArray[np.float64]] = []
+    required = list(np.unique(flat, axis=0)) if len(flat) else []
+    while len(chosen) < count and (required or errors.any()):
+        colour = required.pop() if required else candidates[np.argmax(weights * errors)]
+        chosen.append(colour)
+        offsets = channels - colour.astype(np.float32)[:, None]
+        np.minimum(errors, (offsets * offsets).sum(axis=0), out=errors)
+    return np.array(chosen)
+
+
+def _nearest(colours: NDArray[np.float64], palette: NDArray[np.float64]) -> Places:
+    # |c − p|² without its constant |c|². Whole numbers, so exact on every machine.
+    nearest: Places = np.argmin((palette**2).sum(axis=1) - 2 * colours @ palette.T, axis=1)
+    return nearest
