@@ -110,7 +110,8 @@ def _set_running_time(webp: Path, milliseconds: int) -> None:
         while header := file.read(8):
             start, length = file.tell(), int.from_bytes(header[4:], "little")
             if header.startswith(b"ANMF"):
-                delays[file.seek(start + 12)] = int.from_bytes(file.read(3), "little")
+                place = file.seek(start + 12)
+                delays[place] = int.from_bytes(file.read(3), "little")
             file.seek(start + length + length % 2)
         if delays:  # a clip in which nothing moves is stored as a still
             file.seek(delays.popitem()[0])
