@@ -1,0 +1,61 @@
+"""What one cell holds: a value, a gap or a word."""
+
+import math
+import re
+from collections.abc import Iterable
+from datetime import date
+from functools import lru_cache
+
+from gdanim.data.dates import ORDERS, days
+from gdanim.data.numerals import TO_ASCII, number
+
+# Text is still to be read. Workbooks and Python also hand over numbers and dates ready-made.
+Cell = str | float | date
+
+_GAP = re.compile(
+    r"|n/?a|n\.a\.|-?nan|nat|<na>|null|none|\\n|\?|[-—―ー]{1,3}|\.{1,3}|…|:|/{3}|×"
+    r"|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!)",
+    re.IGNORECASE,
+)
+_DIGIT = re.compile(r"\d|inf", re.IGNORECASE)
+
+
+def is_gap(cell: Cell) -> bool:
+    if isinstance(cell, str):
+        return bool(_GAP.fullmatch(cell.translate(TO_ASCII).strip()))
+    return isinstance(cell, float) and math.isnan(cell)
+
+
+def is_number(cell: Cell) -> bool:
+    if isinstance(cell, str):
+        return bool(_DIGIT.search(cell)) and any(number(cell, mark) is not None for mark in ".,")
+    return not isinstance(cell, date) and not is_gap(cell)
+
+
+@lru_cache(maxsize=4096)  # the top of a table is looked over several times
+def is_value(cell: Cell) -> bool:
+    """Whether a cell is a number or a date, under any convention."""
+    if is_number(cell):
+        return True
+    return isinstance(cell, str | date) and any(days(cell, order) is not None for order in ORDERS)
+
+
+def is_word(cell: Cell) -> bool:
+    return not is_value(cell) and not is_gap(cell)
+
+
+def mostly_values(cells: Iterable[Cell]) -> bool:
+    """Whether cells make a number column: at least half of those that are not gaps are values."""
+    kinds = [is_value(cell) for cell in cells if not is_gap(cell)]
+    return any(kinds) and 2 * sum(kinds) >= len(kinds)
+
+
+def label(cell: Cell) -> str:
+    """A cell as a name on one line. Workbooks store 2024 as 2024.0."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else " ".join(str(cell).split())
+
+
+def quote(cell: Cell) -> str:
+    """A cell for a message: short, and with nothing in it that a terminal would obey."""
+    text = label(cell)
+    return repr(text if len(text) <= 40 else text[:39] + "…")

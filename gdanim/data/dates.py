@@ -1,0 +1,64 @@
+"""Dates as people write them, as days since 1970-01-01."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+
+from gdanim.data.numerals import TO_ASCII
+
+ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+
+_EPOCH = datetime(1970, 1, 1)
+_DAY = timedelta(days=1)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<m>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+_CLOCK = r"(?:,?[ T]+(?P<H>\d\d?):(?P<M>\d\d)(?::(?P<S>\d\d(?:\.\d+)?))? ?(?P<half>[AP]M)?(?:Z|UTC)?)?"
+_FORMS = [
+    re.compile(form + _CLOCK, re.IGNORECASE | re.ASCII)
+    for form in (
+        r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",
+        r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<third>\d{4}|\d\d)",
+        r"(?P<y>\d{4})[-/](?P<m>\d\d?)",
+        r"(?P<m>\d\d?)[-/](?P<y>\d{4})",
+        r"(?P<y>\d{4})年 ?(?P<m>\d\d?)月 ?(?:(?P<d>\d\d?)日(?:\(.\))?)?",
+        rf"(?P<d>\d\d?)[- ]{_MONTH}[- ](?P<y>\d{{4}}|\d\d)",
+        rf"{_MONTH}[- ](?:(?P<d>\d\d?),? )?(?P<y>\d{{4}})",
+        r"(?P<y>(?:19|20)\d\d)(?P<m>\d\d)(?P<d>\d\d)",
+    )
+]
+
+
+def days(written: str | date, order: str) -> float | None:
+    """The date as a number. `order` says how to take one like 01/02/2024; a zoned time is taken in UTC."""
+    try:
+        moment = _moment(written.strip(), order) if isinstance(written, str) else written
+    except (ValueError, OverflowError):
+        return None
+    if not isinstance(moment, datetime):
+        return float(moment.toordinal() - _EPOCH.toordinal())
+    return (moment - (_EPOCH.replace(tzinfo=UTC) if moment.tzinfo else _EPOCH)) / _DAY
+
+
+def _moment(text: str, order: str) -> datetime:
+    if text[4:5] == text[7:8] == "-":
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            pass
+    text = text.translate(TO_ASCII)
+    match = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
+    if not match:
+        raise ValueError(text)
+    part = {name: digits for name, digits in match.groupdict().items() if digits}
+    if "first" in part:
+        part |= zip(order, match.group("first", "second", "third"), strict=True)
+    year = int(part["y"])
+    if len(part["y"]) == 1:
+        raise ValueError(text)
+    if len(part["y"]) == 2:
+        year += 1900 if year >= 69 else 2000  # as strptime does
+    month = int(part["m"]) if part["m"].isdigit() else _MONTHS.index(part["m"].lower()) + 1
+    hour = int(part.get("H", 0))
+    if "half" in part:
+        hour = hour % 12 + 12 * (part["half"].upper() == "PM")
+    minute = datetime(year, month, int(part.get("d", 1)), hour, int(part.get("M", 0)))
+    return minute + timedelta(seconds=float(part.get("S", 0)))

@@ -1,0 +1,110 @@
+"""Tables made of Python's lists, arrays, series and frames. pandas and polars are known by shape alone."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+from itertools import islice
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from gdanim.data.cells import Cell
+from gdanim.data.table import MAX_ROWS, SAMPLE_ROWS, Body, Table, too_many_rows
+from gdanim.errors import SceneError
+
+Named = tuple[str, Any]  # a column's name, or "", and its values: anything with a length that can be sliced
+
+
+def object_table(source: str, columns: list[Named]) -> Table:
+    lengths = [len(values) for _, values in columns]
+    if not any(lengths):
+        raise SceneError(f"There are no values in {source}.")
+    if len(set(lengths)) > 1:
+        counts = {length: name for (name, _), length in zip(columns, lengths, strict=True)}
+        found = " but ".join(f"{name} has {length:,}" for length, name in islice(counts.items(), 2))
+        raise SceneError(f"The lengths differ: {found} values. Give one of each for every row.")
+    if lengths[0] > MAX_ROWS:
+        raise too_many_rows(source)
+
+    def load(wanted: Sequence[int]) -> Body:
+        return Body([_cells(columns[column][1]) for column in wanted], range(1, lengths[0] + 1))
+
+    sample = [_cells(_top(values)) for _, values in columns]
+    return Table(source, [name for name, _ in columns], sample, load)
+
+
+def columns_of(what: str, source: Any) -> list[Named]:
+    """The columns of a dict, a frame, a 2-D array or a list of rows. Flat values are one column."""
+    if isinstance(source, Mapping) or (hasattr(source, "iloc") and source.ndim == 2):
+        return [(str(name).strip(), _sized(f"Column {name!r}", values)) for name, values in source.items()]
+    if hasattr(source, "get_columns"):  # polars
+        return [(series.name, series) for series in source.get_columns()]
+    values = _sized(what, source)
+    if isinstance(values, np.ndarray) and values.dtype.names:
+        return [(name, values[name]) for name in values.dtype.names]
+    if isinstance(values, np.ndarray) and values.ndim == 2:
+        return [("", column) for column in np.asanyarray(values).view(np.ma.MaskedArray).T]
+    if isinstance(values, list) and values and isinstance(values[0], Mapping):
+        return [(str(name), [dict(row).get(name) for row in values]) for name in values[0]]
+    if isinstance(values, list) and values and isinstance(values[0], list | tuple):
+        for number, row in enumerate(values, 1):
+            if not isinstance(row, list | tuple) or len(row) != len(values[0]):
+                raise SceneError(f"Row {number} of {what} does not have {len(values[0])} values like row 1.")
+        return [("", column) for column in zip(*values, strict=True)]
+    name = getattr(values, "name", None)
+    return [("" if name is None else str(name), values)]
+
+
+def with_index(source: Any) -> Any:
+    """A pandas frame or series with its index as a column, if that has a name or holds dates."""
+    index = source.index if hasattr(source, "iloc") else None
+    if index is None or not (any(index.names) or index.dtype.kind == "M"):
+        return source
+    if any(name in getattr(source, "columns", ()) for name in index.names):
+        return source
+    return source.reset_index()
+
+
+def _sized(what: str, values: Any) -> Any:
+    """Arrays and series as they are; anything else that can be iterated as a list."""
+    if hasattr(values, "to_list"):
+        return values
+    if isinstance(values, np.ndarray) and values.ndim in (1, 2):
+        return np.asarray(values) if isinstance(values, np.matrix) else values
+    values = _plain(values)
+    if isinstance(values, str | bytes | Set) or not isinstance(values, Iterable):
+        raise SceneError(f"{what} must be a list, an array or a frame, not {type(values).__name__}.")
+    if isinstance(values, Sized) and len(values) > MAX_ROWS:
+        raise too_many_rows(what)
+    return [_plain(value) for value in islice(values, MAX_ROWS + 1)]
+
+
+def _plain(value: Any) -> Any:
+    """An array, a series or a tensor as Python's own lists and numbers."""
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "mM":
+        value = value.astype(f"{value.dtype.kind}8[us]")  # nanoseconds would come out as bare integers
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return value.to_list() if hasattr(value, "to_list") else value
+
+
+def _top(values: Any) -> Any:
+    return values.head(SAMPLE_ROWS) if hasattr(values, "head") else values[:SAMPLE_ROWS]
+
+
+def _cells(values: Any) -> list[Cell]:
+    return [value if type(value) is float else _cell(value) for value in _plain(values)]
+
+
+def _cell(value: object) -> Cell:
+    value = _plain(value)
+    if isinstance(value, date):
+        return value if value == value else ""  # pandas' NaT is a date, unequal to itself
+    if isinstance(value, str | bool):
+        return value
+    if isinstance(value, Real | Decimal):
+        with suppress(OverflowError):  # as text, too large an integer is refused with its row
+            return float(value)
+    return "" if value is None else str(value)

@@ -1,0 +1,86 @@
+"""The table in a workbook."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from gdanim.data.cells import Cell
+from gdanim.data.layout import Grid, Row, find_table
+from gdanim.data.table import MAX_BYTES, Table
+from gdanim.errors import SceneError, suggest
+
+_MAX_CELLS = 50_000_000
+_EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+
+
+def workbook_table(source: str, data: bytes, sheet: str | int | None) -> Table:
+    """The table on the given sheet, or else on the first visible sheet that has two number columns."""
+    try:
+        _refuse_oversized(source, data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if sheet is not None:
+            return _sheet_table(source, book, _sheet_name(source, book.sheet_names, str(sheet)))
+        visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        for name in visible if len(visible) > 1 else ():
+            with suppress(SceneError):
+                table = _sheet_table(source, book, name)
+                if len(table.number_columns) > 1:
+                    return table
+        return _sheet_table(source, book, next(iter(visible), ""))
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, OSError, EOFError) as error:
+        raise SceneError(
+            f"{source} is a broken or password-protected workbook, or none. Save it again as .xlsx or CSV."
+        ) from error
+
+
+def _refuse_oversized(source: str, data: bytes) -> None:
+    if not data.startswith(b"PK"):  # an .xls is not compressed
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
+            raise SceneError(f"{source} unpacks past the limit of {MAX_BYTES // 10**6} MB. Save it as CSV.")
+        for part in archive.infolist():
+            with archive.open(part) as file:
+                extent = _EXTENT.search(file.read(4096))
+            # A sheet is loaded as a full rectangle, so one stray cell far out could take all the memory.
+            if extent and _column_number(extent[1]) * int(extent[2]) > _MAX_CELLS:
+                raise SceneError(
+                    f"{source} has a sheet that reaches {(extent[1] + extent[2]).decode()}, past the limit "
+                    f"of {_MAX_CELLS:,} cells. Copy the table to a new workbook."
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _sheet_name(source: str, names: list[str], wanted: str) -> str:
+    by_number = {str(number): name for number, name in enumerate(names, 1)}
+    choices = by_number | {name.strip().casefold(): name for name in names}
+    if (key := wanted.strip().casefold()) not in choices:
+        raise SceneError(f"{source} has no sheet {wanted!r}. {suggest(wanted, names)}")
+    return choices[key]
+
+
+def _sheet_table(source: str, book: CalamineWorkbook, name: str) -> Table:
+    notes: tuple[str, ...] = ()
+    if len(book.sheet_names) > 1:
+        source = f"{source} (sheet {name!r})"
+        notes = (f"The sheet is {name!r}, one of {len(book.sheet_names)} (--sheet picks another).",)
+    return find_table(Grid(source, partial(_rows, book.get_sheet_by_name(name)), "row", notes=notes))
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+    if sheet.start is None:
+        return
+    margin: list[Cell] = [""] * sheet.start[1]  # so that column 2 is column B
+    for line, values in enumerate(sheet.iter_rows(), 1):
+        cells = [value if isinstance(value, Cell | int) else str(value) for value in values]
+        if any(not isinstance(cell, str) or cell.strip() for cell in cells):
+            yield line, margin + cells
