@@ -1,6 +1,9 @@
 """A GIF streamed a frame at a time: one palette, and only the pixels that changed."""
 
+import struct
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,14 +11,17 @@ import imageio.v3 as iio
 import numpy as np
 from imageio.core.request import Request
 from imageio.core.v3_plugin_api import PluginV3
-from PIL import GifImagePlugin, Image
+from PIL import Image, ImageFile
 
 from gdanim.film import Film, Pixels
 from gdanim.media.cut import Cut
 from gdanim.media.palette import UNCHANGED, Entries, Palette, Places, Screen
 
-LONGEST_DELAY = 60_000  # hundredths of a second: the field has 16 bits
-LEAVE_IN_PLACE = 1  # the disposal method under which transparent pixels show the frame before
+LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+HAS_PALETTE = 0xF0  # flags of the screen: a global table of 8-bit colours
+OVERLAY = 0x05  # flags of a frame: it has a transparent entry, and stays under the next
+LONGEST_DELAY = 0xFFFF  # hundredths of a second
+QUEUED_FRAMES = 8
 
 
 @contextmanager
@@ -28,35 +34,49 @@ def writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None
 
 
 class GifPlugin(PluginV3):
-    """imageio's own GIF writer holds every frame until it is closed, and gives each a palette."""
+    """imageio's own GIF writer holds every frame until it is closed, and gives each a palette.
+
+    Compressing a frame takes as long as drawing one, so a second thread does it meanwhile.
+    """
 
     def __init__(self, request: Request, cut: Cut, palette: Palette, loop: bool) -> None:
         super().__init__(request)
-        self._file = request.get_file()
+        self._compressor = ThreadPoolExecutor(max_workers=1)
+        self._queue: deque[Future[None]] = deque()
         self._width = cut.size[0]
         self._delays = iter(cut.ticks(100))
         self._screen = Screen(palette, cut)
-        canvas = Image.new("P", cut.size)
-        canvas.putpalette(bytes(palette))
-        header, _ = GifImagePlugin.getheader(canvas, info={"duration": 1, "loop": 0 if loop else None})
-        self._file.writelines(header)
+        self._bits = max(2, (len(palette) - 1).bit_length())
+        self._file = request.get_file()
+        self._file.write(struct.pack("<6s2HB2x", b"GIF89a", *cut.size, HAS_PALETTE | self._bits - 1))
+        self._file.write(bytes(palette).ljust(3 << self._bits, b"\0") + LOOP_FOREVER * loop)
 
     def write(self, frame: Pixels) -> None:  # type: ignore[override]
         delay = next(self._delays)
         parts = -(-delay // LONGEST_DELAY)
         for part in range(parts):
             patch, corner = _patch(*self._screen.update(frame), self._width)
-            blocks = GifImagePlugin.getdata(
-                patch,
-                corner,
-                duration=10 * ((delay + part) // parts),
-                transparency=UNCHANGED,
-                disposal=LEAVE_IN_PLACE,
-            )
-            self._file.writelines(blocks)
+            self._queue.append(self._compressor.submit(self._append, patch, corner, (delay + part) // parts))
+            if len(self._queue) > QUEUED_FRAMES:
+                self._queue.popleft().result()
 
     def finish(self) -> None:
+        while self._queue:
+            self._queue.popleft().result()
         self._file.write(b";")
+
+    def close(self) -> None:
+        self._compressor.shutdown(cancel_futures=True)
+        super().close()
+
+    def _append(self, patch: Image.Image, corner: tuple[int, int], delay: int) -> None:
+        control = struct.pack("<3sBHBx", b"!\xf9\x04", OVERLAY, delay, UNCHANGED)
+        self._file.write(control + struct.pack("<c4HxB", b",", *corner, *patch.size, self._bits))
+        # The call that Pillow offers its plugins. Given a real file, it compresses without the GIL.
+        ImageFile._save(
+            patch, self._file, [ImageFile._Tile("gif", (0, 0, *patch.size), 0, ("L", self._bits))]
+        )
+        self._file.write(b"\0")
 
 
 def _patch(places: Places, entries: Entries, width: int) -> tuple[Image.Image, tuple[int, int]]:

@@ -33,6 +33,9 @@ class Palette:
         self._table = np.zeros(RGB + 1, np.uint8)
         self._learn(seen)
 
+    def __len__(self) -> int:
+        return 1 + len(self._colours)
+
     def __bytes__(self) -> bytes:
         """Red, green and blue of each entry, `UNCHANGED` included."""
         return bytes(3) + self._colours.astype(np.uint8).tobytes()
