@@ -9,8 +9,8 @@ from gdanim.media.sites import GifLimits
 
 LEGIBLE_AREA = 480 * 270  # text scales with the picture, and below this it cannot be read
 AIM = 0.94  # of the budget, to leave room for a poor estimate
-WELL_USED = 0.8
-RETRIES = 2  # after these, any cut that fits will do
+WELL_USED = 0.8  # of the budget
+IMPATIENCE = 0.15  # how much less will do after each further encoding
 
 # What each format gives up, in order, and how far.
 STILL = [("area", LEGIBLE_AREA)]
@@ -49,7 +49,7 @@ def squeeze(cut: Cut, format: str, size: int, budget: int, encode: Callable[[Cut
         rung = next(likely, between[-1])
         sizes[rung] = encode(ladder[rung])
         too_large, fits = (too_large, rung) if sizes[rung] <= budget else (rung, fits)
-        if fits in sizes and (sizes[fits] >= WELL_USED * budget or len(sizes) > RETRIES):
+        if sizes.get(fits, -math.inf) >= (WELL_USED - IMPATIENCE * (len(sizes) - 2)) * budget:
             break
     if fits in sizes and rung != fits:
         rung = fits

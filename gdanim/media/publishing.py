@@ -70,13 +70,14 @@ def publish(
     """
     check_outputs(paths, site=site, at=at)
     host = SITES[site] if site else None
+    cuts = {path: _full_cut(film, format_of(path), at) for path in paths}
     with ExitStack() as stack:
         drafts = []
-        for path in paths:
+        for path, cut in cuts.items():
             scratch = stack.enter_context((whole_series if format_of(path) == "series" else whole_file)(path))
-            draft = Draft(path, scratch, _full_cut(film, format_of(path), at))
+            draft = Draft(path, scratch, cut)
             if host and host.gif_limits and draft.format == "gif":
-                draft = draft.recut(budget.within(draft.cut, host.gif_limits), f"For {host.name}")
+                draft = draft.recut(budget.within(cut, host.gif_limits), f"For {host.name}")
             drafts.append(draft)
         for size in dict.fromkeys(draft.cut.size for draft in drafts):
             _write(film, [draft for draft in drafts if draft.cut.size == size], progress)

@@ -1,0 +1,94 @@
+import math
+import re
+from pathlib import Path
+
+import pytest
+from media.films import decode, make_film, picture, psnr, watched
+
+from gdanim.errors import SceneError
+from gdanim.media import SITES, budget, publish
+from gdanim.media.cut import Cut
+
+FULL = Cut(tuple(range(1001)), (0.02,) * 1001, (1600, 900))
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.mp4", "a.html"])
+def test_a_budget_is_met_and_well_used(name):
+    film, calls = watched(make_film(90, hold=1))
+    (full,) = publish(film, [Path("full", name)])
+    calls.clear()
+    (clip,) = publish(film, [Path(name)], max_size=full.bytes // 2)
+    assert 0.35 * full.bytes < Path(name).stat().st_size == clip.bytes <= full.bytes // 2
+    assert sum(len(steps) > 5 for steps, _ in calls) <= 4
+    assert clip.seconds == pytest.approx(full.seconds)
+    assert re.fullmatch(r"To fit in [\d.]+ kB, reduced to .+\.", *clip.notes)
+
+
+def test_a_squeezed_gif_keeps_its_ends_and_its_time():
+    film = make_film(90, hold=1)
+    (full,) = publish(film, [Path("a.gif")])
+    publish(film, [Path("a.gif")], max_size=full.bytes // 4)
+    frames, delays = decode(Path("a.gif"))
+    assert len(frames) < 45
+    assert sum(delays) == pytest.approx(5.5)
+    assert psnr(frames[0], picture(0, film.size)) > 40
+    assert psnr(frames[-1], picture(89, film.size)) > 40
+
+
+def test_a_still_is_drawn_again_smaller():
+    film = make_film(2, (960, 540))
+    (full,) = publish(film, [Path("a.png")])
+    (clip,) = publish(film, [Path("a.png")], max_size=int(full.bytes * 0.7))
+    assert 480 <= clip.size[0] < 960
+    assert (decode(clip.path)[0][0] == picture(1, clip.size)).all()
+    assert "instead of 960x540" in clip.notes[0]
+
+
+def test_a_clip_that_just_fits_is_left_alone():
+    (free,) = publish(make_film(), [Path("a.gif")])
+    (bound,) = publish(make_film(), [Path("b.gif")], max_size=free.bytes, site="x")
+    assert bound.path.read_bytes() == free.path.read_bytes()
+    assert bound.notes == ()
+
+
+def test_an_impossible_budget_spares_every_older_file_and_names_one_that_works():
+    film, paths = make_film(40), [Path("a.png"), Path("a.gif")]
+    for path in paths:
+        path.write_text("older")
+    with pytest.raises(SceneError, match=r"a\.gif cannot fit in 5 kB") as refusal:
+        publish(film, paths, max_size=5000)
+    assert [path.read_text() for path in Path().iterdir()] == ["older", "older"]
+    enough = 1000 * int(re.search(r"Allow (\d+)kB", str(refusal.value))[1])
+    assert publish(film, paths, max_size=enough)[1].bytes <= enough
+
+
+def test_x_limits_the_frames_of_a_gif_only():
+    gif, mp4 = publish(make_film(400, (32, 18)), [Path("a.gif"), Path("a.mp4")], site="x")
+    assert (len(decode(gif.path)[0]), mp4.frames) == (350, 400)
+    assert gif.notes == ("For X, reduced to 350 of 400 frames.",)
+
+
+@pytest.mark.parametrize(("size", "fitted"), [((1600, 900), (1280, 720)), ((2160, 2160), (1080, 1080))])
+def test_x_limits_the_sides_and_all_pixels_together(size, fitted):
+    cut = budget.within(Cut(FULL.steps, FULL.delays, size), SITES["x"].gif_limits)
+    assert cut.size == fitted
+    assert 295e6 < math.prod(fitted) * len(cut.steps) <= 300e6
+
+
+@pytest.mark.parametrize("power", [0.5, 0.8, 1.0])
+@pytest.mark.parametrize("share", [0.95, 0.5, 0.2, 0.1, 0.05, 1e-6])
+def test_the_search_is_short_even_if_the_estimate_is_poor(power, share):
+    written = []
+
+    def encode(cut):
+        written.append(cut)
+        return int((len(cut.steps) * math.prod(cut.size)) ** power)
+
+    size = encode(FULL)
+    cut = budget.squeeze(FULL, "webp", size, int(share * size), encode)
+    assert cut == written[-1]
+    assert len(written) <= 5
+    if share > 0.01:
+        assert 0.6 * share * size < encode(cut) <= share * size
+    else:
+        assert math.prod(cut.size) == pytest.approx(budget.LEGIBLE_AREA, rel=0.01)

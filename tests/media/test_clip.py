@@ -1,0 +1,75 @@
+import re
+from base64 import b64decode
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from media.films import HOSTILE, make_film
+
+from gdanim.media import SITES, Clip, publish
+
+
+def clip_of(name, alt="A line falls.", **options):
+    return Clip(Path(name), alt, (960, 540), frames=10, seconds=2.0, bytes=1000, **options)
+
+
+def elements(html):
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
+    parser.feed(html)
+    return found
+
+
+def test_markdown_of_a_picture():
+    assert clip_of("my figs/a (1).gif").markdown() == "![A line falls.](my%20figs/a%20%281%29.gif)"
+
+
+def test_markdown_keeps_text_as_text():
+    alt = re.fullmatch(r"!\[(.*)\]\(a\.gif\)", clip_of("a.gif", HOSTILE).markdown())[1]
+    assert not set("[]<>$") & set(re.sub(r"\\.", "", alt))
+    assert re.sub(r"\\(.)", r"\1", alt).split() == HOSTILE.split()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "tag", "label"),
+    [("webp", "img", "alt"), ("mp4", "video", "aria-label"), ("html", "iframe", "title")],
+)
+def test_html_keeps_text_as_text(suffix, tag, label):
+    ((found, attributes),) = elements(clip_of(f'a"#.{suffix}', HOSTILE).html())
+    assert (found, attributes["src"]) == (tag, f"a%22%23.{suffix}")
+    assert attributes[label].split() == HOSTILE.split()
+
+
+@pytest.mark.parametrize("loop", [True, False])
+def test_a_video_is_quiet_and_can_be_paused(loop):
+    ((_, attributes),) = elements(clip_of("a.mp4", loop=loop).markdown())
+    assert {"controls", "muted", "playsinline"} <= attributes.keys()
+    assert ("loop" in attributes) == loop
+
+
+@pytest.mark.parametrize(
+    ("name", "site", "snippet"),
+    [
+        ("output/a.gif", "zenn", "![A line falls.](/images/a.gif)"),
+        ("blog/images/post/a.gif", "zenn", "![A line falls.](/images/post/a.gif)"),
+        ("a.mp4", "github", "[A line falls.](a.mp4)"),
+    ],
+)
+def test_a_site_gets_no_html_that_it_would_strip(name, site, snippet):
+    clip = clip_of(name, site=SITES[site])
+    assert clip.markdown() == clip.html() == snippet
+
+
+def test_links_are_relative_and_never_spell_out_local_folders(tmp_path):
+    assert clip_of(tmp_path / "figs/a.gif").markdown().endswith("(figs/a.gif)")
+    assert clip_of("site/a.gif").markdown(Path("site")).endswith("(a.gif)")
+    assert clip_of("figs/a.gif").markdown(Path("posts")).endswith("(../figs/a.gif)")
+    assert clip_of(tmp_path.parent / "private/a.gif").markdown().endswith("(a.gif)")
+
+
+@pytest.mark.parametrize("media_type", ["image/gif", "image/webp", "image/png", "video/mp4"])
+def test_a_notebook_holds_the_file(media_type):
+    (clip,) = publish(make_film(2), [Path(media_type.replace("/", "."))])
+    ((_, attributes),) = elements(clip._repr_html_())
+    assert b64decode(attributes["src"].removeprefix(f"data:{media_type};base64,")) == clip.path.read_bytes()

@@ -1,0 +1,51 @@
+import math
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from gdanim.media.cut import Cut
+
+SCHEDULES = [
+    range(101),
+    range(0, 300, 3),
+    [*range(0, 103, 2), 103],
+    [0, 1, 2, 3, 5, 8, 13, 21, 34, 55],
+    [0, 1],
+]
+
+
+def cut_of(steps, delay=0.04):
+    return Cut(tuple(steps), (delay,) * len(steps), (960, 540))
+
+
+@pytest.mark.parametrize("steps", SCHEDULES)
+def test_thinning_keeps_the_ends_and_the_running_time(steps):
+    full = cut_of(steps)
+    for count in range(2, len(steps) + 1):
+        cut = full.thinned(count)
+        assert len(cut.steps) == len(cut.delays) == count
+        assert (cut.steps[0], cut.steps[-1]) == (steps[0], steps[-1])
+        assert sum(cut.delays) == pytest.approx(sum(full.delays))
+
+
+def test_thinning_keeps_the_first_steps_and_each_frame_on_time():
+    cut = cut_of(range(1001)).thinned(40)
+    assert cut.steps[:8] == tuple(range(8))
+    assert np.cumsum(cut.delays)[:-1] == pytest.approx(0.04 * np.array(cut.steps[1:]))
+
+
+@pytest.mark.parametrize("count", [15, 34, 50])
+def test_past_the_first_steps_an_oscillation_is_seen_from_one_side(count):
+    steps = cut_of(range(101)).thinned(count).steps
+    assert all((later - earlier) % 2 == 0 for earlier, later in pairwise(steps[8:]))
+
+
+@pytest.mark.parametrize("delay", [0.001, 0.007, 1 / 60, 0.02, 1 / 30, 1])
+@pytest.mark.parametrize("frames", [1, 2, 3, 50])
+def test_no_playable_frame_is_too_brief(frames, delay):
+    cut = cut_of(range(frames), delay).playable()
+    assert min(cut.ticks(100)) >= 2
+    assert (cut.steps[0], cut.steps[-1]) == (0, frames - 1)
+    assert math.isclose(sum(cut.delays), max(frames * delay, 0.02 * min(frames, 2)), abs_tol=0.0051)
+    assert delay < 0.02 or len(cut.steps) == frames
