@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from gdanim.media.cut import BEST_CRF, FULL_PALETTE, Cut
+from gdanim.media.cut import BEST_CRF, BEST_PSNR, Cut
 from gdanim.media.sites import GifLimits
 
 LEGIBLE_AREA = 480 * 270  # text scales with the picture, and below this it cannot be read
@@ -15,7 +15,7 @@ IMPATIENCE = 0.15  # how much less will do after each further encoding
 # What each format gives up, in order, and how far.
 STILL = [("area", LEGIBLE_AREA)]
 LOSSLESS = [("frames", 30), ("area", 640 * 360), ("frames", 20), ("area", LEGIBLE_AREA), ("frames", 10)]
-PALETTED = [("frames", 60), ("colours", 64), *LOSSLESS, ("colours", 32)]
+PALETTED = [("frames", 60), ("psnr", 46), *LOSSLESS, ("psnr", 40)]
 VIDEO = [("crf", 26), ("frames", 120), ("crf", 30), *LOSSLESS, ("crf", 36)]
 SACRIFICES = {
     "gif": PALETTED,
@@ -62,8 +62,8 @@ def losses(full: Cut, cut: Cut) -> list[str]:
     phrases = []
     if len(cut.steps) < len(full.steps):
         phrases.append(f"{len(cut.steps):,} of {len(full.steps):,} frames")
-    if cut.colours != full.colours:
-        phrases.append(f"{cut.colours} colours")
+    if cut.psnr != full.psnr:
+        phrases.append("fewer colours")
     if cut.crf != full.crf:
         phrases.append(f"lower quality (CRF {cut.crf})")
     if cut.size != full.size:
@@ -79,8 +79,8 @@ def _ladder(full: Cut, format: str) -> Iterator[Cut]:
             frames = max(floor, int(frames * 0.93))
             thinned = full.thinned(frames)
             yield (cut := replace(cut, steps=thinned.steps, delays=thinned.delays))
-        while what == "colours" and (colours := cut.colours or FULL_PALETTE) > floor:
-            yield (cut := replace(cut, colours=max(floor, round(colours * 0.7))))
+        while what == "psnr" and cut.psnr > floor:
+            yield (cut := replace(cut, psnr=cut.psnr - 2))
         while what == "crf" and cut.crf < floor:
             yield (cut := replace(cut, crf=cut.crf + 1))
         while what == "area" and math.prod(cut.size) > floor:
@@ -102,4 +102,4 @@ def _log_bulk(cut: Cut) -> float:
     """Log bytes, but for a constant. Frames further apart differ more, and lines grow less than areas."""
     frames = 0.8 * math.log(len(cut.steps) + 8)
     area = 0.65 * math.log(math.prod(cut.size))
-    return frames + area + 0.2 * math.log(cut.colours or FULL_PALETTE) - 0.07 * (cut.crf - BEST_CRF)
+    return frames + area + 0.025 * (cut.psnr - BEST_PSNR) - 0.07 * (cut.crf - BEST_CRF)

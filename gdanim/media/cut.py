@@ -8,7 +8,7 @@ import numpy as np
 
 from gdanim.film import Size
 
-FULL_PALETTE = 255  # one of a GIF's 256 entries is transparent
+BEST_PSNR = 52  # dB, which leaves 48 for the frames that a palette was not chosen from
 BEST_CRF = 18
 SHORTEST_DELAY = 2  # hundredths of a second: browsers play anything shorter as a tenth
 FIRST_FRAMES = 8  # where a descent moves most
@@ -19,7 +19,7 @@ class Cut:
     steps: tuple[int, ...]
     delays: tuple[float, ...]
     size: Size
-    colours: int | None = None  # None: all that the format can hold
+    psnr: int = BEST_PSNR  # that a palette must reach
     crf: int = BEST_CRF  # of H.264: higher is coarser
 
     def ticks(self, per_second: int) -> list[int]:

@@ -6,19 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.film import Film, Pixels
-from gdanim.media.cut import FULL_PALETTE, Cut
+from gdanim.media.cut import Cut
 
 Packed = NDArray[np.uint32]  # colours as 0xBBGGRR
 Places = NDArray[np.intp]  # of pixels, counted along the rows
 Entries = NDArray[np.uint8]  # of a palette
 
 UNCHANGED = 0  # the entry that stands for no colour
+MAX_COLOURS = 255
 SAMPLES = 5
 RGB = 0xFFFFFF
 
 
 class Palette:
-    """At most `cut.colours` colours, chosen from a few frames. The film's flat colours stay exact."""
+    """No more colours than `cut.psnr` takes, since fewer compress better. The flat colours stay exact."""
 
     def __init__(self, film: Film, cut: Cut) -> None:
         # Early frames are sampled more densely, because they differ most.
@@ -28,7 +29,7 @@ class Palette:
         edges = _blends(flat, grounds=_unpack(seen[np.argsort(-counts, kind="stable")[:3]]))
         candidates = np.vstack([_unpack(seen), edges])
         weights = np.concatenate([counts, np.ones(len(edges))])
-        self._colours = _choose(candidates, weights, flat, cut.colours or FULL_PALETTE)
+        self._colours = _choose(candidates, weights, flat, cut.psnr)
         # Filled as colours turn up: a clip uses a few thousand of the 16 million.
         self._table = np.zeros(RGB + 1, np.uint8)
         self._learn(seen)
@@ -103,15 +104,19 @@ def _blends(inks: NDArray[np.float64], grounds: NDArray[np.float64]) -> NDArray[
 
 
 def _choose(
-    candidates: NDArray[np.float64], weights: NDArray[np.float64], flat: NDArray[np.float64], count: int
+    candidates: NDArray[np.float64], weights: NDArray[np.float64], flat: NDArray[np.float64], psnr: int
 ) -> NDArray[np.float64]:
     """Start from the flat colours, and keep adding the candidate that bears the most squared error."""
     channels = np.ascontiguousarray(candidates.T, np.float32)
     errors = np.full(len(candidates), 3 * 255**2, np.float32)
     chosen: list[NDArray[np.float64]] = []
     required = list(np.unique(flat, axis=0)) if len(flat) else []
-    while len(chosen) < count and (required or errors.any()):
-        colour = required.pop() if required else candidates[np.argmax(weights * errors)]
+    tolerance = weights.sum() * 3 * 255**2 / 10 ** (psnr / 10)
+    while len(chosen) < MAX_COLOURS:
+        burdens = weights * errors
+        if not required and burdens.sum() <= tolerance:
+            break
+        colour = required.pop() if required else candidates[np.argmax(burdens)]
         chosen.append(colour)
         offsets = channels - colour.astype(np.float32)[:, None]
         np.minimum(errors, (offsets * offsets).sum(axis=0), out=errors)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import av
 import imageio.v3 as iio
-import numpy as np
 from av.container import OutputContainer
 from av.video.stream import VideoStream
 from imageio.core.request import Request
@@ -16,23 +15,28 @@ from imageio.core.v3_plugin_api import PluginV3
 
 from gdanim.film import Film, Pixels
 from gdanim.media.cut import Cut
+from gdanim.media.yuv import Yuv420
 
 MP4_TICKS = 90_000  # a second, as is usual for video
+X264 = {
+    "preset": "veryfast",
+    "bf": "0",  # without B-frames, packets leave in order and can be given their frames' durations
+    "x264-params": "cpu-independent=1",  # on AVX-512, the bytes otherwise vary from run to run
+}
 
 
 @contextmanager
 def mp4_writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
     """H.264 as every browser plays it, with its index first so that playback starts early."""
     with _video(path, "mp4", {"movflags": "+faststart"}, cut, MP4_TICKS) as video:
-        # Without B-frames, packets leave in the order of their frames and can be given their durations.
-        options = {"crf": str(cut.crf), "preset": "veryfast", "bf": "0"}
-        stream = video.add_stream("libx264", "yuv420p", options)
-        stream.width, stream.height = (side + side % 2 for side in cut.size)
+        stream = video.add_stream("libx264", "yuv420p", X264 | {"crf": str(cut.crf)})
+        yuv = Yuv420(cut.size)
+        stream.width, stream.height = yuv.size
         codec = stream.codec_context
         codec.thread_type, codec.thread_count = "FRAME", 2  # fixed, since the bytes depend on it
         # Untagged, a browser guesses the colour space from the height. This is sRGB by the BT.601 matrix.
         codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range = 6, 1, 13, 1
-        yield lambda frame: video.write(_even_sided(frame))
+        yield lambda frame: video.write(yuv.convert(frame), "yuv420p")
 
 
 @contextmanager
@@ -41,7 +45,7 @@ def webp_writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels],
     with _video(path, "webp", {"loop": "0" if film.loop else "1"}, cut, 1000) as video:
         stream = video.add_stream("libwebp_anim", "bgra", {"lossless": "1"})
         stream.width, stream.height = cut.size
-        yield video.write
+        yield lambda frame: video.write(frame, "rgba")
     _set_running_time(path, sum(cut.ticks(1000)))
 
 
@@ -66,8 +70,8 @@ class VideoPlugin(PluginV3):
         self._stream = stream
         return stream
 
-    def write(self, pixels: Pixels) -> None:  # type: ignore[override]
-        frame = av.VideoFrame.from_numpy_buffer(pixels, "rgba")
+    def write(self, pixels: Pixels, pixel_format: str) -> None:  # type: ignore[override]
+        frame = av.VideoFrame.from_numpy_buffer(pixels, pixel_format)
         delay = next(self._delays)
         frame.pts, frame.duration, frame.time_base = self._time, delay, self._tick
         self._time += delay
@@ -85,7 +89,7 @@ class VideoPlugin(PluginV3):
 
     def _encode(self, frame: av.VideoFrame | None) -> None:
         for packet in self._stream.encode(frame):
-            packet.duration = packet.duration or self._in_encoder.popleft()
+            packet.duration = self._in_encoder.popleft()
             self._container.mux(packet)
 
 
@@ -116,11 +120,3 @@ def _set_running_time(webp: Path, milliseconds: int) -> None:
         if delays:  # a clip in which nothing moves is stored as a still
             file.seek(delays.popitem()[0])
             file.write(min(milliseconds - sum(delays.values()), 2**24 - 1).to_bytes(3, "little"))
-
-
-def _even_sided(frame: Pixels) -> Pixels:
-    """H.264 needs even sides. Repeat the edge, since stretching would blur the text."""
-    height, width, _ = frame.shape
-    if height % 2 == width % 2 == 0:
-        return frame
-    return np.pad(frame, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")
