@@ -13,10 +13,11 @@ from gdanim.data.numerals import TO_ASCII, number
 Cell = str | float | date
 
 _GAP = re.compile(
-    r"|n/?a|n\.a\.|-?nan|nat|<na>|null|none|\\n|\?|[-—―ー]{1,3}|\.{1,3}|…|:|/{3}|×"
+    r"|n/?a|n\.a\.|-?nan|nat|<na>|null|none|\\n|\?|[-—―ー]{1,3}|\.{1,3}|…|:|/{3}|\*{1,7}"
     r"|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!)",
     re.IGNORECASE,
 )
+_GARBLED = re.compile(r"[-+<>≤≥~≈]? ?\d[\d.,]* ?\S{0,3}")
 _DIGIT = re.compile(r"\d|inf", re.IGNORECASE)
 
 
@@ -42,6 +43,11 @@ def is_value(cell: Cell) -> bool:
 
 def is_word(cell: Cell) -> bool:
     return not is_value(cell) and not is_gap(cell)
+
+
+def is_prose(cell: Cell) -> bool:
+    """A word that is not just a number with something stuck to it, like <5 or 12 kg."""
+    return is_word(cell) and not _GARBLED.fullmatch(label(cell))
 
 
 def mostly_values(cells: Iterable[Cell]) -> bool:

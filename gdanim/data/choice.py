@@ -72,8 +72,7 @@ def _find(table: Table, name: str) -> int:
         way_out = f"Give a number from 1 to {width}" + ("." if any(table.names) else ": it has no header.")
     else:
         way_out = suggest(name, filter(None, table.names))
-    doubt = f"\nThe file was read as {table.encoding}; --encoding overrules that." if table.encoding else ""
-    raise SceneError(f"{table.source} has no column {name!r}. {way_out}{doubt}")
+    raise table.error(f"{table.source} has no column {name!r}. {way_out}")
 
 
 def _candidates(table: Table, taken: list[int], needed: int, labels_will_do: bool) -> list[int]:

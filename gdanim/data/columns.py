@@ -3,21 +3,25 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
+from itertools import filterfalse, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.data.cells import Cell, is_gap, is_number, is_value, label, quote
-from gdanim.data.dates import ORDERS, days
-from gdanim.data.numerals import number, shown_mark
-from gdanim.data.table import SAMPLE_ROWS, Table, listing
+from gdanim.data.cells import Cell, is_gap, is_number, is_value, quote
+from gdanim.data.dates import NEEDS_ORDER, ORDERS, days
+from gdanim.data.numerals import TO_ASCII, number, shown_mark
+from gdanim.data.table import SAMPLE_ROWS, Table
 from gdanim.errors import SceneError
 
 _MARKS = {".": ".", "point": ".", ",": ",", "comma": ","}
 _MARK_BETWEEN = {",": ".", ";": ","}
-_NEGATIVE_LABELS = {"no", "n", "false", "f", "negative", "fail", "failed", "off", "いいえ", "なし", "不合格"}
+_DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum)(?![a-z])|日付|年月|日時", re.IGNORECASE)
+_SERIAL_1970, _SERIAL_2070 = 25_569, 62_094
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,32 +42,48 @@ class Cells:
     lines: Sequence[int]
 
     def error(self, row: int, problem: str) -> SceneError:
-        return self.table.error(self.lines[row], self.column, f"{quote(self.cells[row])} {problem}")
+        table = self.table
+        place = f"{table.source}, {table.row_word} {self.lines[row]}, {table.title(self.column)}"
+        return table.error(f"{place}: {quote(self.cells[row])} {problem}")
 
-    def filled(self) -> Iterator[Cell]:
-        return (cell for cell in self.cells if not is_gap(cell))
+    @cached_property
+    def punctuation(self) -> set[str]:
+        """Which of the point, the comma and the underscore occur in the column."""
+        text = "".join(_texts(self.cells))
+        return {mark.translate(TO_ASCII) for mark in ".．,，_" if mark in text}
 
 
 def parse(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Parsed:
     """A column as dates if most of its values are, else as numbers."""
-    values = [cell for cell, _ in zip(filter(is_value, column.filled()), range(SAMPLE_ROWS), strict=False)]
+    values = list(filter(is_value, islice(filterfalse(is_gap, column.cells), SAMPLE_ROWS)))
     compact = all(isinstance(cell, str) and days(cell, "ymd") is not None for cell in values)  # 20240105
     if values and (compact or 2 * sum(map(is_number, values)) < len(values)):
         return _dates(column)
-    return numbers(column, decimal, beside)
+    parsed = numbers(column, decimal, beside)
+    name = column.table.names[column.column]
+    if _DATE_NAME.search(name) and not np.any(
+        (parsed.values < _SERIAL_1970) | (parsed.values >= _SERIAL_2070)
+    ):
+        note = f"The numbers under {name!r} are read as a spreadsheet's dates."
+        return Parsed(parsed.values - _SERIAL_1970, dates=True, note=note)
+    return parsed
 
 
 def numbers(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Parsed:
     """A column as numbers. `beside` holds the loaded columns, which may show the decimal mark."""
     if decimal is not None and decimal not in _MARKS:
         raise SceneError(f"--decimal takes '.' or ',', not {decimal!r}.")
-    mark = _MARKS[decimal] if decimal else shown_mark(_texts(column.cells)) or _infer_mark(column, beside)
-    values, bad = _convert(
-        column.cells,
-        lambda cell: (
-            number(cell, mark) if isinstance(cell, str) else None if isinstance(cell, date) else cell
-        ),
-    )
+    mark = _MARKS[decimal] if decimal else _decimal_mark(column, beside)
+    if mark == "." and "_" not in column.punctuation:
+        with suppress(ValueError, TypeError):  # plain numbers, all at once
+            return Parsed(np.array(column.cells, dtype=np.float64))
+
+    def read(cell: Cell) -> float | None:
+        if isinstance(cell, str):
+            return number(cell, mark)
+        return None if isinstance(cell, date) else cell
+
+    values, bad = _convert(column.cells, read)
     if bad is not None and is_number(column.cells[bad]):
         raise column.error(
             bad, f"is not a number with {mark!r} as the decimal mark. Fix it, or give --decimal."
@@ -73,52 +93,29 @@ def numbers(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Pars
     note = ""
     if mark == ",":
         note = "The decimal mark is a comma (--decimal overrules)."
-    elif "," in "".join(_texts(column.cells)):
+    elif "," in column.punctuation:
         note = "Commas in numbers separate thousands (--decimal overrules)."
     return Parsed(values, note=note)
-
-
-def two_classes(column: Cells) -> Parsed:
-    """A column of two labels as 0 and 1."""
-    labels = {cell: label(cell) for cell in dict.fromkeys(column.filled())}
-    keys = {cell: _class_key(text) for cell, text in labels.items()}
-    names = {keys[cell]: labels[cell] for cell in reversed(labels)}
-    ordered = sorted(names)
-    if len(ordered) != 2:
-        raise SceneError(
-            f"Logistic regression needs two classes, but {column.table.title(column.column)} of "
-            f"{column.table.source} has {len(ordered)}: {listing((quote(names[k]) for k in ordered), 6)}. "
-            "Choose another --y."
-        )
-    codes = {cell: ordered.index(key) for cell, key in keys.items()}
-    values = np.array([codes.get(cell, math.nan) for cell in column.cells], dtype=np.float64)
-    return Parsed(values, classes=(names[ordered[0]], names[ordered[1]]))
-
-
-def _class_key(text: str) -> tuple[float, str]:
-    """Numbers by size; words by the alphabet, but a "no" before any other. Case makes no new class."""
-    value = number(text, ".")
-    return (text.casefold() not in _NEGATIVE_LABELS, text.casefold()) if value is None else (value, "")
 
 
 def _texts(cells: list[Cell]) -> Iterator[str]:
     return (cell for cell in cells if isinstance(cell, str))
 
 
-def _infer_mark(column: Cells, beside: Sequence[Cells]) -> str:
-    """The mark of a column that does not show it: that of the other columns, or else the delimiter's."""
+def _decimal_mark(column: Cells, beside: Sequence[Cells]) -> str:
+    """The mark that the column shows, or else the other columns, or else the delimiter."""
     table = column.table
-    text = "".join(_texts(column.cells))
-    has_point, has_comma = (bool(re.search(marks, text)) for marks in ("[.．]", "[,，]"))
-    if not has_point and not has_comma:
+    if not column.punctuation:
         return "."
+    if mark := shown_mark(_texts(column.cells)):
+        return mark
     others = {c: table.sample[c] for c in table.number_columns} | {each.column: each.cells for each in beside}
     shown = {shown_mark(_texts(cells)) for c, cells in others.items() if c != column.column}
     if len(marks := [mark for mark in shown if mark]) == 1:
         return marks[0]
-    if not has_comma:
+    if "," not in column.punctuation:
         return "."
-    if not has_point and table.delimiter in _MARK_BETWEEN:
+    if "." not in column.punctuation and table.delimiter in _MARK_BETWEEN:
         return _MARK_BETWEEN[table.delimiter]
     for row, cell in enumerate(column.cells):
         if isinstance(cell, str) and is_number(cell) and number(cell, ".") != number(cell, ","):
@@ -138,13 +135,8 @@ def _dates(column: Cells) -> Parsed:
             column.cells, lambda cell: days(cell, order) if isinstance(cell, str | date) else None
         )
 
-    # Most dates read the same in every order, and one of them is enough to tell.
-    first = next(cell for cell in column.filled() if isinstance(cell, str | date) and is_value(cell))
-    if not re.match(r"\s*\d\d?\D\d\d?\D\d", str(first)):
-        values, bad = read("ymd")
-        if bad is None:
-            return Parsed(values, dates=True)
-    readings = {order: read(order) for order in ORDERS}
+    orders = list(ORDERS) if any(map(NEEDS_ORDER.match, _texts(column.cells))) else ["ymd"]
+    readings = {order: read(order) for order in orders}
     fits = {order: values for order, (values, bad) in readings.items() if bad is None}
     if not fits:
         row = max(bad or 0 for _, bad in readings.values())
@@ -157,7 +149,7 @@ def _dates(column: Cells) -> Parsed:
                 f"could be {ORDERS[order]} or {ORDERS[rival]}, and no other date settles it. "
                 "Write the dates as year-month-day, like 2024-01-31.",
             )
-    return Parsed(values, dates=True, note=f"Dates are {ORDERS[order]}.")
+    return Parsed(values, dates=True, note=f"Dates are {ORDERS[order]}." if len(orders) > 1 else "")
 
 
 def _convert(

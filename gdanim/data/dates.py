@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from gdanim.data.numerals import TO_ASCII
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+NEEDS_ORDER = re.compile(r"\s*\d\d?\W\d\d?\W\d")
 
 _EPOCH = datetime(1970, 1, 1)
 _DAY = timedelta(days=1)
@@ -19,6 +20,7 @@ _FORMS = [
         r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<third>\d{4}|\d\d)",
         r"(?P<y>\d{4})[-/](?P<m>\d\d?)",
         r"(?P<m>\d\d?)[-/](?P<y>\d{4})",
+        r"(?P<y>\d{4})[- ]?Q(?P<quarter>[1-4])",
         r"(?P<y>\d{4})年 ?(?P<m>\d\d?)月 ?(?:(?P<d>\d\d?)日(?:\(.\))?)?",
         rf"(?P<d>\d\d?)[- ]{_MONTH}[- ](?P<y>\d{{4}}|\d\d)",
         rf"{_MONTH}[- ](?:(?P<d>\d\d?),? )?(?P<y>\d{{4}})",
@@ -51,6 +53,8 @@ def _moment(text: str, order: str) -> datetime:
     part = {name: digits for name, digits in match.groupdict().items() if digits}
     if "first" in part:
         part |= zip(order, match.group("first", "second", "third"), strict=True)
+    if "quarter" in part:
+        part["m"] = str(3 * int(part["quarter"]) - 2)
     year = int(part["y"])
     if len(part["y"]) == 1:
         raise ValueError(text)

@@ -5,14 +5,13 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import cast
 
 from gdanim.data.cells import Cell, is_value
-from gdanim.data.layout import Grid, Row, is_comment
+from gdanim.data.grid import Grid, Row, is_comment
 from gdanim.data.reading import Reading
 from gdanim.data.table import MAX_ROWS, SAMPLE_ROWS, too_many_rows
 from gdanim.errors import SceneError
@@ -22,8 +21,8 @@ _ENCODINGS = [*_PLAIN, "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252"]
 # The earlier wins a tie. Two spaces stand for a gutter of two or more, which lets cells hold single ones.
 _DELIMITERS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", "  ": "spaces", " ": "spaces"}
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-_GUTTERS = {" ": re.compile(r"(?<!^#)[ \t\u3000]+"), "  ": re.compile(r"(?<!^#)[ \t\u3000]{2,}|\t")}
-_UNSPLIT = re.compile(r"\d[,;\t|]|[,;\t|]-?\d|\d +-?\d")
+_GUTTER = re.compile(r"[ \t\u3000]{2,}")
+_UNSPLIT = re.compile(r"\d[,;\t|]|[,;\t|]-?\d|\d +\W*\d")
 
 
 def text_grid(source: str, data: bytes, reading: Reading) -> Grid:
@@ -63,7 +62,7 @@ def _as_utf8(source: str, data: bytes, encoding: str | None) -> tuple[bytes, str
 
 def _score(data: bytes, delimiter: str) -> int:
     """How well a delimiter splits the top of a file into equal rows that hold numbers, each in one piece."""
-    rows: list[list[Cell]] = []
+    rows: list[Sequence[Cell]] = []
     with suppress(SceneError):  # reported if this delimiter wins all the same
         rows += islice((cells for _, cells in _rows("", data, delimiter) if not is_comment(cells)), 200)
     values = [len(list(islice(filter(is_value, cells), 2))) for cells in rows]
@@ -78,17 +77,19 @@ def _score(data: bytes, delimiter: str) -> int:
 
 def _rows(source: str, data: bytes, delimiter: str) -> Iterator[Row]:
     lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8")
-    if gutter := _GUTTERS.get(delimiter):
-        lines, delimiter = (gutter.sub("\t", line.strip()) + "\n" for line in lines), "\t"
+    if delimiter == "  ":
+        lines, delimiter = (_GUTTER.sub("\t", line.strip()) + "\n" for line in lines), "\t"
+    elif delimiter == " ":
+        lines = (line.strip().replace("\u3000", " ") + "\n" for line in lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            end, text = reader.line_num, "".join(cells)
-            if end > line and _swallows_rows(text, delimiter):
+            end = reader.line_num
+            if end > line and any(_swallows_rows(cell, delimiter) for cell in cells):
                 raise csv.Error
-            if text.strip():
-                yield line, cast("list[Cell]", cells)
+            if any(cells):
+                yield line, cells
             line = end + 1
     except csv.Error as error:
         raise SceneError(

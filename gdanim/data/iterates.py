@@ -1,7 +1,7 @@
 """Someone else's iterates: a row for each step and a column for each parameter."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Sized
 from itertools import islice
 
 import numpy as np
@@ -22,7 +22,7 @@ _COUNTER = re.compile(r"(?:step|iter|iteration|epoch)s?", re.IGNORECASE)
 
 def read_iterates(source: object) -> NDArray[np.float64]:
     """An array of shape (steps + 1, parameters). It ends in inf or NaN if the loop diverged."""
-    if isinstance(source, Iterator):
+    if isinstance(source, Iterable) and not isinstance(source, Sized):
         source = islice(source, MAX_STEPS + 2)
     table = open_table(source, Reading(), "the replay")
     wanted = [column for column in range(len(table.names)) if _is_parameter(table, column)]

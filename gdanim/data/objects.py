@@ -45,7 +45,7 @@ def columns_of(what: str, source: Any) -> list[Named]:
     if isinstance(values, np.ndarray) and values.dtype.names:
         return [(name, values[name]) for name in values.dtype.names]
     if isinstance(values, np.ndarray) and values.ndim == 2:
-        return [("", column) for column in np.asanyarray(values).view(np.ma.MaskedArray).T]
+        return [("", column) for column in values.T]
     if isinstance(values, list) and values and isinstance(values[0], Mapping):
         return [(str(name), [dict(row).get(name) for row in values]) for name in values[0]]
     if isinstance(values, list) and values and isinstance(values[0], list | tuple):
@@ -100,6 +100,8 @@ def _cells(values: Any) -> list[Cell]:
 
 def _cell(value: object) -> Cell:
     value = _plain(value)
+    if isinstance(value, list) and len(value) == 1:  # from a column vector
+        return _cell(value[0])
     if isinstance(value, date):
         return value if value == value else ""  # pandas' NaT is a date, unequal to itself
     if isinstance(value, str | bool):

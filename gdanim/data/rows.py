@@ -6,11 +6,12 @@ import numpy as np
 
 from gdanim.data.cells import quote
 from gdanim.data.choice import Key, choose
-from gdanim.data.columns import Cells, parse, two_classes
+from gdanim.data.classes import two_classes
+from gdanim.data.columns import Cells, parse
 from gdanim.data.objects import columns_of, object_table
 from gdanim.data.reading import Reading
 from gdanim.data.sources import open_table
-from gdanim.data.table import MAX_ROWS, Body, Table, listing, too_many_rows
+from gdanim.data.table import MAX_ROWS, Body, Table, too_many_rows
 from gdanim.dataset import Column, Dataset
 from gdanim.errors import SceneError
 
@@ -92,7 +93,8 @@ def _left_out(row_word: str, body: Body, gaps: list[int]) -> Iterator[str]:
     ]:
         if lines:
             s = "s" * (len(lines) > 1)
-            yield f"{len(lines):,} row{s} {what} skipped: {row_word}{s} {listing(lines, 5)}."
+            where = ", ".join(map(str, lines[:5])) + (" and more" if len(lines) > 5 else "")
+            yield f"{len(lines):,} row{s} {what} skipped: {row_word}{s} {where}."
 
 
 def _sums(columns: list[Column]) -> list[int]:
@@ -101,6 +103,6 @@ def _sums(columns: list[Column]) -> list[int]:
         return [
             row
             for row in (0, -1)
-            if len(columns[0].values) > 4
+            if len(columns[0].values) > 3
             and all(c.values[row] and np.isclose(2 * c.values[row] / c.values.sum(), 1) for c in columns)
         ]

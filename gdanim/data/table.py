@@ -43,10 +43,10 @@ class Table:
         """A column as messages name it."""
         return f"column {self.names[column]!r}" if self.names[column] else f"column {column + 1}"
 
-    def error(self, line: int, column: int, problem: str) -> SceneError:
-        """An error about one cell, which a wrongly guessed encoding may be behind."""
+    def error(self, message: str) -> SceneError:
+        """An error about a name or a cell, which a wrongly guessed encoding may be behind."""
         doubt = f"\nThe file was read as {self.encoding}; --encoding overrules that." if self.encoding else ""
-        return SceneError(f"{self.source}, {self.row_word} {line}, {self.title(column)}: {problem}{doubt}")
+        return SceneError(message + doubt)
 
 
 def too_many_rows(source: str) -> SceneError:

@@ -11,10 +11,12 @@ from functools import partial
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from gdanim.data.cells import Cell
-from gdanim.data.layout import Grid, Row, find_table
+from gdanim.data.grid import Grid, Row
+from gdanim.data.layout import find_table
 from gdanim.data.table import MAX_BYTES, Table
 from gdanim.errors import SceneError, suggest
 
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _MAX_CELLS = 50_000_000
 _EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
@@ -33,9 +35,11 @@ def workbook_table(source: str, data: bytes, sheet: str | int | None) -> Table:
                 if len(table.number_columns) > 1:
                     return table
         return _sheet_table(source, book, next(iter(visible), ""))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, OSError, EOFError) as error:
+    except SceneError:
+        raise
+    except _DAMAGE as error:
         raise SceneError(
-            f"{source} is a broken or password-protected workbook, or none. Save it again as .xlsx or CSV."
+            f"{source} cannot be read as a workbook: it is broken or locked. Save it again as .xlsx or CSV."
         ) from error
 
 
@@ -73,7 +77,8 @@ def _sheet_table(source: str, book: CalamineWorkbook, name: str) -> Table:
     if len(book.sheet_names) > 1:
         source = f"{source} (sheet {name!r})"
         notes = (f"The sheet is {name!r}, one of {len(book.sheet_names)} (--sheet picks another).",)
-    return find_table(Grid(source, partial(_rows, book.get_sheet_by_name(name)), "row", notes=notes))
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    return find_table(Grid(source, partial(_rows, sheet), "row", notes=notes))
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:

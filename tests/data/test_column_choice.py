@@ -1,0 +1,92 @@
+import pytest
+
+THREE = "Size ,Rooms,PRICE,town\n50,2,100,Ayr\n70,3,150,Ely\n90,5,170,Rye\n"
+
+
+def names(data):
+    return [column.name for column in (*data.x, data.y)]
+
+
+@pytest.mark.parametrize(("x", "y"), [("size", " price"), (1, 3), ("1", "3"), ("ＳＩＺＥ", 3)])
+def test_by_name_or_number(read, x, y):
+    assert names(read(THREE, x, y)) == ["Size", "PRICE"]
+
+
+def test_several_features(read):
+    assert read(THREE, ["rooms", 1], "price").features.tolist() == [[2, 50], [3, 70], [5, 90]]
+    assert names(read("1,2,3\n4,6,5\n", [1, 2], 3)) == ["x1", "x2", "y"]
+
+
+def test_the_one_column_left_is_taken(read):
+    assert names(read("a,b\n1,2\n3,5\n", y="a")) == ["b", "a"]
+    assert names(read(THREE, ["size", "rooms"])) == ["Size", "Rooms", "PRICE"]
+
+
+def test_digits_are_names_only_where_one_cannot_be_a_number(read):
+    text = ",0,1\n0,1.5,10\n1,2,25\n2,4,31\n"
+    assert names(read(text, "0", "1")) == names(read(text, "2", "3")) == ["0", "1"]
+    assert names(read("town,2019,2020\nAyr,1,2\nEly,3,5\n", 2020, 2)) == ["2020", "2019"]
+
+
+def test_case_decides_between_names_that_differ_in_nothing_else(read):
+    assert read("t,T\n1,20\n2,25\n", "T", "t").y.values.tolist() == [1, 2]
+
+
+def test_any_header_row_can_name_a_column(read):
+    assert read("a,b,c\ns,m,kg\n1,2,3\n4,5,6\n", "s", "kg").y.values.tolist() == [3, 6]
+
+
+@pytest.mark.parametrize(
+    ("text", "x", "y", "named"),
+    [
+        (THREE, None, None, "1 'Size', 2 'Rooms', 3 'PRICE'"),
+        (THREE, "size", None, "--y"),
+        (THREE, "size", "prize", "Did you mean 'PRICE'?"),
+        (THREE, 0, 3, "from 1 to 4"),
+        (THREE, 1, "size", "twice"),
+        (THREE, "town", "price", "'Ayr' is not a number"),
+        ("a,v,v\n1,2,3\n4,5,6\n", "a", "v", "fits columns 2, 3"),
+        ("1,2\n3,4\n", "size", 2, "no header"),
+    ],
+)
+def test_a_choice_that_fails_says_why(refusal, text, x, y, named):
+    assert named in refusal(text, x, y)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("0", "1"),
+        ("-1", "1"),
+        ("2", "10"),
+        ("No", "Yes"),
+        ("FALSE", "TRUE"),
+        ("cat", "dog"),
+        ("不合格", "合格"),
+    ],
+)
+def test_two_classes_in_their_natural_order(read, labels):
+    data = read("x,y\n1,{1}\n2,{0}\n3,\n4,{1}\n".format(*labels), classes=True)
+    assert (data.y.values.tolist(), data.y.classes, data.skipped) == ([1, 0, 1], labels, 1)
+
+
+def test_spelling_makes_no_new_class(read):
+    assert read("x,y\n1,yes\n2,No\n3,YES \n", classes=True).y.values.tolist() == [1, 0, 1]
+
+
+def test_the_column_of_two_labels_is_found_beside_other_text(read):
+    assert read("who,x,ok\nAl,1,no\nBo,2,yes\nCy,3,no\n", classes=True).y.name == "ok"
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("1,a\n2,b\n3,c\n", "has 3: 'a', 'b', 'c'"),
+        ("1,a\n2,a\n", "has 1: 'a'"),
+        ("1,0\n2,0\n,1\n", "only one"),
+    ],
+)
+def test_other_than_two_classes(refusal, text, named):
+    message = refusal("x,y\n" + text, classes=True)
+    assert "classes" in message
+    assert named in message

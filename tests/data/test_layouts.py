@@ -1,0 +1,154 @@
+import pytest
+
+X, Y = [1.5, 2, 4], [10, 25.5, 31]
+DATA = "1.5,10\n2,25.5\n4,31\n"
+NAMED = "name,size,price\nAsh,1.5,10\nElm,2,25.5\nOak,4,31\n"
+
+LAYOUTS = {
+    "plain": "size,price\n" + DATA,
+    "old Mac line ends": ("size,price\n" + DATA).replace("\n", "\r"),
+    "doubled carriage returns": ("size,price\n" + DATA).replace("\n", "\r\r\n"),
+    "title": "Sales, by size, of 2024\n\nsize,price\n" + DATA,
+    "export details": "Made by,Ann\nOn,2024-01-05\nRows,3\n\nsize,price\n" + DATA,
+    "export details with no gap": "Made by:,Ann\nsize,price\n" + DATA,
+    "groups and units": "House,House\nsize,price\nm2,kEUR\n" + DATA,
+    "merged header cells": ",price\nsize,\n" + DATA,
+    "numbered title": "Run,3\nsize,price\n" + DATA,
+    "one unit": "size,price\n,kEUR\n" + DATA,
+    "comment": "# weighed, then priced\nsize,price\n" + DATA,
+    "commented header": "#size,price\n" + DATA,
+    "savetxt": "# Run 3\n# size price\n" + DATA.replace(",", " "),
+    "gnuplot": "#\tsize\tprice\n" + DATA.replace(",", "\t"),
+    "empty margins": ",,,\n,size,price,\n,1.5,10,\n\n,2,25.5,\n,4,31,\n,,,\n",
+    "text column": NAMED,
+    "addresses": "at,size,price\n12 Elm St, 1.5, 10\nFlat 3 4, 2, 25.5\n7 9 Oak, 4, 31\n",
+    "line break in a cell": NAMED.replace("Elm", '"Elm,\nold"'),
+    "ranks": "#,size,price\n#1,1.5,10\n#2,2,25.5\n#3,4,31\n",
+    "pandas index": ",size,price\n0,1.5,10\n1,2,25.5\n2,4,31\n",
+    "R row names": '"size" "price"\n"1" 1.5 10\n"2" 2 25.5\n"3" 4 31\n',
+    "aligned text": "town    size  price\nSt Ives  1.5    10\nRye        2  25.5\nAyr        4    31\n",
+    "title over spaces": "Results of run 3\nsize price\n" + DATA.replace(",", " "),
+    "Markdown": "| size | price |\n|---|---|\n| 1.5 | 10 |\n| 2 | 25.5 |\n| 4 | 31 |\n",
+    "trailing delimiter": "size;price\n1.5;10;\n2;25.5;\n4;31;\n",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layout_makes_no_difference(read, layout):
+    data = read(LAYOUTS[layout])
+    assert (data.x[0].name, data.x[0].values.tolist()) == ("size", X)
+    assert (data.y.name, data.y.values.tolist(), data.skipped) == ("price", Y, 0)
+
+
+def test_a_plain_table_needs_no_note(read):
+    assert read(NAMED).notes == ()
+
+
+@pytest.mark.parametrize("above", ["", "House prices\n"])
+def test_no_header(read, above):
+    data = read(above + DATA)
+    assert (data.x[0].name, data.y.name, data.rows) == ("x", "y", 3)
+    assert "No header" in data.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("size,2020\n" + DATA, ("size", "2020")),
+        ("Prices\nsize,2020\n" + DATA, ("size", "2020")),
+        (NAMED.replace("size,price", "2019,2020"), ("2019", "2020")),
+        (",0,1\n0,1.5,10\n1,2,25.5\n2,4,31\n", ("0", "1")),
+        ("# of rooms,price\n" + DATA, ("# of rooms", "price")),
+    ],
+)
+def test_headers_that_look_like_something_else(read, text, names):
+    data = read(text)
+    assert (data.x[0].name, data.y.name) == names
+    assert data.y.values.tolist() == Y
+
+
+def test_numbers_that_look_like_years_stay_data(read):
+    assert read("size,price\n1995,2000\n1200,1500\n800,900\n").rows == 3
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Total,7.5,66.5",
+        "合計,7.5,66.5",
+        "Source: Land Registry, tables 1, 2, 3",
+        "Figures are provisional",
+        "Mean,2.5,22.2\nSD,1.3,10.9",
+        "Total,7.5,66.5\nFigures are provisional,,",
+    ],
+)
+def test_totals_and_footnotes_are_left_out_with_a_word(read, footer):
+    data = read(f"{NAMED}{footer}\n")
+    assert (data.y.values.tolist(), data.skipped) == (Y, 0)
+    assert "skipped: line" in data.notes[0]
+    assert " 5 (" in data.notes[0]
+
+
+def test_a_total_among_the_data_is_fitted_with_a_word(read):
+    data = read("sex,x,y\nMale,1,2\nTotal,2,3\nMale,3,5\nTotal,4,7\n")
+    assert data.rows == 4
+    assert "Line 3 is labelled 'Total'" in data.notes[0]
+
+
+def test_a_total_by_another_name_is_pointed_out(read):
+    data = read("region,x,y\nJapan,10,100\nA,1,20\nB,2,15\nC,3,25\nD,4,40\n")
+    assert data.rows == 5
+    assert "Line 2 is the sum" in data.notes[0]
+
+
+@pytest.mark.parametrize("gap", ["", " ", "NA", "n/a", "NaN", "NULL", "?", "-", "..", "#N/A", "#DIV/0!"])
+def test_gaps_are_skipped_and_counted(read, gap):
+    data = read(f"x,y\n{gap},1\n1,2\n2,{gap}\n3,6\n4,{gap}\n")
+    assert (data.x[0].values.tolist(), data.skipped) == ([1, 3], 3)
+    assert data.notes == ("3 rows with a missing x or y skipped: lines 2, 4, 6.",)
+
+
+def test_gaps_in_other_columns_drop_nothing(read):
+    assert read("a,b,c\n1,2,\n2,4,oops\n3,7\n4,8,1\n", "a", "b").rows == 4
+
+
+def test_a_row_commented_out_is_reported(read):
+    data = read("x,y\n1,2\n# 2,99\n3,6\n")
+    assert data.y.values.tolist() == [2, 6]
+    assert "skipped: line 3" in data.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("a,b\n\n1,2\n2,4x\n3,6\n", ["t.csv", "line 4", "'b'", "'4x'"]),
+        ("a,b\n1,2x\n2,4\n3,6\n", ["line 2", "'2x'"]),
+        ("1x,2\n2,4\n3,6\n", ["line 1", "column 1", "'1x'"]),
+        ("a,b\n1,2\n2,4\n3,6x\n", ["line 4", "'6x'"]),
+        ("a,b\n<1,NA\n2,4\n3,6\n", ["line 2", "'<1'"]),
+        ("a,b\n1,2\n2,4\n3x,6x\n", ["line 4", "'3x'"]),
+        ("a,b\n1,2 kg\n2,4 kg\n", ["line 2", "'2 kg'"]),
+        ("a,b\n1,2\na,b\n2,4\n3,5\n", ["line 3", "'a'"]),
+        ('n,a,b\n"one\ntwo",1,2\nc,2,-Infinity\nd,3,4\n', ["line 4", "infinite"]),
+        ("a,b\n1,2\n2,1e999\n", ["line 3", "infinite"]),
+        ("a,b\n1,2\n2,1,200\n3,4\n", ["line 3", "column 3", "'200'"]),
+        ("a,b\n1,1,200\n2,2,400\n", ["line 2", "3 cells"]),
+        ("n a b\nu 1 2\nv 4\nw 3 6\n", ["line 3", "NA"]),
+        ('n,a,b\nu,1,2\nv,2,3\n"w,3,4\nx,4,5\ny,5,7\n', ["line 4", "quote"]),
+        ("a,b\n2,1\n2,3\n", ["'a'", "constant"]),
+        ("a,b\n1,2\n2,\n", ["too few rows"]),
+        ("a,b\n1,\n2,\n", ["'b'", "no values"]),
+        ("a\n1\n2\n", ["too few number columns"]),
+        ("a,b\n", ["t.csv", "no rows"]),
+    ],
+)
+def test_what_cannot_be_read_is_named(refusal, text, named):
+    message = refusal(text)
+    assert [words for words in named if words not in message] == [], message
+
+
+def test_rows_far_below_the_top_get_the_same_care(read, refusal):
+    text = "x,y\n" + "".join(f"{n},{2 * n}\n" for n in range(3000))
+    data = read(text + "3000,NA\nTotal,1\n")
+    assert (data.rows, data.skipped, len(data.notes)) == (3000, 1, 2)
+    assert "line 3002" in refusal(text + "3000,1,200\n")
