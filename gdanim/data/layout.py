@@ -14,11 +14,15 @@ from gdanim.data.header import first_data_row, header_rows
 from gdanim.data.table import SAMPLE_ROWS, Body, Table
 from gdanim.errors import SceneError
 
+_SAMPLE_CELLS = 50_000  # a very wide table is judged by fewer rows
+
 
 def find_table(grid: Grid) -> Table:
     """The table in a grid, judged by its first few hundred rows."""
     top = list(islice(grid.rows(), 4 * SAMPLE_ROWS))
-    rows = [row for row in top if not is_comment(row[1])][:SAMPLE_ROWS]
+    widest = max((len(cells) for _, cells in top), default=1)
+    enough = min(SAMPLE_ROWS, max(50, _SAMPLE_CELLS // widest))
+    rows = [row for row in top if not is_comment(row[1])][:enough]
     with_values = [cells for _, cells in rows if any(map(is_value, cells))]
     if not with_values:
         way_out = "Check the file, or give --delimiter." if grid.delimiter else "Check the file."
