@@ -1,0 +1,69 @@
+"""What every group of options shares: strict fields, lists typed with commas, and plain errors."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from gdanim.errors import SceneError, suggest
+
+
+class Options(BaseModel):
+    """An option is a field: its name is the keyword, the TOML key and the flag, its description the help."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    def __init__(self, **options: Any) -> None:
+        for name in options:
+            if name not in type(self).model_fields:
+                raise SceneError(f"Unknown option {name!r}. {suggest(name, type(self).model_fields)}")
+        try:
+            super().__init__(**{name: value for name, value in options.items() if value is not None})
+        except ValidationError as error:
+            raise SceneError(_explain(error.errors()[0])) from None
+
+
+def _explain(error: Mapping[str, Any]) -> str:
+    if cause := error.get("ctx", {}).get("error"):
+        reason = str(cause)
+    else:
+        reason = f"{error['msg'].replace('Input should', 'must')}, not {repr(error['input'])[:40]}."
+    return f"{error['loc'][0]}: {reason}" if error["loc"] else reason
+
+
+def several(value: Any) -> Any:
+    """One value or many, as a tuple."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    values = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+    if not values:
+        raise SceneError("needs at least one value.")
+    return values
+
+
+def commas(value: Any) -> Any:
+    """Like `several`, where text may hold a list: `0.01,0.1`."""
+    return tuple(part.strip() for part in value.split(",")) if isinstance(value, str) else several(value)
+
+
+def one_of(choices: Collection[str]) -> Callable[[Any], str]:
+    """A validator that names the nearest choice."""
+
+    def choose(value: Any) -> str:
+        word = str(value).lower()
+        if word not in choices:
+            raise ValueError(f"{value!r} is unknown. {suggest(word, choices)}")
+        return word
+
+    return choose
+
+
+def at_most(limit: int) -> Callable[[int], int]:
+    """A validator for one of the stated limits."""
+
+    def check(value: int) -> int:
+        if value > limit:
+            raise ValueError(f"{value:,} is past the limit of {limit:,}.")
+        return value
+
+    return check

@@ -1,0 +1,144 @@
+"""Typed arithmetic: parsed, never executed, and differentiated exactly in forward mode."""
+
+import ast
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+import numpy as np
+
+from gdanim.errors import SceneError, suggest
+
+MAX_LENGTH = 500
+
+Value = Any  # a float64, or an array of them
+Dual = tuple[Value, dict[str, Value]]  # a value, and its slope in each variable that it depends on
+Node = Callable[[Mapping[str, Value], Collection[str]], Dual]
+Rule = tuple[
+    Callable[..., Value], ...
+]  # an operation, then its slope in each operand, given (result, *operands)
+
+FUNCTIONS: dict[str, Rule] = {
+    "sin": (np.sin, lambda r, u: np.cos(u)),
+    "cos": (np.cos, lambda r, u: -np.sin(u)),
+    "tan": (np.tan, lambda r, u: 1 + r * r),
+    "atan": (np.arctan, lambda r, u: 1 / (1 + u * u)),
+    "sinh": (np.sinh, lambda r, u: np.cosh(u)),
+    "cosh": (np.cosh, lambda r, u: np.sinh(u)),
+    "tanh": (np.tanh, lambda r, u: 1 - r * r),
+    "exp": (np.exp, lambda r, u: r),
+    "log": (np.log, lambda r, u: 1 / u),
+    "ln": (np.log, lambda r, u: 1 / u),
+    "log10": (np.log10, lambda r, u: 1 / (u * np.log(10))),
+    "sqrt": (np.sqrt, lambda r, u: 0.5 / r),
+    "abs": (np.abs, lambda r, u: np.sign(u)),
+}
+OPERATORS: dict[type[ast.AST], Rule] = {
+    ast.UAdd: (lambda u: u, lambda r, u: 1.0),
+    ast.USub: (lambda u: -u, lambda r, u: -1.0),
+    ast.Add: (lambda u, v: u + v, lambda r, u, v: 1.0, lambda r, u, v: 1.0),
+    ast.Sub: (lambda u, v: u - v, lambda r, u, v: 1.0, lambda r, u, v: -1.0),
+    ast.Mult: (lambda u, v: u * v, lambda r, u, v: v, lambda r, u, v: u),
+    ast.Div: (lambda u, v: u / v, lambda r, u, v: 1 / v, lambda r, u, v: -r / v),
+    # The comparisons keep u⁰ from 0·∞, and 0ᵛ from log 0.
+    ast.Pow: (
+        lambda u, v: u**v,
+        lambda r, u, v: v * u ** (v - (v != 0)),
+        lambda r, u, v: r * np.log(u + (u == 0)),
+    ),
+}
+# The usual slips, tried in order on text that is not a formula.
+HINTS = {
+    r"=": "Give only the right-hand side, with no 'y ='.",
+    r"(?<![\w.])[\d.]+(?![eE][-+]?\d)\s*([^\W\d]|\()|\)\s*[\w(]|\w\s+\w": "Write every product with *, as in 2*x.",
+    r"\w\.[^\W\d]": "Call a function by its bare name, as in exp(x).",
+    r"\|": "Write abs(x) for |x|.",
+    r"": "Use numbers, names, + - * / ^, brackets and functions such as exp(x).",
+}
+
+
+class Formula:
+    """Arithmetic in the variables `names`, which are in alphabetical order."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > MAX_LENGTH:
+            raise SceneError(f"A formula of {len(text):,} characters is past the limit of {MAX_LENGTH}.")
+        self.text = " ".join(text.split())
+        self._found: set[str] = set()
+        if re.search("[⁰¹²³⁴⁵⁶⁷⁸⁹]", text):
+            raise self._refusal("Write powers with ^, as in x^2.")
+        # Full-width and typeset signs are the same arithmetic.
+        plain = unicodedata.normalize("NFKC", self.text).translate(str.maketrans("−×·÷", "-**/"))
+        try:
+            if "#" in plain:
+                raise SyntaxError
+            with warnings.catch_warnings(action="ignore"):
+                self._root = self._compile(ast.parse(plain.replace("^", "**").strip(), mode="eval").body)
+        except SceneError:
+            raise
+        except (SyntaxError, ValueError, OverflowError, RecursionError):
+            raise self._refusal(
+                next(hint for slip, hint in HINTS.items() if re.search(slip, plain))
+            ) from None
+        self.names = tuple(sorted(self._found, key=_alphabetical))
+
+    def __call__(self, values: Mapping[str, Value], slopes_in: Collection[str] = ()) -> Dual:
+        return self._root(values, slopes_in)
+
+    def _refusal(self, hint: str) -> SceneError:
+        return SceneError(f"{self.text[:60]!r} is not a formula. {hint}")
+
+    def _compile(self, node: ast.expr) -> Node:
+        match node:
+            case ast.Constant(value=int() | float() as number) if not isinstance(number, bool):
+                return _constant(number)
+            case ast.Name(id="pi" | "π"):
+                return _constant(np.pi)
+            case ast.Name(id=name) if name in FUNCTIONS:
+                raise self._refusal(f"Write {name}(x), with brackets.")
+            case ast.Name(id=name):
+                self._found.add(name)
+                return lambda values, slopes_in: (values[name], {name: 1.0} if name in slopes_in else {})
+            case ast.BinOp(left=ast.Name(id="e"), op=ast.Pow(), right=power):
+                return _chain(FUNCTIONS["exp"], self._compile(power))
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
+                return _chain(OPERATORS[type(op)], self._compile(left), self._compile(right))
+            case ast.UnaryOp(op=op, operand=operand) if type(op) in OPERATORS:
+                return _chain(OPERATORS[type(op)], self._compile(operand))
+            case ast.Call(func=ast.Name(id=name)) if name not in FUNCTIONS:
+                way_out = f"For a product write {name}*(...)." if len(name) == 1 else suggest(name, FUNCTIONS)
+                raise self._refusal(f"There is no function {name!r}. {way_out}")
+            case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]):
+                return _chain(FUNCTIONS[name], self._compile(argument))
+        raise SyntaxError
+
+
+def _alphabetical(name: str) -> tuple[str, int, str]:
+    """b2 comes before b10."""
+    stem = name.rstrip("0123456789")
+    return stem.lower(), int(name[len(stem) :] or -1), name
+
+
+def _constant(number: float) -> Node:
+    value = np.float64(number)  # so that 9^9^9 overflows at once
+    return lambda values, slopes_in: (value, {})
+
+
+def _chain(rule: Rule, *operands: Node) -> Node:
+    """Apply an operation, and the chain rule to the operands that vary."""
+    operation, *partials = rule
+
+    def node(values: Mapping[str, Value], slopes_in: Collection[str]) -> Dual:
+        inputs, inner_slopes = zip(*[operand(values, slopes_in) for operand in operands], strict=True)
+        result = operation(*inputs)
+        slopes: dict[str, Value] = {}
+        for partial, inner in zip(partials, inner_slopes, strict=True):
+            if inner:
+                outer = partial(result, *inputs)
+                for name, slope in inner.items():
+                    slopes[name] = slopes[name] + outer * slope if name in slopes else outer * slope
+        return result, slopes
+
+    return node

@@ -1,0 +1,29 @@
+"""Which steps become frames. Integers only, so that every machine picks the same ones."""
+
+from gdanim.errors import SceneError
+
+MAX_FRAMES = 20_000
+
+
+def every_nth(steps: int, every: int) -> tuple[int, ...]:
+    if (frames := -(-steps // every) + 1) > MAX_FRAMES:
+        least = -(-steps // (MAX_FRAMES - 1))
+        raise SceneError(
+            f"every: {frames:,} frames are past the limit of {MAX_FRAMES:,}. Use --every {least} or more."
+        )
+    return (*range(0, steps, every), steps)
+
+
+def paced(steps: int, frames: int) -> tuple[int, ...]:
+    """One step a frame at first, then ever longer strides.
+
+    The strides are even, so that a run which zigzags is always caught on the same side and does not strobe.
+    """
+    if steps < frames:
+        return tuple(range(steps + 1))
+    singles = min(16, frames // 4)
+    pairs = (steps - singles) // 2
+    strides = min(frames - 1 - singles, pairs)
+    spare = pairs - strides
+    later = (singles + 2 * (k + spare * k**3 // strides**3) for k in range(1, strides))
+    return (*range(singles + 1), *later, steps)

@@ -1,0 +1,167 @@
+"""Turn `small`, `good` and `large` into a learning rate for this very problem."""
+
+import math
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from gdanim.errors import SceneError
+from gdanim.fit.descent import Descent, Setup
+from gdanim.fit.length import enough_steps
+from gdanim.fit.minima import local_minimum
+from gdanim.fit.objectives import Array
+from gdanim.fit.problem import Problem
+from gdanim.fit.verdict import NEARBY, arrived, nearest_minimum, remaining, staying_from
+
+WORDS = ("small", "good", "large")
+WATCHABLE = 50  # steps: a run that arrives sooner is over before the eye has followed it
+TRIAL_STEPS = (200, 1200)
+
+
+def resolve(word: str, setup: Setup) -> float:
+    """The rate that a word means, in two digits, so that it can be typed back."""
+    if word == "large":
+        return _large(setup)
+    good = _two_digits(_good_on_a_quadratic(setup.problem) if setup.critical_lr else _good_by_trial(setup))
+    return good if word == "good" else _small(replace(setup, lr=good))
+
+
+def plain_steps(problem: Problem) -> float:
+    """About how many steps plain descent needs on a convex problem at a calm rate."""
+    least, most = _curvatures(problem)
+    return 9 * most / least
+
+
+def _two_digits(value: float, up: bool = False) -> float:
+    exponent = math.floor(math.log10(value)) - 1
+    digits = round(value / 10.0**exponent, 6)
+    return float(f"{math.ceil(digits) if up else math.floor(digits)}e{exponent}")
+
+
+def _curvatures(problem: Problem) -> tuple[float, float]:
+    """The least and greatest, leaving out the level directions of duplicate features."""
+    if problem.root is not None:
+        curvatures = np.linalg.svd(problem.root, compute_uv=False) ** 2
+    else:
+        curvatures = np.linalg.eigvalsh(
+            problem.hessian(problem.start if problem.optimum is None else problem.optimum)
+        )
+    most = curvatures.max()
+    if problem.no_optimum == "duplicate":
+        curvatures = curvatures[curvatures > (1e-9 if problem.root is None else 1e-26) * most]
+    return max(curvatures.min(), 1e-100 * most), most
+
+
+def _good_on_a_quadratic(problem: Problem) -> float:
+    """Slow enough to watch in a round bowl; in a long valley, as fast as its steep sides allow."""
+    least, most = _curvatures(problem)
+    in_a_hurry = 9000 < plain_steps(problem) < 25_000  # only a zigzag arrives within the steps on offer
+    return min(0.15 / least, (1.8 if in_a_hurry else 0.8) / most)
+
+
+def _good_by_trial(setup: Setup) -> float:
+    """The gentlest rate that is about as quick as any; a run that first climbs counts as slower."""
+    problem, rates = setup.problem, _ladder(setup)
+    for steps in TRIAL_STEPS:
+        paths = _trial(setup, rates, steps)
+        costs = np.nan_to_num(problem.costs(paths[:: steps // 40], sketch=True), nan=np.inf, neginf=np.inf)
+        early = np.nan_to_num(problem.costs(paths[:8], sketch=True), nan=np.inf)
+        calm = np.maximum(costs.max(axis=0), early.max(axis=0)) <= costs[0] + 1e-9 * np.abs(costs[0])
+        lowest = int(costs[-10:].mean(axis=0).argmin())
+        bottom = (
+            None
+            if problem.no_optimum == "separable"
+            else local_minimum(problem.sketch, paths[-1, lowest], problem.scale)
+        )
+        minima = [*problem.minima, *([] if bottom is None else [bottom])]
+        if not minima:
+            return _steady(problem, rates, paths, calm)
+        measures = [[arrived(problem, paths, minimum) for minimum in minima]]
+        if steps == TRIAL_STEPS[-1]:  # the last chance: hovering close by will do
+            measures.append([remaining(problem, paths, minimum) < NEARBY for minimum in minima])
+        for measure in measures:
+            arrivals = staying_from(np.any(measure, axis=0))
+            scores = np.where(arrivals <= 0.8 * steps, np.maximum(arrivals, 1) * np.where(calm, 1, 3), np.inf)
+            if np.isfinite(scores.min()):
+                return float(rates[_gentlest(scores, arrivals)])
+    return float(rates[lowest])
+
+
+def _gentlest(scores: Array, arrivals: Array) -> int:
+    quick = np.flatnonzero(scores <= max(WATCHABLE, 1.3 * scores.min()))
+    # From a start that is already the minimum, every rate ties.
+    return int(quick[0] if arrivals[quick[0]] else quick[len(quick) // 2])
+
+
+def _steady(problem: Problem, rates: Array, paths: Array, calm: Array) -> float:
+    """With no minimum to reach: the fastest calm rate that stays in sight for a while."""
+    travelled = np.abs((paths[: WATCHABLE + 1] - paths[0]) / problem.scale(paths[0, 0])).max(axis=(0, 2))
+    descending = (np.diff(problem.costs(paths[:4], sketch=True), axis=0) <= 0).all(axis=0)
+    steady = np.logical_and.accumulate((travelled <= 1.5) & (calm | descending))
+    return float(rates[max(steady.sum() - 1, 0)])
+
+
+def _small(good: Setup) -> float:
+    """A tenth of the good rate, or less until it is plainly still on its way when that one arrives."""
+    assert good.lr is not None
+    descent = Descent(good)
+    path = descent.until(enough_steps([descent])).path
+    for divisor in (10, 20, 50, 100, 200, 500, 1000):
+        lr = _two_digits(good.lr / divisor)
+        end = Descent(replace(good, lr=lr)).until(len(path) - 1).path[-1]
+        if np.linalg.norm(end - path[-1]) >= 0.3 * np.linalg.norm(path[0] - path[-1]):
+            break
+    return lr
+
+
+def _large(setup: Setup) -> float:
+    if critical := setup.critical_lr:
+        return _two_digits(1.03 * critical, up=True)
+    assert setup.optimizer is not None
+    if not setup.optimizer.bounded:
+        rates = _ladder(setup)
+        costs = setup.problem.costs(_trial(setup, rates, TRIAL_STEPS[0])[-20:], sketch=True)
+        wild = ~(costs.max(axis=0) <= setup.problem.sketch.cost(setup.origin)) & (
+            rates > _good_by_trial(setup)
+        )
+        if wild.any():
+            return float(rates[wild.argmax()])
+    raise SceneError(
+        f"lr: 'large' means nothing for {setup.optimizer.name} here: no rate blows it up. Give a number."
+    )
+
+
+def _ladder(setup: Setup) -> Array:
+    """Round rates over seven decades, about the one whose first step would cross the problem."""
+    assert setup.optimizer is not None
+    problem, w = setup.problem, setup.origin
+    minimum = nearest_minimum(problem, w)
+    reach = problem.scale(w) if minimum is None else np.maximum(problem.scale(minimum), np.abs(minimum - w))
+    steep = np.abs(problem.sketch.gradient(w)) + np.abs(problem.hessian(w)) @ reach
+    first = next(setup.optimizer.iterates(lambda _: steep, np.zeros_like(w), 1.0, setup.momentum), w)
+    crossing = np.linalg.norm(reach) / np.linalg.norm(first)
+    decade = round(math.log10(crossing)) if 0 < crossing < np.inf else 0
+    return np.array([float(f"{m}e{e}") for e in range(decade - 4, decade + 3) for m in (1, 1.5, 2, 3, 5, 7)])
+
+
+def _trial(setup: Setup, rates: Array, steps: int) -> Array:
+    """The path under each rate, indexed by step, rate and parameter."""
+    optimizer, w = setup.optimizer, setup.origin
+    assert optimizer is not None
+    paths = np.full((steps + 1, len(rates), len(w)), np.nan)
+    paths[0] = w
+
+    def follow(where: slice | int, lr: float | Array) -> None:
+        grad = setup.gradient() if setup.batch else setup.problem.sketch.gradient
+        for step, point in enumerate(
+            islice(optimizer.iterates(grad, paths[0, where], lr, setup.momentum), steps)
+        ):
+            paths[step + 1, where] = point
+
+    if optimizer.rule:
+        follow(slice(None), rates[:, None])
+    else:  # a user's own generator need not take a stack of points
+        for index, lr in enumerate(rates):
+            follow(index, float(lr))
+    return paths
