@@ -28,3 +28,4 @@ class Film:
     title: str
     alt: str
     caption: Callable[[int], str]  # a step's numbers as text, a line for each run
+    notes: tuple[str, ...] = ()  # what the author should know about the picture, as sentences

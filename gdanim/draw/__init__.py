@@ -1,0 +1,1 @@
+"""From a recording to frames. Only the modules that draw import matplotlib."""

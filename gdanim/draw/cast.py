@@ -1,0 +1,170 @@
+"""How each run and symbol appears: its colour, its marker and its name."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gdanim.draw.look import Look
+from gdanim.draw.numbers import short, typeset
+from gdanim.draw.theme import MARKERS, THEMES, Theme
+from gdanim.draw.words import LANGUAGES, NOTATIONS, Notation, Words
+from gdanim.fit.models import SUBSCRIPTS, SUPERSCRIPTS
+from gdanim.fit.objectives import Array
+from gdanim.fit.problem import Problem
+from gdanim.fit.recording import Recording, Run
+
+STATUS_COLOURS = {"diverged": 0, "unfinished": 1, "converged": 2}
+
+
+@dataclass(frozen=True, eq=False)
+class Actor:
+    run: Run
+    colour: str
+    marker: str
+    name: str
+    details: str  # the settings that its name leaves out
+
+    def at(self, step: int) -> int:
+        """A run that has stopped stays at its last step."""
+        return min(step, self.run.last)
+
+    def path_in(self, problem: Problem) -> Array:
+        return self.run.path if problem is self.run.problem else problem.from_data(self.run.params)
+
+    @cached_property
+    def framed(self) -> int:
+        """How many of its steps the axes make room for: all, or a diverging run's first overshoots."""
+        run = self.run
+        if run.outcome.status != "diverged":
+            return run.last + 1
+        if run.minimum is None:
+            growth = np.abs((run.path - run.path[0]) / run.problem.scale(run.path[0])).max(axis=1) ** 2
+        else:
+            growth = self._growth
+        near = growth <= np.where(np.arange(len(growth)) < 3, 40, 3.2)
+        return int(np.logical_and.accumulate(near).sum()) or 1
+
+    @cached_property
+    def gone(self) -> int:
+        """The step from which it is so far out that following it teaches nothing more."""
+        far = self._growth > 300
+        return int(far.argmax()) if self.run.outcome.status == "diverged" and far.any() else self.run.last + 1
+
+    @property
+    def _growth(self) -> Array:
+        """The cost above the lowest there is, as a multiple of that at the start."""
+        run = self.run
+        floor = run.costs.min() if run.minimum is None else run.problem.sketch.cost(run.minimum)
+        return np.asarray(np.abs(run.costs - floor) / max(abs(run.costs[0] - floor), 1e-300))
+
+
+@dataclass(frozen=True, eq=False)
+class Cast:
+    """A recording as one look presents it."""
+
+    recording: Recording
+    look: Look
+
+    @property
+    def problem(self) -> Problem:
+        return self.recording.problem
+
+    @property
+    def theme(self) -> Theme:
+        return THEMES[self.look.theme]
+
+    @property
+    def words(self) -> Words:
+        return LANGUAGES[self.look.lang]
+
+    @property
+    def notation(self) -> Notation:
+        return NOTATIONS[self.look.notation]
+
+    @property
+    def cost_symbol(self) -> str:
+        return self.notation.cost if self.problem.model else "f"
+
+    @property
+    def cost_title(self) -> str:
+        return (
+            self.words.cost.format(self.cost_symbol)
+            if self.problem.model
+            else f"f({', '.join(self.parameters)})"
+        )
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        if self.problem.model and self.problem.model.terms:
+            count = len(self.problem.parameters)
+            return tuple(self.notation.parameter + str(j).translate(SUBSCRIPTS) for j in range(count))
+        return self.problem.parameters
+
+    @property
+    def formula(self) -> str:
+        """As it would be printed: x² − 3·y."""
+        text = re.sub(r"\s*(?:\^|\*\*)\s*(\d+)(?![.\w])(?!\s*(?:\^|\*\*))", _raised, self.problem.formula)
+        return re.sub(r"(?<!\de)-", "−", text).replace("**", "^").replace("*", "·")
+
+    @cached_property
+    def title(self) -> str:
+        if self.look.title is not None:
+            return self.look.title
+        titles, model = self.words.titles, self.problem.model
+        if varied := [name for name in titles if name in self.recording.differing]:
+            return titles[varied[0]]
+        if model is None:
+            return titles["function"]
+        return (
+            titles.get(
+                "features" if self.problem.name == "line" and len(model.data.x) > 1 else self.problem.name
+            )
+            or titles["curve"]
+        )
+
+    @cached_property
+    def actors(self) -> tuple[Actor, ...]:
+        runs, palette = self.recording.runs, self.theme.runs
+        colours = [STATUS_COLOURS[run.outcome.status] for run in runs]
+        # In the rate lesson a colour says what the run does; elsewhere it only tells the runs apart.
+        if self.recording.differing != ("lr",) or len(set(colours)) < len(runs):
+            colours = list(range(len(runs)))
+        return tuple(
+            Actor(run, palette[colour % len(palette)], marker, *self._names(run))
+            for run, colour, marker in zip(runs, colours, MARKERS, strict=False)
+        )
+
+    def rate(self, lr: float, digits: int = 6) -> str:
+        return f"{self.notation.rate} = {typeset(short(lr, digits))}"
+
+    def _names(self, run: Run) -> tuple[str, str]:
+        setup, words, differing = run.setup, self.words, self.recording.differing
+        if setup.optimizer is None or setup.lr is None:
+            return run.label or words.replay, ""
+        scaling = words.scaled if run.problem.scaled else words.unscaled
+        texts = {
+            "optimizer": setup.optimizer.title,
+            "scale": scaling,
+            "batch": words.batch.format(setup.batch) if setup.batch else words.all_rows,
+            "momentum": f"β = {setup.momentum}" if run.settings["momentum"] is not None else "",
+            "start": words.start.format(f"({', '.join(typeset(short(value)) for value in setup.start)})"),
+            "lr": self.rate(setup.lr)
+            + (f" ({scaling})" if run.problem.scaled and "scale" not in differing else ""),
+        }
+        # A rate that differs only because something else does is a detail, not the name.
+        naming = [name for name in differing if name != "lr" and texts[name]] or ["lr"]
+        unusual = {
+            "optimizer": setup.optimizer.name != "gd",
+            "batch": setup.batch,
+            "momentum": True,
+            "lr": True,
+        }
+        details = [name for name in texts if unusual.get(name) and (run.label or name not in naming)]
+        name = run.label or ", ".join(texts[name] for name in texts if name in naming)
+        return name, ", ".join(texts[name] for name in details if texts[name])
+
+
+def _raised(power: re.Match[str]) -> str:
+    return power[1].translate(SUPERSCRIPTS)

@@ -1,0 +1,82 @@
+"""Numbers as text: short for reading, or of a fixed width so that a live one does not jitter."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from gdanim.fit.objectives import Array
+from gdanim.fit.problem import Problem
+
+Format = Callable[[float], str]
+
+
+def short(value: float, digits: int = 4) -> str:
+    """Up to that many digits, but every digit of a moderate whole part: 25792, 0.0243, 1.5e-7."""
+    whole = 10**digits <= abs(value) + 0.5 < 1e7
+    return _trim_exponent(f"{value + 0.0:.0f}" if whole else f"{value + 0.0:.{digits}g}")
+
+
+def typeset(text: str) -> str:
+    return text.replace("-", "−")
+
+
+def steady(values: Array, signed: bool = True) -> Format:
+    """One width for a whole series, with four digits of the value that it settles on.
+
+    Larger values give up decimals, and then turn to powers of ten, to stay that wide.
+    """
+    sizes = np.abs(values[np.isfinite(values)]) if np.isfinite(values).any() else np.zeros(1)
+    early = sizes[:4].max()
+    settled = sizes[-1] if 1e-5 * early < sizes[-1] < 1e4 * early else early if early else sizes[-1]
+    magnitude = math.floor(math.log10(settled)) if settled else 0
+    plain = -4 <= magnitude < 8
+    decimals = max(3 - max(magnitude, -1) if magnitude > -2 else 2 - magnitude, 0)
+    width = max(len(f"{settled:.{decimals}f}"), len(f"{min(sizes.max(), 99999):.0f}")) if plain else 8
+    width = max(width, 6 if sizes.max() >= 10**width else 5)
+    has_sign = signed and bool((values < 0).any())
+
+    def text(value: float) -> str:
+        forms = [f"{abs(value):.{d}f}" for d in range(decimals, -1, -1)] if plain else []
+        if not forms or len(forms[-1]) > width:
+            forms = [_trim_exponent(f"{abs(value):.{d}e}") for d in range(3, -1, -1)]
+        digits = next((form for form in forms if len(form) <= width), forms[-1])
+        sign = "-" if has_sign and value < 0 and float(digits) else ""
+        return typeset((sign + digits).rjust(width + has_sign))
+
+    return text
+
+
+def live_cost(value: float) -> str:
+    """Four digits, trailing zeros kept, in at most ten characters."""
+    text = (
+        f"{value:.0f}" if 999.5 <= abs(value) < 1e7 else f"{value + 0.0:#.{4 if abs(value) > 1e-99 else 3}g}"
+    )
+    return typeset(_trim_exponent(text))
+
+
+def weighted_sum(w: Sequence[float], terms: Sequence[str], formats: Sequence[Format]) -> str:
+    """4.85 − 0.52x, never 4.85 + -0.52x. All formats but the first are given a size with no sign."""
+    rest = zip(w[1:], terms[1:], formats[1:], strict=True)
+    return formats[0](w[0]) + "".join(
+        f" {'−' if v < 0 else '+'} {text(abs(v))}{term}" for v, term, text in rest
+    )
+
+
+def equation(problem: Problem, w: Array, digits: int = 6) -> str:
+    """The model or the point at `w`, in plain characters that any console has."""
+    if not (problem.model and problem.model.terms):
+        return ", ".join(
+            f"{name} = {short(v, digits)}" for name, v in zip(problem.parameters, w, strict=True)
+        )
+    terms = [re.sub("[⁰¹²³⁴-⁹]+", r"^\g<0>", term).translate(_PLAIN) for term in problem.model.terms]
+    total = weighted_sum(w.tolist(), [f" {term}" for term in terms], [lambda v: short(v, digits)] * len(w))
+    return (f"p = sigmoid({total})" if problem.model.data.y.classes else f"y = {total}").replace("−", "-")
+
+
+_PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉", "0123456789" * 2)
+
+
+def _trim_exponent(text: str) -> str:
+    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text)

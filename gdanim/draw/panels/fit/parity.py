@@ -1,0 +1,95 @@
+"""More features than a plane can hold: each row's prediction against its actual value."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from gdanim.draw import marks
+from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.framing import holding, padded
+from gdanim.draw.panels.fit import rows
+from gdanim.draw.sheet import Caption, Cell, Moment, Sheet, Update
+from gdanim.draw.theme import mix
+from gdanim.draw.ticks import Ticks
+from gdanim.fit.objectives import Array
+from gdanim.fit.problem import Model, Rows
+
+MOST_ROWS = 500  # every dot moves in every frame
+
+
+def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
+    cast, look, words, y = sheet.cast, sheet.cast.look, sheet.cast.words, model.data.y
+    shown, features = model.sample[:: -(-len(model.sample) // MOST_ROWS)], model.data.features
+    actual = y.values
+    across = rows.scale(replace(y, name=words.actual.format(y.name)), padded(actual), look.xlim, look.xlabel)
+    if classes := y.classes:
+        actual = actual + np.random.RandomState(0).uniform(-0.25, 0.25, len(actual))  # spread out, to be seen
+        across = replace(across, limits=(-0.5, 1.5), ticks=lambda limits, most: Ticks([0, 1], list(classes)))
+    ends = [
+        _predict(actor, actor.run.last, features[shown])
+        for actor in cast.actors
+        if actor.run.outcome.status == "converged"
+    ]
+    limits = holding(
+        np.concatenate([y.values, *ends]), [_predict(actor, 0, features[shown]) for actor in cast.actors]
+    )
+    title = words.probability.format(classes[1]) if classes else words.predicted
+    ax = sheet.axes(cell, across, rows.scale(replace(y, name=title), limits, look.ylim, look.ylabel))
+    perfect = (
+        ([-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]) if classes else (across.limits, across.limits)
+    )
+    ax.plot(*perfect, color=cast.theme.muted, linewidth=1.3, dashes=(4, 3))
+
+    caption = Caption(sheet, cell)
+    updates = [rows.answers(sheet, caption, model)]
+    if cell.y_axis:
+        sample = (
+            words.sample.format(f"{len(shown):,}", f"{model.data.rows:,}")
+            if len(shown) < model.data.rows
+            else ""
+        )
+        caption.notes([sample, words.perfect])
+    for actor in cell.actors:
+
+        def place(chosen: Rows, step: int, actor: Actor = actor) -> tuple[Array, Array]:
+            return actual[chosen], _predict(actor, step, features[chosen])
+
+        residuals = not classes and (
+            len(shown) <= 60 and len(cell.actors) == 1 if look.residuals is None else look.residuals
+        )
+        updates += [
+            _dots(ax, cast, actor, actual[shown], features[shown], residuals),
+            rows.batch(ax, actor, place),
+        ]
+    return marks.together(updates)
+
+
+def _predict(actor: Actor, step: int, features: Array) -> Array:
+    model = actor.run.problem.model
+    assert model is not None
+    return model.predict(actor.run.path[step], features)
+
+
+def _dots(ax: Axes, cast: Cast, actor: Actor, actual: Array, features: Array, residuals: bool) -> Update:
+    dots = marks.line(ax, **rows.dot_style(cast, len(actual), actor.colour) | {"marker": actor.marker})
+    gaps = marks.line(
+        ax, color=mix(cast.theme.ground, actor.colour, 0.36), linewidth=1.5, solid_capstyle="butt"
+    )
+    head, (low, high), middle = marks.Head(ax, cast.theme, actor), ax.get_ylim(), sum(ax.get_xlim()) / 2
+
+    def update(moment: Moment) -> Iterator[Artist]:
+        step = actor.at(moment.step)
+        predicted = _predict(actor, step, features)
+        if residuals and step < actor.gone:
+            ends = np.column_stack([actual, np.clip(predicted, low, high), np.full(len(actual), np.nan)])
+            gaps.set_data(np.repeat(actual, 3), ends.ravel())
+            yield gaps
+        dots.set_data(actual, predicted)
+        yield dots
+        if not low <= (typical := np.median(predicted)) <= high:
+            yield head.leaving(middle, high, 0) if typical > high else head.leaving(middle, low, 180)
+
+    return update

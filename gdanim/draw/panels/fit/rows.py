@@ -1,0 +1,80 @@
+"""What the views of a fit share: the rows as dots, the current batch, and the prediction in the caption."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from gdanim.dataset import Column
+from gdanim.draw import marks
+from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.numbers import steady
+from gdanim.draw.predictions import prediction, question
+from gdanim.draw.sheet import Caption, Moment, Scale, Sheet, Update
+from gdanim.draw.ticks import date_ticks, number_ticks
+from gdanim.fit.objectives import Array
+from gdanim.fit.problem import SAMPLE_ROWS, Model, Range, Rows
+
+
+def scale(column: Column, limits: Range, chosen: tuple[float, ...] | None, title: str | None) -> Scale:
+    """A column's axis, unless the user has chosen its limits or title."""
+    return Scale(
+        (chosen[0], chosen[1]) if chosen else limits,
+        column.name if title is None else title,
+        date_ticks if column.dates else number_ticks,
+    )
+
+
+def dot_style(cast: Cast, rows: int, colour: str) -> dict[str, Any]:
+    """Smaller and lighter as they crowd."""
+    size, alpha = (
+        (7.5, 1) if rows <= 60 else (6.2, 1) if rows <= 250 else (4, 0.6) if rows <= 1000 else (3, 0.4)
+    )
+    edge = {"markeredgecolor": cast.theme.ground, "markeredgewidth": 0.7 if alpha == 1 else 0}
+    return {"linestyle": "", "marker": "o", "markersize": size, "alpha": alpha, "color": colour} | edge
+
+
+def sample_note(cast: Cast, model: Model) -> str:
+    rows = model.data.rows
+    return cast.words.sample.format(f"{SAMPLE_ROWS:,}", f"{rows:,}") if rows > SAMPLE_ROWS else ""
+
+
+def batch(ax: Axes, actor: Actor, place: Callable[[Rows, int], tuple[Array, Array]]) -> Update:
+    """Rings round the rows that the next step is taken on. `place` gives their x and y at a step."""
+    if actor.run.setup.batch is None:
+        return marks.on_top()
+    style = {
+        "marker": "o",
+        "markersize": 12,
+        "markerfacecolor": "none",
+        "markeredgewidth": 2,
+        "linestyle": "",
+    }
+    rings = marks.line(ax, color=actor.colour, **style)
+
+    def update(moment: Moment) -> Iterator[Artist]:
+        step = actor.at(moment.step)
+        rings.set_data(*place(actor.run.setup.rows(step)[:500], step))
+        yield rings
+
+    return update
+
+
+def answers(sheet: Sheet, caption: Caption, model: Model) -> Update:
+    """h(120) = 4760, with a number for each run."""
+    if (x := sheet.cast.look.predict) is None:
+        return marks.on_top()
+    actors, snapshots = caption.cell.actors, sheet.cast.recording.snapshots
+    texts = []
+    for actor in reversed(actors):
+        number = steady(
+            np.array([prediction(actor.run, actor.at(step), x) for step in (*snapshots[:4], snapshots[-1])])
+        )
+        lead = f"h({question(model, x)}) = " if actor is actors[0] else ""
+        texts.append((actor, lead, number, caption.live(lead + number(0), actor.colour)))
+    return lambda moment: [
+        text.showing(lead + number(prediction(actor.run, actor.at(moment.step), x)))
+        for actor, lead, number, text in texts
+    ]

@@ -1,0 +1,206 @@
+"""Every word and symbol in a picture, in each language and notation."""
+
+from dataclasses import dataclass
+
+from gdanim.fit.verdict import Outcome
+
+
+@dataclass(frozen=True)
+class Notation:
+    parameter: str
+    rate: str
+    cost: str
+
+
+NOTATIONS = {"theta": Notation("θ", "α", "J"), "w": Notation("w", "η", "C")}
+
+
+@dataclass(frozen=True)
+class Words:
+    outcomes: dict[Outcome, str]
+    titles: dict[str, str]  # by the model, or by the setting that a comparison varies
+    step: str
+    cost: str
+    slope: str
+    batch: str
+    all_rows: str
+    scaled: str
+    unscaled: str
+    start: str
+    replay: str
+    critical: str
+    separable: str
+    duplicate: str
+    off_chart: str
+    stopped: str
+    best_fit: str
+    perfect: str
+    sample: str
+    actual: str
+    predicted: str
+    probability: str
+    no_boundary: str
+    standardised: str
+    axes_differ: str
+    section: str
+    steepest_section: str
+    from_minimum: str
+    from_lowest: str
+    height: str
+    log_height: str
+    scaling: str
+    hypothesis: str
+    cost_function: str
+    update: str
+    gradient: str
+    own_rule: str
+    alt_data: str
+    alt_function: str
+    alt_run: str
+    alt_result: str
+    space: str  # between sentences
+
+
+ENGLISH = Words(
+    outcomes={
+        Outcome.CONVERGES: "converges",
+        Outcome.OVERSHOOTS: "overshoots but converges",
+        Outcome.TOO_SMALL: "too small",
+        Outcome.CRAWLS: "crawls",
+        Outcome.ON_ITS_WAY: "not there yet",
+        Outcome.HOVERS: "hovers",
+        Outcome.BOUNCES: "never settles",
+        Outcome.STALLS: "stalls short of a minimum",
+        Outcome.NO_OPTIMUM: "never arrives",
+        Outcome.DIVERGES: "diverges",
+        Outcome.ESCAPES: "runs off downhill",
+        Outcome.LEAVES_DOMAIN: "leaves the domain",
+    },
+    titles={
+        "line": "Fitting a line by gradient descent",
+        "features": "Fitting several features by gradient descent",
+        "poly": "Fitting a polynomial by gradient descent",
+        "logistic": "Logistic regression by gradient descent",
+        "curve": "Fitting a curve by gradient descent",
+        "function": "Minimising a function by gradient descent",
+        "optimizer": "Optimizers compared",
+        "scale": "The effect of feature scaling",
+        "batch": "The effect of the batch size",
+        "momentum": "The effect of momentum",
+        "start": "The effect of the starting point",
+        "lr": "The effect of the learning rate",
+    },
+    step="step",
+    cost="cost {}",
+    slope="slope",
+    batch="batch of {}",
+    all_rows="all rows",
+    scaled="scaled",
+    unscaled="unscaled",
+    start="from {}",
+    replay="replay",
+    critical="On this data, descent diverges above {}",
+    separable="The classes are separable: there is no optimum",
+    duplicate="Features duplicate each other: there is no single optimum",
+    off_chart="off the chart",
+    stopped="stopped",
+    best_fit="dashed: best fit",
+    perfect="dashed: a perfect prediction",
+    sample="a sample of {} of {} rows",
+    actual="actual {}",
+    predicted="predicted",
+    probability="P({})",
+    no_boundary="no boundary in view",
+    standardised="standardised x",
+    axes_differ="axis scales differ",
+    section="section; path projected",
+    steepest_section="section, steepest direction",
+    from_minimum="distance from the minimum",
+    from_lowest="distance from the lowest point reached",
+    height="height: {}",
+    log_height="height: {}, log scale",
+    scaling="Scaling",
+    hypothesis="Hypothesis",
+    cost_function="Cost function",
+    update="Update rule",
+    gradient="Gradient",
+    own_rule="your own rule",
+    alt_data="{title}: {y} against {x}, {rows} rows, {steps} steps.",
+    alt_function="{title}: {formula}, {steps} steps.",
+    alt_run="{name} ({outcome}): the cost goes from {first} to {last}.",
+    alt_result="It ends at {}.",
+    space=" ",
+)
+
+JAPANESE = Words(
+    outcomes={
+        Outcome.CONVERGES: "収束",
+        Outcome.OVERSHOOTS: "振動しながら収束",
+        Outcome.TOO_SMALL: "小さすぎる",
+        Outcome.CRAWLS: "なかなか進まない",
+        Outcome.ON_ITS_WAY: "未収束",
+        Outcome.HOVERS: "最小点の周りで揺れる",
+        Outcome.BOUNCES: "振動し続ける",
+        Outcome.STALLS: "極小でない点で停滞",
+        Outcome.NO_OPTIMUM: "収束しない",
+        Outcome.DIVERGES: "発散",
+        Outcome.ESCAPES: "下り続ける",
+        Outcome.LEAVES_DOMAIN: "定義域の外へ",
+    },
+    titles={
+        "line": "勾配降下法による直線の当てはめ",
+        "features": "勾配降下法による重回帰",
+        "poly": "勾配降下法による多項式回帰",
+        "logistic": "勾配降下法によるロジスティック回帰",
+        "curve": "勾配降下法による曲線の当てはめ",
+        "function": "勾配降下法による関数の最小化",
+        "optimizer": "最適化手法の比較",
+        "scale": "特徴量スケーリングの効果",
+        "batch": "バッチサイズによる違い",
+        "momentum": "モーメンタムによる違い",
+        "start": "初期値による違い",
+        "lr": "学習率による違い",
+    },
+    step="ステップ",
+    cost="コスト {}",
+    slope="傾き",
+    batch="バッチサイズ {}",
+    all_rows="全データ",
+    scaled="標準化あり",
+    unscaled="標準化なし",
+    start="初期値 {}",
+    replay="再生",
+    critical="このデータでは、学習率が {} を超えると発散する",
+    separable="クラスが線形分離可能なため、最適解は存在しない",
+    duplicate="特徴量が重複しているため、最適解は一意に定まらない",
+    off_chart="範囲外",
+    stopped="停止",
+    best_fit="破線：最適解",
+    perfect="破線：予測と実測が一致",
+    sample="{1} 行から {0} 行を抽出",
+    actual="実測値（{}）",
+    predicted="予測値",
+    probability="P({})",
+    no_boundary="決定境界は範囲内にない",
+    standardised="x は標準化済み",
+    axes_differ="縦横の縮尺は異なる",
+    section="断面（経路は射影）",
+    steepest_section="最も急な方向の断面",
+    from_minimum="最小点からの距離",
+    from_lowest="到達した最低点からの距離",
+    height="高さ：{}",
+    log_height="高さ：{}（対数）",
+    scaling="標準化",
+    hypothesis="仮説",
+    cost_function="コスト関数",
+    update="更新式",
+    gradient="勾配",
+    own_rule="独自の更新式",
+    alt_data="{title}。{x} と {y} のデータ {rows} 行に対して {steps} ステップ更新する。",
+    alt_function="{title}。{formula} に対して {steps} ステップ更新する。",
+    alt_run="{name}（{outcome}）では、コストが {first} から {last} になる。",
+    alt_result="結果は {}。",
+    space="",
+)
+
+LANGUAGES = {"en": ENGLISH, "ja": JAPANESE}
