@@ -1,0 +1,29 @@
+"""The command's process: set up before anything heavy is imported, and ended without a traceback."""
+
+import gc
+import io
+import os
+import signal
+import sys
+
+
+def main() -> None:
+    os.environ["MPLBACKEND"] = "agg"  # Jupyter's value breaks the import in any other environment
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny; the encoder needs the cores
+    gc.set_threshold(200_000)  # the imports make many objects and no garbage
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as JSON and TOML require, whatever the locale
+    try:
+        from gdanim.cli.commands import run
+
+        status = run()
+    except KeyboardInterrupt:
+        print("Interrupted. No file was changed.", file=sys.stderr)
+        status = 130
+    gc.freeze()  # spares a last sweep of everything that is about to vanish
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

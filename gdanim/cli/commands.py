@@ -1,0 +1,200 @@
+"""The commands."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gdanim import scenefile
+from gdanim.cli.flags import Command, flags, given, scene_from
+from gdanim.cli.progress import progress_bar
+from gdanim.cli.summary import describe_files, summarise
+from gdanim.delivery import Delivery
+from gdanim.draw.look import Look
+from gdanim.errors import SceneError
+from gdanim.files import protect, write_text
+from gdanim.fit.options import RunOptions
+from gdanim.frames.baseline import read_baseline, write_baseline
+from gdanim.frames.compare import TOLERANCE, compare
+from gdanim.source import Source
+
+FILE = click.Path(path_type=Path, readable=False)
+
+scene_flags = flags(Source, RunOptions, Look)
+optional_scene = click.argument("source", metavar="[SCENE]", required=False)
+quiet_flag = click.option("-q", "--quiet", is_flag=True, help="Print no summary and no progress.")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="gdanim", prog_name="gdanim")
+def gdanim() -> None:
+    """Turn gradient descent into animations.
+
+    \b
+      gdanim render houses.csv                         fit a line to your table
+      gdanim render houses.csv --lr small,good,large   compare learning rates
+      gdanim render contour-path -o path.mp4           a built-in scene, as video
+      gdanim render --help                             every option
+
+    A SCENE is a built-in name, a .toml file or a table.
+    """
+
+
+@gdanim.command(cls=Command)
+@optional_scene
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=FILE,
+    multiple=True,
+    help="A .gif, .mp4, .webp, .png, .html or frames/%05d.png; repeat it for more. Default: output/NAME.gif.",
+)
+@quiet_flag
+@flags(Source, RunOptions, Look, Delivery)
+def render(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values: Any) -> None:
+    """Draw an animation or a still.
+
+    \b
+      gdanim render ads.csv --x TV --y Sales -o ads.gif -o ads.mp4
+      gdanim render houses.csv --lr 0.01,0.1,1 --steps 200 --lang ja
+      gdanim render --function himmelblau --optimizer gd,momentum,adam
+
+    An option marked "Per run" takes one value, or several to compare: with commas, or by repeating --start
+    and --label.
+    """
+    scene, delivery = scene_from(source, values), Delivery(**given(Delivery, values))
+    with progress_bar(quiet) as progress:
+        recording, clips = scene.render(outputs or [Path("output", f"{scene.name}.gif")], delivery, progress)
+    _tell([*summarise(scene, recording), *describe_files(clips)], quiet)
+    for clip in clips if delivery.embed else ():
+        click.echo(clip.html() if delivery.embed == "html" else clip.markdown())
+
+
+@gdanim.command(cls=Command)
+@optional_scene
+@click.option("-o", "--output", type=FILE, help="A .json or .csv file. Default: JSON on standard output.")
+@quiet_flag
+@scene_flags
+def frames(source: str | None, output: Path | None, quiet: bool, **values: Any) -> None:
+    """Print the numbers behind each frame.
+
+    \b
+      gdanim frames houses.csv --lr 0.01 --steps 100 --every 10
+      gdanim frames line-fit -o line-fit.csv
+    """
+    scene = scene_from(source, values)
+    if output and output.suffix.lower() not in (".json", ".csv"):
+        raise SceneError(f"Cannot write frame data to {output}. Use a .json or .csv file.")
+    protect(scene.inputs, [output] if output else [])
+    recording = scene.record()
+    summary = list(summarise(scene, recording))
+    if output is None:
+        click.echo(recording.to_json(), nl=False)
+    elif output.suffix.lower() == ".csv":
+        write_text(output, recording.to_csv(), "utf-8-sig")  # Excel needs the mark to read UTF-8
+    else:
+        write_text(output, recording.to_json())
+    _tell([*summary, *([f"Wrote {output}"] if output else [])], quiet)
+
+
+@gdanim.command(cls=Command)
+@click.argument("source", metavar="SCENE")
+@click.argument("baseline", type=FILE)
+@click.option("--update", is_flag=True, help="Write the baseline instead of checking it.")
+@click.option(
+    "--tolerance",
+    type=float,
+    default=TOLERANCE,
+    help=f"Relative difference to forgive. Default: {TOLERANCE}.",
+)
+@quiet_flag
+@scene_flags
+def check(source: str, baseline: Path, update: bool, tolerance: float, quiet: bool, **values: Any) -> int:
+    """Check that a scene still has the numbers in its baseline.
+
+    \b
+      gdanim check figure.toml figure.json --update   write the baseline
+      gdanim check figure.toml figure.json            exit 1 if a number has changed
+    """
+    scene = scene_from(source, values)
+    if update:
+        protect(scene.inputs, [baseline])
+        write_baseline(scene.record(), baseline)
+        _tell([f"Wrote {baseline}"], quiet)
+        return 0
+    report = compare(read_baseline(baseline), scene.record(), tolerance)
+    _tell([report.message(baseline)], quiet and report.matches)
+    return 0 if report.matches else 1
+
+
+@gdanim.command(cls=Command)
+@optional_scene
+@quiet_flag
+@scene_flags
+def show(source: str | None, quiet: bool, **values: Any) -> None:
+    """Print a scene as TOML, to keep or edit.
+
+    \b
+      gdanim show houses.csv --lr 0.01,0.1 --title "Two rates" > figure.toml
+    """
+    scene = scene_from(source, values)
+    if missing := [file for file in scene.files if not file.is_file()]:
+        raise SceneError(f"There is no file {missing[0]}.")
+    click.echo(scene.to_toml(), nl=False)
+
+
+@gdanim.command()
+@quiet_flag
+def scenes(quiet: bool) -> None:
+    """List the built-in scenes."""
+    for name, path in scenefile.built_in_scenes().items():
+        click.echo(f"{name:17}{scenefile.describe(path)}")
+
+
+@gdanim.command(cls=Command)
+@click.argument("file", metavar="POST.toml", type=FILE)
+@click.option("-o", "--output", type=FILE, metavar="FOLDER", help="Default: output/POST.")
+@quiet_flag
+@flags(Delivery)
+def build(file: Path, output: Path | None, quiet: bool, **values: Any) -> None:
+    """Draw every figure of a post, and write their snippets to figures.md.
+
+    \b
+      gdanim build post.toml -o images/gradient-descent --site zenn
+    """
+    from gdanim.post.build import build_post  # the process pool loads only for this command
+    from gdanim.post.figures import read_post
+
+    folder = output or Path("output", file.stem)
+    figures = read_post(file, folder, given(Delivery, values))
+    with progress_bar(quiet) as progress:
+        clips = build_post(figures, folder, progress)
+    _tell([*describe_files(clips), f"Wrote {folder / 'figures.md'}"], quiet)
+
+
+def run(args: list[str] | None = None) -> int:
+    """Run a command and give its exit status. Bad input ends in a line or two on stderr."""
+    try:
+        return int(
+            gdanim.main(args, prog_name="gdanim", standalone_mode=False, windows_expand_args=False) or 0
+        )
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.ClickException as error:
+        message = error.format_message()
+    except SceneError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename or 'Cannot write the output'}: {error.strerror or error}."
+    click.echo(f"Error: {message}", err=True)
+    return 2
+
+
+def _tell(lines: Iterable[str], quiet: bool) -> None:
+    if not quiet:
+        click.echo("\n".join(lines), err=True)

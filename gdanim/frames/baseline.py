@@ -1,0 +1,91 @@
+"""Read and write baselines. A file that is not wholly one is refused: it can neither pass nor be replaced."""
+
+import json
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from gdanim.errors import SceneError
+from gdanim.files import write_text
+from gdanim.frames.export import FORMAT, VERSION, SceneRecording
+
+REMAKE = "Restore it, or delete it and write a new one with --update (GDANIM_UPDATE=1 in a test)."
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False, defer_build=True)
+
+
+class Frame(Stored):
+    step: int
+    params: list[float]
+    cost: float
+    gradient: list[float]
+
+
+class Run(Stored):
+    label: str
+    optimizer: str
+    lr: float | None
+    scaled: bool
+    critical_lr: float | None
+    status: Literal["converged", "unfinished", "diverged"]
+    reproducible_until: int | None = Field(None, ge=0)
+    frames: list[Frame] = Field(min_length=1)
+
+
+class Data(Stored):
+    rows: int
+
+
+class Optimum(Stored):
+    params: list[float]
+    cost: float
+
+
+class Baseline(Stored):
+    data: Data | None
+    parameters: list[str]
+    optimum: Optimum | None
+    runs: list[Run] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _a_value_for_each_parameter(self) -> Self:
+        vectors = [v for run in self.runs for frame in run.frames for v in (frame.params, frame.gradient)]
+        if any(
+            len(v) != len(self.parameters) for v in vectors + ([self.optimum.params] if self.optimum else [])
+        ):
+            raise ValueError("not every frame has a value for each parameter")
+        return self
+
+
+def read_baseline(path: Path) -> Baseline:
+    try:
+        stored = json.loads(path.read_bytes())
+    except FileNotFoundError:
+        raise SceneError(
+            f"There is no baseline {path}. Write it with --update (GDANIM_UPDATE=1 in a test)."
+        ) from None
+    except OSError as error:
+        raise SceneError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, RecursionError):
+        raise SceneError(f"{path} is not a baseline: it is empty, cut off or not JSON. {REMAKE}") from None
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise SceneError(f"{path} is not a gdanim baseline, and is left as it is. Name another file.")
+    if (version := stored.get("version")) != VERSION:
+        raise SceneError(
+            f"{path} has format version {version}, and this gdanim reads {VERSION}. Upgrade gdanim."
+        )
+    try:
+        return Baseline.model_validate(stored)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "runs"
+        raise SceneError(f"{path} is damaged ({where}: {first['msg']}). {REMAKE}") from None
+
+
+def write_baseline(recording: SceneRecording, path: Path) -> None:
+    if path.exists():
+        read_baseline(path)
+    write_text(path, recording.to_json())

@@ -1,0 +1,69 @@
+"""The options that say where the rows come from."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from gdanim.data import Reading, read_iterates, read_table, read_values
+from gdanim.dataset import Dataset
+from gdanim.errors import SceneError
+from gdanim.fields import Options, several
+
+FILE_OPTIONS = ("data", "replay")
+READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal")
+
+
+def _file(value: Any) -> Any:
+    return Path(os.path.expanduser(value)) if isinstance(value, str | os.PathLike) else value  # noqa: PTH111
+
+
+def _iterates(value: Any) -> Any:
+    # A generator can be read only once, and a scene is recorded many times.
+    return read_iterates(value) if isinstance(value, Iterator) else _file(value)
+
+
+def are_values(y: object) -> bool:
+    """Whether `y` holds the values themselves, not a column's name or number."""
+    return y is not None and not isinstance(y, str | int)
+
+
+class Source(Options):
+    data: Annotated[Any, BeforeValidator(_file)] = Field(
+        None, description="A table: CSV, TSV, columns of text or .xlsx. In Python also a DataFrame or a dict."
+    )
+    x: Any = Field(
+        None,
+        description="A column, by name or number from 1; repeat it for several features. "
+        "Without data, the values themselves. Default: the first of the only two number columns.",
+    )
+    y: Any = Field(None, description="The column to predict, given like x.")
+    sheet: str | int | None = Field(None, description="The sheet of a workbook, by name or number from 1.")
+    encoding: str | None = Field(None, description="Overrule the encoding of the table, such as cp932.")
+    delimiter: str | None = Field(None, description="Overrule the delimiter: a character, tab or space.")
+    decimal: str | None = Field(None, description="Overrule the decimal mark: a point or a comma.")
+    replay: Annotated[Any, BeforeValidator(_iterates)] = Field(
+        None, description="Animate your own iterates: a table with a row per step and a column per parameter."
+    )
+
+    @property
+    def files(self) -> list[Path]:
+        return [value for name in FILE_OPTIONS if isinstance(value := getattr(self, name), Path)]
+
+    def dataset(self, classes: bool) -> Dataset:
+        if self.data is None:
+            if self.x is None or not are_values(self.y):
+                raise SceneError(
+                    "x and y name columns of a table: give --data too, or both as lists of values."
+                )
+            return read_values(self.x, self.y, classes=classes)
+        if are_values(self.y):
+            raise SceneError(
+                "With data, x and y name its columns. Give either a table or the values, not both."
+            )
+        reading = Reading(**{name: getattr(self, name) for name in READING_OPTIONS})
+        return read_table(
+            self.data, None if self.x is None else several(self.x), self.y, reading, classes=classes
+        )

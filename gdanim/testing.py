@@ -1,0 +1,24 @@
+"""Regression tests on a scene's numbers, for any test runner."""
+
+import os
+from pathlib import Path
+
+from gdanim.files import protect
+from gdanim.frames.baseline import read_baseline, write_baseline
+from gdanim.frames.compare import TOLERANCE, compare
+from gdanim.scene import Scene
+
+
+def assert_frames_match(scene: Scene, path: str | os.PathLike[str], *, tolerance: float = TOLERANCE) -> None:
+    """Raise AssertionError if the scene's frame data differs from the baseline at `path`.
+
+    With GDANIM_UPDATE=1 in the environment, write the baseline instead. A missing or broken one raises
+    `SceneError`.
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line
+    path = Path(path)
+    if os.environ.get("GDANIM_UPDATE") == "1":
+        protect(scene.inputs, [path])
+        write_baseline(scene.record(), path)
+    elif not (report := compare(read_baseline(path), scene.record(), tolerance)).matches:
+        raise AssertionError(report.message(path))
