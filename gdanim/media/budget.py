@@ -15,7 +15,7 @@ IMPATIENCE = 0.15  # how much less will do after each further encoding
 # What each format gives up, in order, and how far.
 STILL = [("area", LEGIBLE_AREA)]
 LOSSLESS = [("frames", 30), ("area", 640 * 360), ("frames", 20), ("area", LEGIBLE_AREA), ("frames", 10)]
-PALETTED = [("frames", 60), ("psnr", 46), *LOSSLESS, ("psnr", 40)]
+PALETTED = [("frames", 60), ("psnr", 44), *LOSSLESS, ("psnr", 38)]
 VIDEO = [("crf", 26), ("frames", 120), ("crf", 30), *LOSSLESS, ("crf", 36)]
 SACRIFICES = {
     "gif": PALETTED,

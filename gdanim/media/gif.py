@@ -15,7 +15,8 @@ from PIL import Image, ImageFile
 
 from gdanim.film import Film, Pixels
 from gdanim.media.cut import Cut
-from gdanim.media.palette import UNCHANGED, Entries, Palette, Places, Screen
+from gdanim.media.palette import UNCHANGED, Entries, Palette
+from gdanim.media.screen import Places, Screen
 
 LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 HAS_PALETTE = 0xF0  # flags of the screen: a global table of 8-bit colours

@@ -1,5 +1,6 @@
-"""One palette for a whole clip, and frames as the pixels whose entry changed."""
+"""One palette for a whole clip."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -9,7 +10,6 @@ from gdanim.film import Film, Pixels
 from gdanim.media.cut import Cut
 
 Packed = NDArray[np.uint32]  # colours as 0xBBGGRR
-Places = NDArray[np.intp]  # of pixels, counted along the rows
 Entries = NDArray[np.uint8]  # of a palette
 
 UNCHANGED = 0  # the entry that stands for no colour
@@ -29,7 +29,8 @@ class Palette:
         edges = _blends(flat, grounds=_unpack(seen[np.argsort(-counts, kind="stable")[:3]]))
         candidates = np.vstack([_unpack(seen), edges])
         weights = np.concatenate([counts, np.ones(len(edges))])
-        self._colours = _choose(candidates, weights, flat, cut.psnr)
+        tolerance = math.prod(cut.size) * squared_error(cut.psnr)
+        self._colours = _choose(candidates, weights, flat, tolerance)
         # Filled as colours turn up: a clip uses a few thousand of the 16 million.
         self._table = np.zeros(RGB + 1, np.uint8)
         self._learn(seen)
@@ -56,25 +57,9 @@ class Palette:
             self._table[block] = 1 + _nearest(_unpack(block), self._colours)
 
 
-class Screen:
-    """What a viewer shows so far, to tell what each new frame changes."""
-
-    def __init__(self, palette: Palette, cut: Cut) -> None:
-        width, height = cut.size
-        self._palette = palette
-        self._drawn = np.zeros(width * height, np.uint32)  # unlike any opaque pixel
-        self._shown = np.full(width * height, UNCHANGED, np.uint8)
-
-    def update(self, frame: Pixels) -> tuple[Places, Entries]:
-        """Show a frame. Return where the entry changed, and to what."""
-        pixels = pack(frame)
-        places = np.flatnonzero(pixels != self._drawn)
-        self._drawn[places] = redrawn = pixels[places]
-        entries = self._palette.entries(redrawn)
-        changed = entries != self._shown[places]
-        places, entries = places[changed], entries[changed]
-        self._shown[places] = entries
-        return places, entries
+def squared_error(psnr: float) -> float:
+    """Of an average pixel, summed over its channels, in a picture of this PSNR."""
+    return 3 * 255**2 / 10 ** (psnr / 10)
 
 
 def pack(frame: Pixels) -> Packed:
@@ -87,14 +72,16 @@ def _unpack(colours: Packed) -> NDArray[np.float64]:
 
 
 def _histogram(frames: Iterable[Pixels]) -> tuple[Packed, NDArray[np.float64]]:
-    """The colours of some frames and their counts. Runs are counted, being far fewer than pixels."""
+    """The colours of some frames, and the most pixels that each has in any one frame."""
     colours, lengths = [], []
-    for pixels in map(pack, frames):
+    for pixels in map(pack, frames):  # by runs, which are far fewer than pixels
         starts = np.append(0, np.flatnonzero(pixels[1:] != pixels[:-1]) + 1)
         colours.append(pixels[starts] & RGB)
         lengths.append(np.diff(starts, append=len(pixels)))
     seen, which = np.unique(np.concatenate(colours), return_inverse=True)
-    return seen, np.bincount(which, np.concatenate(lengths)).astype(float)
+    by_frame = np.split(which, np.cumsum([len(runs) for runs in lengths])[:-1])
+    counts = [np.bincount(*runs, minlength=len(seen)) for runs in zip(by_frame, lengths, strict=True)]
+    return seen, np.max(counts, axis=0)
 
 
 def _blends(inks: NDArray[np.float64], grounds: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -104,14 +91,13 @@ def _blends(inks: NDArray[np.float64], grounds: NDArray[np.float64]) -> NDArray[
 
 
 def _choose(
-    candidates: NDArray[np.float64], weights: NDArray[np.float64], flat: NDArray[np.float64], psnr: int
+    candidates: NDArray[np.float64], weights: NDArray[np.float64], flat: NDArray[np.float64], tolerance: float
 ) -> NDArray[np.float64]:
     """Start from the flat colours, and keep adding the candidate that bears the most squared error."""
     channels = np.ascontiguousarray(candidates.T, np.float32)
     errors = np.full(len(candidates), 3 * 255**2, np.float32)
     chosen: list[NDArray[np.float64]] = []
     required = list(np.unique(flat, axis=0)) if len(flat) else []
-    tolerance = weights.sum() * 3 * 255**2 / 10 ** (psnr / 10)
     while len(chosen) < MAX_COLOURS:
         burdens = weights * errors
         if not required and burdens.sum() <= tolerance:
@@ -123,7 +109,7 @@ def _choose(
     return np.array(chosen)
 
 
-def _nearest(colours: NDArray[np.float64], palette: NDArray[np.float64]) -> Places:
+def _nearest(colours: NDArray[np.float64], palette: NDArray[np.float64]) -> NDArray[np.intp]:
     # |c − p|² without its constant |c|². Whole numbers, so exact on every machine.
-    nearest: Places = np.argmin((palette**2).sum(axis=1) - 2 * colours @ palette.T, axis=1)
+    nearest: NDArray[np.intp] = np.argmin((palette**2).sum(axis=1) - 2 * colours @ palette.T, axis=1)
     return nearest

@@ -19,7 +19,8 @@ import numpy as np
 
 from gdanim.film import Film, Pixels
 from gdanim.media.cut import Cut
-from gdanim.media.palette import Palette, Places, Screen
+from gdanim.media.palette import Palette
+from gdanim.media.screen import Places, Screen
 
 WORDS = {
     "en": {

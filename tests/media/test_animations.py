@@ -32,6 +32,18 @@ def test_a_gif_keeps_flat_colours_exact_even_if_one_frame_has_them():
         assert (frames[7][flat] == colour).all()
 
 
+def test_faint_changes_over_a_wide_area_do_not_pile_up():
+    def draw(steps, size):
+        for step in steps:
+            frame = np.full((90, 160, 4), 255, np.uint8)
+            frame[..., :3] = (np.linspace(0, 200, 160) + step / 2)[:, None]
+            yield frame
+
+    film = make_film(60, draw=draw)
+    frames, _ = decode(publish(film, [Path("a.gif")])[0].path)
+    assert min(psnr(a, b) for a, b in zip(frames, drawn(film), strict=True)) > 48
+
+
 @pytest.mark.parametrize("path", ANIMATIONS, ids=str)
 def test_uneven_delays_are_kept(path):
     delays = (0.8, 0.3, 0.02, 0.05, 2.5)

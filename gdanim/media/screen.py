@@ -1,0 +1,52 @@
+"""Frames as the pixels that a viewer must repaint, which is all that a GIF or the player stores."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdanim.film import Pixels
+from gdanim.media.cut import Cut
+from gdanim.media.palette import RGB, UNCHANGED, Entries, Palette, pack, squared_error
+
+Places = NDArray[np.intp]  # of pixels, counted along the rows
+
+FAINT = 3 * 18**2  # a squared change of colour that cannot be seen on an antialiased edge
+MARGIN = 4  # dB by which the pixels left behind must be better than the palette
+
+
+class Screen:
+    """What a viewer shows so far.
+
+    As a line creeps, its edge changes faintly in every frame. Such pixels are left behind until the change
+    has grown, as long as their error together stays small. A pixel that can be shown exactly always is,
+    so nothing leaves a ghost on a flat background.
+    """
+
+    def __init__(self, palette: Palette, cut: Cut) -> None:
+        pixels = cut.size[0] * cut.size[1]
+        colours = np.frombuffer(bytes(palette), np.uint8).reshape(-1, 3).astype(np.int32)
+        self._palette = palette
+        self._packed = colours @ (1, 1 << 8, 1 << 16)
+        self._distances = ((colours[:, None] - colours) ** 2).sum(axis=2)
+        self._distances[UNCHANGED] = FAINT + 1
+        self._drawn = np.zeros(pixels, np.uint32)  # unlike any opaque pixel
+        self._shown = np.full(pixels, UNCHANGED, np.uint8)
+        self._errors = np.zeros(pixels, np.uint16)  # of the pixels left behind
+        self._allowance = pixels * squared_error(cut.psnr + MARGIN)  # what is left of it
+
+    def update(self, frame: Pixels) -> tuple[Places, Entries]:
+        """Show a frame. Return which pixels to repaint, and with what."""
+        pixels = pack(frame)
+        places = np.flatnonzero(pixels != self._drawn)
+        self._drawn[places] = redrawn = pixels[places]
+        entries, before = self._palette.entries(redrawn), self._shown[places]
+        errors = self._distances[before, entries]
+        errors[(errors > FAINT) | (self._packed[entries] == redrawn & RGB)] = 0
+        self._allowance += int(self._errors[places].sum())
+        if errors.sum() > self._allowance:
+            errors[:] = 0
+        self._allowance -= int(errors.sum())
+        self._errors[places] = errors
+        repaint = (entries != before) & (errors == 0)
+        places, entries = places[repaint], entries[repaint]
+        self._shown[places] = entries
+        return places, entries
