@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from gdanim.media.cut import BEST_CRF, BEST_PSNR, Cut
+from gdanim.media.cut import Cut
 from gdanim.media.sites import GifLimits
 
+SMALL_AREA = 640 * 360  # about the width of a blog's column
 LEGIBLE_AREA = 480 * 270  # text scales with the picture, and below this it cannot be read
 AIM = 0.94  # of the budget, to leave room for a poor estimate
 WELL_USED = 0.8  # of the budget
@@ -14,17 +15,10 @@ IMPATIENCE = 0.15  # how much less will do after each further encoding
 
 # What each format gives up, in order, and how far.
 STILL = [("area", LEGIBLE_AREA)]
-LOSSLESS = [("frames", 30), ("area", 640 * 360), ("frames", 20), ("area", LEGIBLE_AREA), ("frames", 10)]
+LOSSLESS = [("frames", 30), ("area", SMALL_AREA), ("frames", 20), *STILL, ("frames", 10)]
 PALETTED = [("frames", 60), ("psnr", 44), *LOSSLESS, ("psnr", 38)]
-VIDEO = [("crf", 26), ("frames", 120), ("crf", 30), *LOSSLESS, ("crf", 36)]
-SACRIFICES = {
-    "gif": PALETTED,
-    "html": PALETTED,
-    "webp": LOSSLESS,
-    "mp4": VIDEO,
-    "png": STILL,
-    "series": STILL,
-}
+VIDEO = [("crf", 26), ("frames", 120), ("crf", 30), ("area", SMALL_AREA), ("crf", 34), *LOSSLESS]
+SACRIFICES = {"gif": PALETTED, "html": PALETTED, "webp": LOSSLESS, "mp4": VIDEO}
 
 
 def within(cut: Cut, limits: GifLimits) -> Cut:
@@ -40,12 +34,13 @@ def squeeze(cut: Cut, format: str, size: int, budget: int, encode: Callable[[Cut
     the smallest there is.
     """
     ladder = [cut, *_ladder(cut, format)]
+    bulks = [_bulk(rung, format) for rung in ladder]
     sizes = {0: size}
     too_large, fits = 0, len(ladder)  # the answer is between these rungs, or is `fits`
     rung = 0
     while fits - too_large > 1:
         between = range(too_large + 1, fits)
-        likely = (rung for rung in between if _estimate(ladder, sizes, rung) <= AIM * budget)
+        likely = (rung for rung in between if _estimate(bulks, sizes, rung) <= AIM * budget)
         rung = next(likely, between[-1])
         sizes[rung] = encode(ladder[rung])
         too_large, fits = (too_large, rung) if sizes[rung] <= budget else (rung, fits)
@@ -74,7 +69,7 @@ def losses(full: Cut, cut: Cut) -> list[str]:
 def _ladder(full: Cut, format: str) -> Iterator[Cut]:
     """Ever smaller cuts, each several percent below the last."""
     cut, frames = full, len(full.steps)
-    for what, floor in SACRIFICES[format]:
+    for what, floor in SACRIFICES.get(format, STILL):
         while what == "frames" and frames > floor:
             frames = max(floor, int(frames * 0.93))
             thinned = full.thinned(frames)
@@ -88,18 +83,18 @@ def _ladder(full: Cut, format: str) -> Iterator[Cut]:
             yield (cut := replace(cut, size=full.scaled(int(width) / full.size[0]).size))
 
 
-def _estimate(ladder: list[Cut], sizes: dict[int, int], rung: int) -> float:
-    """The bytes of a rung, from a rough model that is corrected by the nearest rungs measured."""
+def _estimate(bulks: list[float], sizes: dict[int, int], rung: int) -> float:
+    """The bytes of a rung, from its bulk and the sizes of the nearest rungs that were measured."""
     above = max(known for known in sizes if known < rung)
     below = min((known for known in sizes if known > rung), default=None)
-    fall = _log_bulk(ladder[rung]) - _log_bulk(ladder[above])
-    if below is not None:
-        fall *= math.log(sizes[below] / sizes[above]) / (_log_bulk(ladder[below]) - _log_bulk(ladder[above]))
-    return sizes[above] * math.exp(fall)
+    slope = 1 if below is None else math.log(sizes[below] / sizes[above]) / (bulks[below] - bulks[above])
+    return sizes[above] * math.exp(slope * (bulks[rung] - bulks[above]))
 
 
-def _log_bulk(cut: Cut) -> float:
-    """Log bytes, but for a constant. Frames further apart differ more, and lines grow less than areas."""
-    frames = 0.8 * math.log(len(cut.steps) + 8)
-    area = 0.65 * math.log(math.prod(cut.size))
-    return frames + area + 0.025 * (cut.psnr - BEST_PSNR) - 0.07 * (cut.crf - BEST_CRF)
+def _bulk(cut: Cut, format: str) -> float:
+    """Roughly the log of a cut's bytes, but for a constant.
+
+    Frames that are further apart differ more, most of all to a video codec, and lines grow less than areas.
+    """
+    frames = (0.45 if format == "mp4" else 0.8) * math.log(len(cut.steps) + 8)
+    return frames + 0.65 * math.log(math.prod(cut.size)) + 0.025 * cut.psnr - 0.06 * cut.crf
