@@ -25,11 +25,7 @@ from gdanim.source import READING_OPTIONS, Source, are_values
 # An option, those that cannot stand beside it, and why.
 CONFLICTS = (
     ("function", ("data", "x", "y", "model", "cost", "batch", "predict"), "a function has no rows"),
-    (
-        "replay",
-        ("lr", "start", "optimizer", "momentum", "batch", "scale"),
-        "a replay's steps are already taken",
-    ),
+    ("replay", ("lr", "start", "optimizer", "momentum", "batch", "scale"), "a replay's steps are already taken"),
     ("every", ("max_frames",), "each of them picks the frames"),
 )
 
@@ -56,9 +52,7 @@ class Scene(Look, RunOptions, Source):
         path = scenefile.locate(source if isinstance(source, str) else Path(source))
         layer = scenefile.read_scene(path)
         is_table = path.suffix.lower() != ".toml"
-        scene = cls(
-            **(options | layer if is_table and "data" not in options else scenefile.overlay(layer, options))
-        )
+        scene = cls(**(options | layer if is_table and "data" not in options else scenefile.overlay(layer, options)))
         scene._origin = path
         return scene
 
@@ -92,12 +86,7 @@ class Scene(Look, RunOptions, Source):
         recording = self.record()
         film = self.film(recording)
         clips = publish(
-            film,
-            paths,
-            max_size=delivery.max_size,
-            site=delivery.site,
-            at=delivery.at or None,
-            progress=progress,
+            film, paths, max_size=delivery.max_size, site=delivery.site, at=delivery.at or None, progress=progress
         )
         return recording, [replace(clip, notes=film.notes + clip.notes) for clip in clips]
 
@@ -121,9 +110,7 @@ class Scene(Look, RunOptions, Source):
 
     def _given(self) -> dict[str, Any]:
         """The options that were set, as a user would write them."""
-        given = {
-            name: getattr(self, name) for name in type(self).model_fields if name in self.model_fields_set
-        }
+        given = {name: getattr(self, name) for name in type(self).model_fields if name in self.model_fields_set}
         given |= {name: given[name][0] for name in (*PER_RUN, "predict") if len(given.get(name, ())) == 1}
         return given | ({"size": "{}x{}".format(*self.size)} if "size" in given else {})
 
@@ -149,8 +136,6 @@ class Scene(Look, RunOptions, Source):
             raise ValueError("cost and model logistic cannot go together: it always uses the mean log-loss.")
         if "replay" in given and not given & {"data", "x", "function"}:
             raise ValueError("replay needs the data or the function that its steps were taken on.")
-        if not isinstance(self.data, Path) and (
-            other := next((n for n in READING_OPTIONS if n in given), None)
-        ):
+        if not isinstance(self.data, Path) and (other := next((n for n in READING_OPTIONS if n in given), None)):
             raise ValueError(f"{other} says how to read a file, and data is not one.")
         return self

@@ -45,9 +45,7 @@ def read_toml(path: Path) -> Layer:
     except UnicodeDecodeError:
         raise SceneError(f"{path} is not UTF-8, which TOML must be. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        hint = (
-            " Write paths with / or in 'single quotes'." if "\\" in str(error) or "hex" in str(error) else ""
-        )
+        hint = " Write paths with / or in 'single quotes'." if "\\" in str(error) or "hex" in str(error) else ""
         raise SceneError(f"{path} is not valid TOML: {error}.{hint}") from None
 
 
@@ -107,13 +105,11 @@ def _toml_value(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_toml_value, value))}]"
     if isinstance(value, dict):
-        return (
-            "{" + ", ".join(f"{_toml_value(key)} = {_toml_value(item)}" for key, item in value.items()) + "}"
-        )
+        return "{" + ", ".join(f"{_toml_value(key)} = {_toml_value(item)}" for key, item in value.items()) + "}"
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, float):
         return repr(value)
-    return json.dumps(
-        value.resolve().as_posix() if isinstance(value, Path) else value, ensure_ascii=False
-    ).replace("\x7f", r"\u007f")
+    return json.dumps(value.resolve().as_posix() if isinstance(value, Path) else value, ensure_ascii=False).replace(
+        "\x7f", r"\u007f"
+    )

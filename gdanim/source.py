@@ -55,15 +55,9 @@ class Source(Options):
     def dataset(self, classes: bool) -> Dataset:
         if self.data is None:
             if self.x is None or not are_values(self.y):
-                raise SceneError(
-                    "x and y name columns of a table: give --data too, or both as lists of values."
-                )
+                raise SceneError("x and y name columns of a table: give --data too, or both as lists of values.")
             return read_values(self.x, self.y, classes=classes)
         if are_values(self.y):
-            raise SceneError(
-                "With data, x and y name its columns. Give either a table or the values, not both."
-            )
+            raise SceneError("With data, x and y name its columns. Give either a table or the values, not both.")
         reading = Reading(**{name: getattr(self, name) for name in READING_OPTIONS})
-        return read_table(
-            self.data, None if self.x is None else several(self.x), self.y, reading, classes=classes
-        )
+        return read_table(self.data, None if self.x is None else several(self.x), self.y, reading, classes=classes)

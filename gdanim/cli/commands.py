@@ -104,10 +104,7 @@ def frames(source: str | None, output: Path | None, quiet: bool, **values: Any) 
 @click.argument("baseline", type=FILE)
 @click.option("--update", is_flag=True, help="Write the baseline instead of checking it.")
 @click.option(
-    "--tolerance",
-    type=float,
-    default=TOLERANCE,
-    help=f"Relative difference to forgive. Default: {TOLERANCE}.",
+    "--tolerance", type=float, default=TOLERANCE, help=f"Relative difference to forgive. Default: {TOLERANCE}."
 )
 @quiet_flag
 @scene_flags
@@ -177,9 +174,7 @@ def build(file: Path, output: Path | None, quiet: bool, **values: Any) -> None:
 def run(args: list[str] | None = None) -> int:
     """Run a command and give its exit status. Bad input ends in a line or two on stderr."""
     try:
-        return int(
-            gdanim.main(args, prog_name="gdanim", standalone_mode=False, windows_expand_args=False) or 0
-        )
+        return int(gdanim.main(args, prog_name="gdanim", standalone_mode=False, windows_expand_args=False) or 0)
     except click.Abort:
         raise KeyboardInterrupt from None
     except click.exceptions.NoArgsIsHelpError as error:

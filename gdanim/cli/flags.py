@@ -16,12 +16,7 @@ from gdanim.source import Source
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-SECTIONS: dict[type[Options], str] = {
-    Source: "Data",
-    RunOptions: "Runs",
-    Look: "Look",
-    Delivery: "Publishing",
-}
+SECTIONS: dict[type[Options], str] = {Source: "Data", RunOptions: "Runs", Look: "Look", Delivery: "Publishing"}
 REPEATED = ("x", "start", "label")  # their values may hold commas
 
 

@@ -83,11 +83,7 @@ def _result(scene: Scene, problem: Problem, run: Run) -> str:
 
 @np.errstate(all="ignore")
 def _advice(recording: SceneRecording) -> Iterator[str]:
-    slow = [
-        run
-        for run in recording.runs
-        if run.outcome in (Outcome.TOO_SMALL, Outcome.CRAWLS, Outcome.ON_ITS_WAY)
-    ]
+    slow = [run for run in recording.runs if run.outcome in (Outcome.TOO_SMALL, Outcome.CRAWLS, Outcome.ON_ITS_WAY)]
     if any(run.outcome is Outcome.CRAWLS or crawls(run.problem) for run in slow):
         yield "Raw descent crawls here for want of feature scaling. Try --scale on, or compare with --scale off,on."
     elif len(slow) == len(recording.runs) and slow[0].setup.optimizer:

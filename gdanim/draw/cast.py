@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -49,7 +50,11 @@ class Actor:
     @cached_property
     def gone(self) -> int:
         """The step from which it is so far out that following it teaches nothing more."""
-        far = self._growth > 300
+        return self.passes(300)
+
+    def passes(self, growth: float) -> int:
+        """The step at which a diverging run's cost has grown so many times; past its end if never."""
+        far = self._growth > growth
         return int(far.argmax()) if self.run.outcome.status == "diverged" and far.any() else self.run.last + 1
 
     @property
@@ -89,17 +94,13 @@ class Cast:
 
     @property
     def cost_title(self) -> str:
-        return (
-            self.words.cost.format(self.cost_symbol)
-            if self.problem.model
-            else f"f({', '.join(self.parameters)})"
-        )
+        return self.words.cost.format(self.cost_symbol) if self.problem.model else f"f({', '.join(self.parameters)})"
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
         if self.problem.model and self.problem.model.terms:
-            count = len(self.problem.parameters)
-            return tuple(self.notation.parameter + str(j).translate(SUBSCRIPTS) for j in range(count))
+            numbers = range(len(self.problem.parameters))
+            return tuple(self.notation.parameter + str(j).translate(SUBSCRIPTS) for j in numbers)
         return self.problem.parameters
 
     @property
@@ -118,19 +119,18 @@ class Cast:
         if model is None:
             return titles["function"]
         return (
-            titles.get(
-                "features" if self.problem.name == "line" and len(model.data.x) > 1 else self.problem.name
-            )
+            titles.get("features" if self.problem.name == "line" and len(model.data.x) > 1 else self.problem.name)
             or titles["curve"]
         )
 
     @cached_property
     def actors(self) -> tuple[Actor, ...]:
         runs, palette = self.recording.runs, self.theme.runs
-        colours = [STATUS_COLOURS[run.outcome.status] for run in runs]
-        # In the rate lesson a colour says what the run does; elsewhere it only tells the runs apart.
-        if self.recording.differing != ("lr",) or len(set(colours)) < len(runs):
-            colours = list(range(len(runs)))
+        # In the rate lesson the first run of each status has that status's colour; the rest take what is left.
+        statuses = [run.outcome.status for run in runs] if self.recording.differing == ("lr",) else []
+        taken = {statuses.index(status): STATUS_COLOURS[status] for status in set(statuses)}
+        spare = count(len(STATUS_COLOURS) if taken else 0)
+        colours = [taken[index] if index in taken else next(spare) for index in range(len(runs))]
         return tuple(
             Actor(run, palette[colour % len(palette)], marker, *self._names(run))
             for run, colour, marker in zip(runs, colours, MARKERS, strict=False)
@@ -143,20 +143,20 @@ class Cast:
         setup, words, differing = run.setup, self.words, self.recording.differing
         if setup.optimizer is None or setup.lr is None:
             return run.label or words.replay, ""
-        scaling = words.scaled if run.problem.scaled else words.unscaled
+        start = typeset(", ".join(short(value) for value in setup.start))
         texts = {
             "optimizer": setup.optimizer.title,
-            "scale": scaling,
+            "scale": words.scaled if run.problem.scaled else words.unscaled,
             "batch": words.batch.format(setup.batch) if setup.batch else words.all_rows,
             "momentum": f"β = {setup.momentum}" if run.settings["momentum"] is not None else "",
-            "start": words.start.format(f"({', '.join(typeset(short(value)) for value in setup.start)})"),
-            "lr": self.rate(setup.lr)
-            + (f" ({scaling})" if run.problem.scaled and "scale" not in differing else ""),
+            "start": words.start.format(f"({start})" if len(setup.start) > 1 else start),
+            "lr": self.rate(setup.lr),
         }
         # A rate that differs only because something else does is a detail, not the name.
         naming = [name for name in differing if name != "lr" and texts[name]] or ["lr"]
         unusual = {
             "optimizer": setup.optimizer.name != "gd",
+            "scale": run.problem.scaled,
             "batch": setup.batch,
             "momentum": True,
             "lr": True,

@@ -19,13 +19,9 @@ def alt_text(cast: Cast) -> str:
     for actor in cast.actors:
         first, last = (typeset(short(cost)) for cost in actor.run.costs[[0, -1]])
         outcome = words.outcomes[actor.run.outcome]
-        sentences.append(
-            words.alt_run.format(name=_full_name(actor), outcome=outcome, first=first, last=last)
-        )
+        sentences.append(words.alt_run.format(name=_full_name(actor), outcome=outcome, first=first, last=last))
     if len(cast.actors) == 1 and (actor := cast.actors[0]).run.outcome.status != "diverged":
-        sentences.append(
-            words.alt_result.format(_tidy(hypothesis(cast, actor, MOST_PARAMETERS)(actor.run.last)))
-        )
+        sentences.append(words.alt_result.format(_tidy(hypothesis(cast, actor, MOST_PARAMETERS)(actor.run.last))))
     return words.space.join(sentences)
 
 
@@ -41,9 +37,7 @@ class Captions:
         for actor, model in zip(self.cast.actors, self.models, strict=True):
             cost = typeset(short(actor.run.costs[actor.at(step)]))
             stopped = f" ({self.cast.words.stopped})" if step > actor.run.last else ""
-            lines.append(
-                f"{actor.name}: {_tidy(model(actor.at(step)))}, {self.cast.cost_symbol} = {cost}{stopped}"
-            )
+            lines.append(f"{actor.name}: {_tidy(model(actor.at(step)))}, {self.cast.cost_symbol} = {cost}{stopped}")
         return "\n".join(lines)
 
 

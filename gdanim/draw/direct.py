@@ -37,14 +37,7 @@ def direct(recording: Recording, look: Look) -> Film:
         steps=recording.snapshots,
         delays=delays(cast),
         loop=look.loop,
-        colours=(
-            theme.ground,
-            theme.ink,
-            theme.muted,
-            theme.rule,
-            theme.dots,
-            *(a.colour for a in cast.actors),
-        ),
+        colours=(theme.ground, theme.ink, theme.muted, theme.rule, theme.dots, *(a.colour for a in cast.actors)),
         lang=look.lang,
         title=cast.title,
         alt=alt_text(cast),
@@ -69,10 +62,11 @@ def _suitable_panels(cast: Cast) -> tuple[str, ...]:
         return terrain, "cost"
     if len(cast.actors) == 1:
         return ("fit", terrain, "cost") if parameters <= 2 or len(model.data.x) == 2 else ("fit", "cost")
+    if parameters == 2 and all(run.setup.plain and run.problem.scaled for run in cast.recording.runs):
+        straight = cast.problem.root is not None and "start" not in cast.recording.differing
+        terrain = "bowl" if straight else terrain  # on the contours, an overshoot would hide in its own track
     about_the_fit = (
-        cast.look.predict
-        or cast.look.residuals
-        or (parameters > 2 and "scale" not in cast.recording.differing)
+        cast.look.predict or cast.look.residuals or (parameters > 2 and "scale" not in cast.recording.differing)
     )
     return "fit" if about_the_fit else terrain, "cost"
 
@@ -90,20 +84,10 @@ def _check(cast: Cast, contents: Contents) -> None:
 
 
 def _notes(cast: Cast) -> tuple[str, ...]:
-    texts = [
-        cast.title,
-        cast.look.xlabel,
-        cast.look.ylabel,
-        cast.problem.formula,
-        *(a.name for a in cast.actors),
-    ]
+    texts = [cast.title, cast.look.xlabel, cast.look.ylabel, cast.problem.formula, *(a.name for a in cast.actors)]
     if model := cast.problem.model:
         x, y = model.data.x, model.data.y
-        texts += [
-            None if cast.look.xlabel else x[0].name,
-            None if cast.look.ylabel else y.name,
-            *(y.classes or ()),
-        ]
+        texts += [None if cast.look.xlabel else x[0].name, None if cast.look.ylabel else y.name, *(y.classes or ())]
         texts += [column.name for column in x[1:]]
     missing = missing_characters(text for text in texts if text)
     return (f"No font here has {' '.join(missing)}, so the picture shows a box instead.",) if missing else ()

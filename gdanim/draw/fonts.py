@@ -32,9 +32,7 @@ def default_settings() -> Callable[[], AbstractContextManager[object]]:
     """Makes contexts in which matplotlib has its defaults. They cost nothing if it has them anyway."""
     defaults, current = matplotlib.rcParamsDefault, matplotlib.rcParams
     changed = {
-        key: defaults[key]
-        for key in defaults
-        if not key.startswith("backend") and current[key] != defaults[key]
+        key: defaults[key] for key in defaults if not key.startswith("backend") and current[key] != defaults[key]
     }
     return lambda: matplotlib.rc_context(changed) if changed else nullcontext()
 

@@ -30,13 +30,13 @@ def padded(values: ArrayLike, margin: float = 0.06) -> Range:
     return low - margin * (high - low), high + margin * (high - low)
 
 
-def holding(needed: ArrayLike, wanted: ArrayLike) -> Range:
-    """Limits that hold all of `needed`, and `wanted` too where the former still fills half the view."""
+def holding(needed: ArrayLike, wanted: ArrayLike, share: float = 0.45) -> Range:
+    """Limits that hold all of `needed`, and `wanted` too where the former still fills that share of the view."""
     low, high = padded(needed, margin=0)
     extra = np.ravel(wanted)
     extra = extra[np.isfinite(extra)]
     wide = padded([low, high, *extra], margin=0)
-    return padded(wide if wide[1] - wide[0] <= 2.1 * (high - low) else (low, high))
+    return padded(wide if share * (wide[1] - wide[0]) <= high - low else (low, high))
 
 
 def extended(limits: Range, values: Array) -> Range:
@@ -57,18 +57,18 @@ def contour_window(points: Array, minima: Array, shape: Array, aspect: float) ->
     rings = minima if len(minima) else points[:1]
     extent = np.ptp(everything, axis=0)
     # A thin valley's rings would be far longer than the path: they may add only so much to it.
-    reach = np.minimum(
-        0.3 * size * shape, 0.45 * extent.max() if extent.max() > 1e-3 * size * shape.min() else np.inf
-    )
+    reach = np.minimum(0.3 * size * shape, 0.45 * extent.max() if extent.max() > 1e-3 * size * shape.min() else np.inf)
     everything = np.vstack([everything, rings - reach, rings + reach])
     x, y = padded(everything[:, 0], 0.1), padded(everything[:, 1], 0.1)
-    return fitted(x, y, aspect)
+    # Where a thin valley runs along the window's long side, stretching across it opens the rings up.
+    along, across = shape if x[1] - x[0] > aspect * (y[1] - y[0]) else shape[::-1]
+    return fitted(x, y, aspect, 1.7 if along > 5 * across else MOST_STRETCH)
 
 
-def fitted(x: Range, y: Range, aspect: float) -> Window:
+def fitted(x: Range, y: Range, aspect: float, most: float = MOST_STRETCH) -> Window:
     """Widen one axis so that units are equal, unless that would take too much."""
     stretch = aspect * (y[1] - y[0]) / (x[1] - x[0])
-    if not 1 / MOST_STRETCH <= stretch <= MOST_STRETCH:
+    if not 1 / most <= stretch <= most:
         return Window(x, y, equal=False)
     return Window(_widened(x, max(stretch, 1)), _widened(y, max(1 / stretch, 1)), equal=True)
 
@@ -106,13 +106,11 @@ def contour_levels(costs: Array, floor: float | None, bands: int = 12) -> Array:
     return np.unique(levels)
 
 
-def toward_edge(point: Array, x: Range, y: Range) -> tuple[Array, float] | None:
-    """Where the way from the centre to a point outside meets the edge, and its direction. None if inside.
-
-    The direction is in degrees anticlockwise from straight up, as if the window were square.
-    """
-    centre, half = np.mean([x, y], axis=1), np.ptp([x, y], axis=1) / 2
-    offset = np.clip(np.nan_to_num((point - centre) / half), -1e300, 1e300)
-    if (reach := np.abs(offset).max()) <= 1 + 1e-9:
-        return None
-    return centre + offset / reach * half, float(np.degrees(np.arctan2(-offset[0], offset[1])))
+def way_out(origin: Array, point: Array, x: Range, y: Range) -> tuple[Array, Array]:
+    """Where the way from `origin` to a point outside meets the edge, and its direction in window sizes."""
+    low, size = np.array([x[0], y[0]]), np.ptp([x, y], axis=1)
+    start = np.clip((origin - low) / size, 0, 1)
+    heading = np.clip(np.nan_to_num((point - low) / size - start), -1e300, 1e300)
+    heading /= np.abs(heading).max() or 1
+    walls = [(float(way > 0) - at) / way for at, way in zip(start, heading, strict=True) if abs(way) > 1e-300]
+    return low + (start + min(walls, default=0) * heading) * size, heading

@@ -7,9 +7,9 @@ from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 
 from gdanim.draw.cast import Actor, Cast
-from gdanim.draw.layout import MARGIN, Box
-from gdanim.draw.marks import together
-from gdanim.draw.numbers import live_cost, steady, weighted_sum
+from gdanim.draw.layout import CARD, MARGIN, Box
+from gdanim.draw.marks import Style, together
+from gdanim.draw.numbers import four_digits, steady, weighted_sum
 from gdanim.draw.sheet import Moment, Sheet, Update
 
 TITLE_SIZE, ROW_SIZE, ROW = 23, 16.5, 27
@@ -60,9 +60,7 @@ def hypothesis(cast: Cast, actor: Actor, most: int) -> Callable[[int], str]:
     if model and model.terms:
         formats = [steady(column, signed=j == 0) for j, column in enumerate(params.T)]
         form = ("h(x) = σ({}{})" if model.data.y.classes else "h(x) = {}{}").format
-        return lambda step: form(
-            weighted_sum(params[step].tolist(), model.terms[:most], formats), " + …" * more
-        )
+        return lambda step: form(weighted_sum(params[step].tolist(), model.terms[:most], formats), " + …" * more)
     named = [(name, steady(column)) for name, column in zip(cast.parameters, params.T, strict=False)]
     return lambda step: (
         "  ".join(f"{name} = {text(value)}" for (name, text), value in zip(named, params[step], strict=True))
@@ -75,7 +73,7 @@ def _cost_line(cast: Cast, actor: Actor) -> tuple[Callable[[int], str], str]:
     run, symbol = actor.run, cast.cost_symbol
 
     def text(step: int) -> str:
-        return cast.words.stopped if step > run.last else f"{symbol} = {live_cost(run.costs[step])}"
+        return cast.words.stopped if step > run.last else f"{symbol} = {four_digits(run.costs[step])}"
 
     sizes = np.abs(run.costs)
     extremes = (
@@ -85,7 +83,9 @@ def _cost_line(cast: Cast, actor: Actor) -> tuple[Callable[[int], str], str]:
         int(run.costs.argmin()),
         int(np.abs(sizes - 3e-4).argmin()),
     )
-    return text, max(map(text, (*extremes, cast.recording.steps)), key=len) + " "
+    longest = max(map(text, (*extremes, cast.recording.steps)), key=len)
+    # At least as wide as a usual cost, so that what follows lines up from card to card.
+    return text, longest.ljust(12) + " "
 
 
 def _solo(sheet: Sheet, actor: Actor, baseline: float) -> tuple[Update, float]:
@@ -113,25 +113,35 @@ def _solo(sheet: Sheet, actor: Actor, baseline: float) -> tuple[Update, float]:
     return update, baseline
 
 
-def card(sheet: Sheet, actor: Actor, box: Box) -> Update:
-    """A run among others: its marker, name and verdict, and below them its cost and settings."""
-    cast, upper, lower = sheet.cast, box.top + 17, box.top + 36
-    style = {"color": actor.colour, "marker": actor.marker, "markersize": 9.5, "markeredgewidth": 0}
-    sheet.figure.add_artist(Line2D([box.left + 6], [upper - 5.5], transform=sheet.points, **style))  # type: ignore[arg-type]
-    verdict, room = cast.words.outcomes[actor.run.outcome], box.width - 19 - 12
-    wanted = sheet.measure(actor.name, 16.5, bold=True), sheet.measure(verdict, 15)
-    for_verdict = max(room - wanted[0], room * wanted[1] / sum(wanted), min(wanted[1] * 0.7, room / 2))
-    used = sheet.text(box.right, upper, verdict, 15, actor.colour, room=for_verdict, ha="right")
-    sheet.text(box.left + 19, upper, actor.name, 16.5, actor.colour, bold=True, room=room - used + 2)
+def card(sheet: Sheet, actor: Actor, box: Box, in_column: bool) -> Update:
+    """A run among others: its marker, name and verdict, and below them its cost and settings.
+
+    Over a column the second item of each line stands at the right edge; in a legend it follows the first.
+    """
+    cast, upper, lower = sheet.cast, box.top + 17, box.bottom - 8
+
+    def second(left: float, y: float, text: str, size: float, colour: str) -> None:
+        x, align = (box.right, "right") if in_column else (left, "left")
+        sheet.text(x, y, text, size, colour, room=box.right - left, ha=align)
+
+    style: Style = {"color": actor.colour, "marker": actor.marker, "markersize": 9.5, "markeredgewidth": 0}
+    sheet.figure.add_artist(Line2D([box.left + 6], [upper - 5.5], transform=sheet.points, **style))
+    verdict, left = cast.words.outcomes[actor.run.outcome], box.left + 19
+    if box.height > CARD:
+        sheet.text(left, upper, actor.name, 16.5, actor.colour, bold=True, room=box.right - left)
+        sheet.text(box.left, upper + 18, verdict, 14.5, actor.colour, room=box.width)
+    else:
+        room = box.right - left - 12 - 0.72 * sheet.measure(verdict, 15)
+        left += sheet.text(left, upper, actor.name, 16.5, actor.colour, bold=True, room=room)
+        second(left + 12, upper, verdict, 15, actor.colour)
 
     cost, longest = _cost_line(cast, actor)
     point = hypothesis(cast, actor, 1) if len(cast.parameters) == 1 else None
     longest = f"{point(0)}  {longest}" if point else longest
-    size = sheet.mono_size(longest, 15, box.width * (0.6 if actor.details else 1))
+    size = sheet.mono_size(longest, 15, box.width - min(0.72 * sheet.measure(actor.details, 14), box.width / 2))
     numbers = sheet.lettering(box.left, lower, size, cast.theme.ink)
     if actor.details:
-        room = box.width - sheet.measure_mono(longest, size)
-        sheet.text(box.right, lower, actor.details, 14, cast.theme.muted, room=room, ha="right")
+        second(box.left + sheet.measure_mono(longest, size), lower, actor.details, 14, cast.theme.muted)
 
     def update(moment: Moment) -> Iterator[Artist]:
         yield numbers.showing((f"{point(actor.at(moment.step))}  " if point else "") + cost(moment.step))

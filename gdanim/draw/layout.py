@@ -10,7 +10,8 @@ from gdanim.film import Size
 MARGIN = 24
 LEFT, BELOW, CAPTION = 64, 42, 20  # round a plot: its y axis, its x axis, its notes
 GAP = 26  # between columns that share a y axis
-CARD, CARD_WIDTH = 44, 280  # a run's name and numbers
+CARD, CARD_WIDTH = 44, 300  # a run's name and numbers
+NARROW, TALL_CARD = 225, 61  # a narrower card gives its verdict a line of its own
 STRIP, TEXT = 112, 170
 SMALLEST = 105  # of a plot's sides; below it everything is drawn smaller instead
 
@@ -36,10 +37,7 @@ class Box:
     def grid(self, count: int, across: int, gap: float = 0) -> list["Box"]:
         width, height = (self.width + gap) / across, self.height / math.ceil(count / across)
         places = (divmod(index, across) for index in range(count))
-        return [
-            Box(self.left + column * width, self.top + row * height, width - gap, height)
-            for row, column in places
-        ]
+        return [Box(self.left + column * width, self.top + row * height, width - gap, height) for row, column in places]
 
 
 @dataclass(frozen=True)
@@ -113,9 +111,7 @@ def _in_bands(area: Box, contents: Contents) -> Layout:
     layout, area = _legend(area, contents.legend)
     if extras := contents.extras:
         across = len(extras) if area.width > 800 else 1
-        heights = [
-            TEXT if PANELS[name].shape == "text" else max(STRIP, 0.17 * area.height) for name in extras
-        ]
+        heights = [TEXT if PANELS[name].shape == "text" else max(STRIP, 0.17 * area.height) for name in extras]
         wanted = max(heights) if across > 1 else sum(heights)
         height = min(wanted, 0.5 * area.height) if contents.plots else area.height
         band = area.inset(top=area.height - height)
@@ -126,8 +122,8 @@ def _in_bands(area: Box, contents: Contents) -> Layout:
 
 def _beside(area: Box, contents: Contents) -> Layout:
     blocks = len(contents.plots) * (contents.runs if contents.columns else 1)
-    share = 1 / (blocks + 1) if blocks > 1 else 0.42 if contents.legend else 0.47
-    width = max(share * area.width, CARD_WIDTH)
+    share = 1 / (blocks + 1) if blocks > 1 else 0.47 if "equation" in contents.panels else 0.42
+    width = max(share * area.width, CARD_WIDTH + 20 if contents.legend else 250)
     layout, side = _legend(area.inset(left=area.width - width + 10), contents.legend)
     if contents.extras:
         layout += _extras(side.inset(top=0 if contents.legend else CAPTION - 10), contents.extras, 1)
@@ -140,37 +136,33 @@ def _legend(area: Box, runs: int) -> tuple[Layout, Box]:
         return Layout(), area
     rows = math.ceil(runs / max(1, int(area.width // CARD_WIDTH)))
     band = replace(area, height=rows * CARD).inset(left=MARGIN - 12)
-    return Layout(cards=band.grid(runs, math.ceil(runs / rows), gap=34)), area.inset(top=rows * CARD + 4)
+    return Layout(cards=band.grid(runs, math.ceil(runs / rows), gap=14)), area.inset(top=rows * CARD + 4)
 
 
 def _extras(area: Box, names: Sequence[str], across: int) -> Layout:
     slots = []
     for name, cell in zip(names, area.grid(len(names), across, gap=12), strict=True):
         is_text = PANELS[name].shape == "text"
-        slots.append(
-            Slot(name, cell.inset(left=MARGIN - 12, top=6) if is_text else cell.inset(LEFT, 10, 0, BELOW))
-        )
+        slots.append(Slot(name, cell.inset(left=MARGIN - 12, top=6) if is_text else cell.inset(LEFT, 10, 0, BELOW)))
     return Layout(slots)
 
 
 def _plots(area: Box, contents: Contents) -> Layout:
     if not contents.columns:
         return max(
-            (_block(area, contents.plots, across) for across in range(len(contents.plots), 0, -1)), key=_room
+            (_block(area, contents.plots, across) for across in range(len(contents.plots), 0, -1)),
+            key=lambda layout: layout.room,
         )
     shapes = ((runs, plots) for runs in range(contents.runs, 0, -1) for plots in {1, len(contents.plots)})
-    return max((_columns(area, contents, runs, plots) for runs, plots in shapes), key=_room)
-
-
-def _room(layout: Layout) -> float:
-    return layout.room
+    # A grid with holes in it has to be much roomier to be worth them.
+    filled = {runs: contents.runs / (runs * math.ceil(contents.runs / runs)) for runs in range(1, contents.runs + 1)}
+    options = [(_columns(area, contents, runs, plots), filled[runs]) for runs, plots in shapes]
+    return max(options, key=lambda option: option[0].room - 300 * (1 - option[1]))[0]
 
 
 def _block(area: Box, names: Sequence[str], across: int) -> Layout:
     cells = area.grid(len(names), across, gap=10)
-    return Layout(
-        [Slot(name, cell.inset(LEFT, CAPTION, 0, BELOW)) for name, cell in zip(names, cells, strict=True)]
-    )
+    return Layout([Slot(name, cell.inset(LEFT, CAPTION, 0, BELOW)) for name, cell in zip(names, cells, strict=True)])
 
 
 def _columns(area: Box, contents: Contents, across: int, plots_across: int) -> Layout:
@@ -180,7 +172,8 @@ def _columns(area: Box, contents: Contents, across: int, plots_across: int) -> L
     layout = Layout()
     for run, block in enumerate(blocks):
         block = block.inset(left=-LEFT) if shared else block
-        slots = _block(block.inset(top=CARD - 2), contents.plots, plots_across).slots
+        card = replace(block, height=CARD if block.width - LEFT >= NARROW else TALL_CARD).inset(left=LEFT)
+        slots = _block(block.inset(top=card.height - 2), contents.plots, plots_across).slots
         slots = [replace(slot, run=run, y_axis=not shared or run % across == 0) for slot in slots]
-        layout += Layout(slots, [replace(block, height=CARD).inset(left=LEFT)])
+        layout += Layout(slots, [card])
     return layout

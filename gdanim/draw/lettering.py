@@ -18,9 +18,7 @@ DESCENT, HEIGHT = 0.35, 1.45  # of a glyph's cell, in units of the font size
 class Lettering(Artist):
     """A line of text on a baseline at (x, y) pixels. Monospaced text is cached by character, other text whole."""
 
-    def __init__(
-        self, x: float, y: float, size: float, colour: str, bold: bool, mono: bool, right: bool
-    ) -> None:
+    def __init__(self, x: float, y: float, size: float, colour: str, bold: bool, mono: bool, right: bool) -> None:
         super().__init__()
         self.x, self.y, self.size, self.right = round(x), round(y), size, right
         self.colour, self.bold, self.mono = colour, bold, mono
@@ -34,9 +32,7 @@ class Lettering(Artist):
         if not self.text:
             return
         pieces = self.text if self.mono else [self.text]
-        image = np.concatenate(
-            [_sprite(piece, self.size, self.colour, self.bold, self.mono) for piece in pieces], 1
-        )
+        image = np.concatenate([_sprite(piece, self.size, self.colour, self.bold, self.mono) for piece in pieces], 1)
         left = self.x - image.shape[1] if self.right else self.x
         renderer.draw_image(renderer.new_gc(), left, self.y - math.ceil(DESCENT * self.size), image)
 

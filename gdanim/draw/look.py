@@ -48,17 +48,14 @@ Text = Annotated[str, Field(max_length=500, coerce_numbers_to_str=True)]
 
 class Look(Options):
     panels: Annotated[
-        tuple[Annotated[str, PlainValidator(one_of(PANELS))], ...],
-        BeforeValidator(commas),
-        AfterValidator(_no_repeats),
+        tuple[Annotated[str, PlainValidator(one_of(PANELS))], ...], BeforeValidator(commas), AfterValidator(_no_repeats)
     ] = Field((), description=f"Any of {', '.join(PANELS)}. Default: what suits the problem.")
     compare: Annotated[str, PlainValidator(one_of(("columns", "overlay")))] | None = Field(
         None, description="columns or overlay. Default: columns for a few rates or scalings, else overlay."
     )
     residuals: bool | None = Field(None, description="Draw the residuals in fit. Default: on for few points.")
     predict: Point | None = Field(
-        None,
-        description="An x, or a value for each feature, at which fit and the summary give the model's answer.",
+        None, description="An x, or a value for each feature, at which fit and the summary give the model's answer."
     )
     size: Annotated[tuple[int, int], PlainValidator(_size)] = Field(
         (960, 540), description="WIDTHxHEIGHT in pixels. Default: 960x540."

@@ -31,8 +31,8 @@ def steady(values: Array, signed: bool = True) -> Format:
     early = sizes[:4].max()
     settled = sizes[-1] if 1e-5 * early < sizes[-1] < 1e4 * early else early if early else sizes[-1]
     magnitude = math.floor(math.log10(settled)) if settled else 0
-    plain = -4 <= magnitude < 8
-    decimals = max(3 - max(magnitude, -1) if magnitude > -2 else 2 - magnitude, 0)
+    plain = -3 <= magnitude < 8
+    decimals = max(3 - magnitude, 0)
     width = max(len(f"{settled:.{decimals}f}"), len(f"{min(sizes.max(), 99999):.0f}")) if plain else 8
     width = max(width, 6 if sizes.max() >= 10**width else 5)
     has_sign = signed and bool((values < 0).any())
@@ -48,28 +48,26 @@ def steady(values: Array, signed: bool = True) -> Format:
     return text
 
 
-def live_cost(value: float) -> str:
+def four_digits(value: float) -> str:
     """Four digits, trailing zeros kept, in at most ten characters."""
-    text = (
-        f"{value:.0f}" if 999.5 <= abs(value) < 1e7 else f"{value + 0.0:#.{4 if abs(value) > 1e-99 else 3}g}"
-    )
+    text = f"{value:.0f}" if 999.5 <= abs(value) < 1e7 else f"{value + 0.0:#.{4 if abs(value) > 1e-99 else 3}g}"
     return typeset(_trim_exponent(text))
 
 
 def weighted_sum(w: Sequence[float], terms: Sequence[str], formats: Sequence[Format]) -> str:
     """4.85 − 0.52x, never 4.85 + -0.52x. All formats but the first are given a size with no sign."""
-    rest = zip(w[1:], terms[1:], formats[1:], strict=True)
-    return formats[0](w[0]) + "".join(
-        f" {'−' if v < 0 else '+'} {text(abs(v))}{term}" for v, term, text in rest
-    )
+    total = formats[0](w[0])
+    for weight, term, text in zip(w[1:], terms[1:], formats[1:], strict=True):
+        number = text(abs(weight))
+        times = "·" if "e" in number and term[0] != " " else ""  # 2e−7x would read as a power of x
+        total += f" {'−' if weight < 0 else '+'} {number}{times}{term}"
+    return total
 
 
 def equation(problem: Problem, w: Array, digits: int = 6) -> str:
     """The model or the point at `w`, in plain characters that any console has."""
     if not (problem.model and problem.model.terms):
-        return ", ".join(
-            f"{name} = {short(v, digits)}" for name, v in zip(problem.parameters, w, strict=True)
-        )
+        return ", ".join(f"{name} = {short(v, digits)}" for name, v in zip(problem.parameters, w, strict=True))
     terms = [re.sub("[⁰¹²³⁴-⁹]+", r"^\g<0>", term).translate(_PLAIN) for term in problem.model.terms]
     total = weighted_sum(w.tolist(), [f" {term}" for term in terms], [lambda v: short(v, digits)] * len(w))
     return (f"p = sigmoid({total})" if problem.model.data.y.classes else f"y = {total}").replace("−", "-")

@@ -67,13 +67,11 @@ class Sheet:
         return Box(left, top, right - left, bottom - top)
 
     def measure(self, text: str, size: float, bold: bool = False, math: bool = False) -> float:
-        renderer = self.canvas.get_renderer()  # type: ignore[no-untyped-call]
+        renderer = self.canvas.get_renderer()
         return float(renderer.get_text_width_height_descent(text, font(size, bold), math)[0] / self.zoom)
 
     def measure_mono(self, text: str, size: float) -> float:
-        return (
-            sum(1 + (character >= "\u3000") for character in text) * cell_width(size * self.zoom) / self.zoom
-        )
+        return sum(1 + (character >= "\u3000") for character in text) * cell_width(size * self.zoom) / self.zoom
 
     def mono_size(self, text: str, size: float, room: float) -> float:
         """The largest size, up to `size`, at which monospaced text fits."""
@@ -88,36 +86,20 @@ class Sheet:
         return lines, share * size
 
     def text(
-        self,
-        x: float,
-        y: float,
-        text: str,
-        size: float,
-        colour: str,
-        bold: bool = False,
-        room: float = 0,
-        **style: Any,
+        self, x: float, y: float, text: str, size: float, colour: str, bold: bool = False, room: float = 0, **style: Any
     ) -> float:
         """One line on a baseline, as typed, shrunk to fit any `room`. Gives its width."""
         if room:
             (text,), size = self.fit(" ".join(text.split()), size, max(room, 1), bold)
-        style = {"parse_math": False, "rotation_mode": "anchor"} | style
+        style.setdefault("parse_math", False)
+        style.setdefault("rotation_mode", "anchor")
         self.figure.text(x, y, text, font=font(size, bold), color=colour, transform=self.points, **style)
         return self.measure(text, size, bold, style["parse_math"])
 
     def lettering(
-        self,
-        x: float,
-        y: float,
-        size: float,
-        colour: str,
-        bold: bool = False,
-        mono: bool = True,
-        right: bool = False,
+        self, x: float, y: float, size: float, colour: str, bold: bool = False, mono: bool = True, right: bool = False
     ) -> Lettering:
-        return Lettering(
-            x * self.zoom, self.size[1] - y * self.zoom, size * self.zoom, colour, bold, mono, right
-        )
+        return Lettering(x * self.zoom, self.size[1] - y * self.zoom, size * self.zoom, colour, bold, mono, right)
 
     def blank_axes(self, box: Box, x: Range, y: Range) -> Axes:
         corners = self.points.transform([(box.left, box.bottom), (box.right, box.top)])
@@ -150,9 +132,7 @@ class Sheet:
             lines, size = self.fit(_with_unit(y.title, up), LABEL_SIZE, box.height + 30, attempts=WRAPPING)
             for index, line in enumerate(reversed(lines)):
                 baseline = box.left - 13 - max(widest * shrink, 14) - index * size
-                self.text(
-                    baseline, box.top + box.height / 2, line, size, theme.muted, ha="center", rotation=90
-                )
+                self.text(baseline, box.top + box.height / 2, line, size, theme.muted, ha="center", rotation=90)
         return ax
 
     def _spaced(self, ticks: Ticks, limits: Range, cell: Cell) -> Ticks:
@@ -160,10 +140,7 @@ class Sheet:
         spill, span = GAP / 2 - 3 if cell.crowded else MARGIN - 1.5, cell.box.width
         kept = []
         for value, label in zip(ticks.values, ticks.labels, strict=True):
-            at, half = (
-                span * (value - limits[0]) / (limits[1] - limits[0]),
-                self.measure(label, TICK_SIZE) / 2,
-            )
+            at, half = (span * (value - limits[0]) / (limits[1] - limits[0]), self.measure(label, TICK_SIZE) / 2)
             if -spill <= at - half and at + half <= span + spill:
                 kept.append((value, label, at - half, at + half))
         stride = 1

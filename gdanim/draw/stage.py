@@ -20,13 +20,13 @@ class Stage:
         with default_settings()(), hushed(), np.errstate(all="ignore"):
             self.sheet = Sheet(cast, size, pixels_per_point(size, contents))
             self.update = _build(self.sheet, contents)
-            self.sheet.canvas.draw()  # type: ignore[no-untyped-call]
-        self._background = np.asarray(self.sheet.canvas.buffer_rgba())  # type: ignore[no-untyped-call]
+            self.sheet.canvas.draw()
+        self._background = np.asarray(self.sheet.canvas.buffer_rgba())
 
     def frames(self, steps: Sequence[int]) -> Iterator[Pixels]:
         """Trails build up on a back layer. Each frame is a copy of it, under the marks that pass."""
         back, front = (RendererAgg(*self.sheet.size, self.sheet.figure.dpi) for _ in range(2))
-        behind, frame = (np.asarray(layer.buffer_rgba()) for layer in (back, front))  # type: ignore[no-untyped-call]
+        behind, frame = (np.asarray(layer.buffer_rgba()) for layer in (back, front))
         behind[:] = self._background
         settings = default_settings()
         for since, step in zip((-1, *steps), steps, strict=False):
@@ -48,7 +48,10 @@ def _build(sheet: Sheet, contents: Contents) -> Update:
     actors = sheet.cast.actors
     heading, height = header(sheet)
     layout = arrange(body(sheet.width, sheet.height, height), contents)
-    updates = [heading, *(card(sheet, actor, box) for actor, box in zip(actors, layout.cards, strict=False))]
+    updates = [
+        heading,
+        *(card(sheet, actor, box, contents.columns) for actor, box in zip(actors, layout.cards, strict=False)),
+    ]
     for slot in layout.slots:
         own = slot.run is not None
         shown = actors if slot.run is None else [actors[slot.run]]

@@ -61,10 +61,7 @@ class Terrain:
 
     @property
     def titles(self) -> tuple[str, str]:
-        look, (x, y) = (
-            self.cast.look,
-            (self.cast.parameters[j] + "′" * self.problem.scaled for j in self.plane),
-        )
+        look, (x, y) = (self.cast.look, (self.cast.parameters[j] + "′" * self.problem.scaled for j in self.plane))
         return (x, y) if self.problem.model else (look.xlabel or x, look.ylabel or y)
 
     @property
@@ -97,10 +94,7 @@ class Terrain:
     def window(self, aspect: float) -> Window:
         problem, look, points = self.problem, self.cast.look, self.points[:, self.plane]
         if problem.window:
-            kept = [
-                actor.run.path[: 1 if actor.run.outcome.status == "diverged" else None]
-                for actor in self.company
-            ]
+            kept = [actor.run.path[: 1 if actor.run.outcome.status == "diverged" else None] for actor in self.company]
             x, y = map(extended, problem.window, np.vstack(kept).T)
             window = fitted(x, y, aspect)
         else:
@@ -110,6 +104,4 @@ class Terrain:
         if problem.model or not (look.xlim or look.ylim):
             return window
         (left, right), (bottom, top) = look.xlim or window.x, look.ylim or window.y
-        return Window(
-            (left, right), (bottom, top), equal=abs((right - left) / (top - bottom) / aspect - 1) < 0.01
-        )
+        return Window((left, right), (bottom, top), equal=abs((right - left) / (top - bottom) / aspect - 1) < 0.01)

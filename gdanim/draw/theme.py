@@ -13,7 +13,6 @@ class Theme:
     rule: str
     dots: str
     bands: tuple[str, str]  # of the lowest cost and the highest
-    band_edge: str
     runs: tuple[str, ...]  # warm, blue and green come first
 
 
@@ -25,7 +24,6 @@ THEMES = {
         rule="#d5dbe3",
         dots="#52627a",
         bands=("#f7fafd", "#a9c1dc"),
-        band_edge="#ffffff",
         runs=("#d55e00", "#0072b2", "#009e73", "#b0508f", "#b88600", "#1c2430"),
     ),
     "dark": Theme(
@@ -35,7 +33,6 @@ THEMES = {
         rule="#3a4454",
         dots="#a3b2c7",
         bands=("#151b24", "#3b506b"),
-        band_edge="#12161d",
         runs=("#ff8c42", "#56b4e9", "#2fd0a0", "#e58fc6", "#f0e442", "#ffffff"),
     ),
 }

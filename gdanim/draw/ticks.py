@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.dates import AutoDateLocator, num2date
 from matplotlib.ticker import MaxNLocator
 
-from gdanim.draw.numbers import short, typeset
+from gdanim.draw.numbers import typeset
 from gdanim.fit.models import SUPERSCRIPTS
 from gdanim.fit.problem import Range
 
@@ -50,12 +50,20 @@ def log_ticks(limits: Range, most: int) -> Ticks:
         linear = number_ticks((10 ** limits[0], 10 ** limits[1]), most)
         return Ticks([math.log10(value) for value in linear.values], linear.labels, linear.unit)
     values = values[:: -(-len(values) // most)]
-    return Ticks([math.log10(value) for value in values], [typeset(short(value, 2)) for value in values])
+    power = 0 if 1e-3 <= values[0] <= values[-1] <= 1e5 else math.floor(math.log10(values[0]) + 1e-9)
+    labels = [f"{value / 10.0**power:g}" for value in values]
+    return Ticks([math.log10(value) for value in values], labels, f"×{_power_of_ten(power)}" if power else "")
+
+
+def log_step_ticks(limits: Range, most: int) -> Ticks:
+    """For an axis that holds log₁₀(1 + step), so that it has a place for step 0."""
+    steps = [0, *(10**power for power in range(int(limits[1] + 1e-9) + 1))]
+    return Ticks([math.log10(1 + step) for step in steps], [str(step) for step in steps])
 
 
 def date_ticks(limits: Range, most: int) -> Ticks:
     """For days since 1970, written year first as every language reads them."""
-    if not (-6e5 < limits[0] and limits[1] < 2e6 and limits[1] - limits[0] > 1e-4):
+    if not (limits[0] > -6e5 and limits[1] < 2e6 and limits[1] - limits[0] > 1e-4):
         return number_ticks(limits, most)
     low, high = (EPOCH + timedelta(days=limit) for limit in limits)
     locator = AutoDateLocator(UTC, minticks=2, maxticks=7)

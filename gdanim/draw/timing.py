@@ -26,12 +26,10 @@ def _for_a_reader(cast: Cast) -> Array:
     pace = np.clip(BODY / len(snapshots), 0.02, 0.3)
     still = np.append(lengths.max(axis=0) < 2e-4, False)
     seconds = np.where(still, max(pace / 2, min(pace, 0.03)), pace) + 0.3 * 0.78 ** np.arange(len(snapshots))
-    swings = ((moves[:, 1:] * moves[:, :-1]).sum(axis=2) < 0) & (
-        np.minimum(lengths[:, 1:], lengths[:, :-1]) > 0.08
-    )
+    swings = ((moves[:, 1:] * moves[:, :-1]).sum(axis=2) < 0) & (np.minimum(lengths[:, 1:], lengths[:, :-1]) > 0.08)
     seconds[1:-1] = np.maximum(seconds[1:-1], SWING * swings.any(axis=0))
     seconds[0] = OPENING
-    return np.round(seconds, 2)  # as a GIF stores them, so that every format agrees
+    return np.asarray(seconds.round(2))  # as a GIF stores them, so that every format agrees
 
 
 def _moves(actor: Actor, snapshots: Array) -> Array:

@@ -20,6 +20,7 @@ class Words:
     outcomes: dict[Outcome, str]
     titles: dict[str, str]  # by the model, or by the setting that a comparison varies
     step: str
+    log_step: str
     cost: str
     slope: str
     batch: str
@@ -91,12 +92,13 @@ ENGLISH = Words(
         "lr": "The effect of the learning rate",
     },
     step="step",
+    log_step="step (log scale)",
     cost="cost {}",
     slope="slope",
     batch="batch of {}",
     all_rows="all rows",
-    scaled="scaled",
-    unscaled="unscaled",
+    scaled="scaled x",
+    unscaled="raw x",
     start="from {}",
     replay="replay",
     critical="On this data, descent diverges above {}",
@@ -162,6 +164,7 @@ JAPANESE = Words(
         "lr": "学習率による違い",
     },
     step="ステップ",
+    log_step="ステップ（対数目盛）",
     cost="コスト {}",
     slope="傾き",
     batch="バッチサイズ {}",

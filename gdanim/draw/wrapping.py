@@ -4,9 +4,7 @@ import re
 from collections.abc import Callable
 
 # A word with the space after it, or one Japanese character with the punctuation that must not start a line.
-PIECES = re.compile(
-    r"[\u3000-\u9fff\uff00-\uffef][、。）」』ー]*\s*|[^\s\u3000-\u9fff\uff00-\uffef]{1,24}\s*"
-)
+PIECES = re.compile(r"[\u3000-\u9fff\uff00-\uffef][、。）」』ー]*\s*|[^\s\u3000-\u9fff\uff00-\uffef]{1,24}\s*")
 
 
 def fit_text(

@@ -95,9 +95,7 @@ class Descent:
         end = len(path)
         while end > 1 and not np.isfinite(self.setup.problem.data_gradient(path[end - 1])).all():
             end -= 1
-        return Trajectory(
-            path[:end], costs[:end], cut_short=end < len(path) or (self._broke and end <= steps)
-        )
+        return Trajectory(path[:end], costs[:end], cut_short=end < len(path) or (self._broke and end <= steps))
 
     def _advance(self, steps: int) -> None:
         problem = self.setup.problem

@@ -16,9 +16,7 @@ MAX_LENGTH = 500
 Value = Any  # a float64, or an array of them
 Dual = tuple[Value, dict[str, Value]]  # a value, and its slope in each variable that it depends on
 Node = Callable[[Mapping[str, Value], Collection[str]], Dual]
-Rule = tuple[
-    Callable[..., Value], ...
-]  # an operation, then its slope in each operand, given (result, *operands)
+Rule = tuple[Callable[..., Value], ...]  # an operation, then its slope in each operand, given (result, *operands)
 
 FUNCTIONS: dict[str, Rule] = {
     "sin": (np.sin, lambda r, u: np.cos(u)),
@@ -45,7 +43,7 @@ OPERATORS: dict[type[ast.AST], Rule] = {
     # The comparisons keep u⁰ from 0·∞, and 0ᵛ from log 0.
     ast.Pow: (
         lambda u, v: u**v,
-        lambda r, u, v: v * u ** (v - (v != 0)),
+        lambda r, u, v: v * u ** (v - 1 + (v == 0)),
         lambda r, u, v: r * np.log(u + (u == 0)),
     ),
 }
@@ -79,9 +77,7 @@ class Formula:
         except SceneError:
             raise
         except (SyntaxError, ValueError, OverflowError, RecursionError):
-            raise self._refusal(
-                next(hint for slip, hint in HINTS.items() if re.search(slip, plain))
-            ) from None
+            raise self._refusal(next(hint for slip, hint in HINTS.items() if re.search(slip, plain))) from None
         self.names = tuple(sorted(self._found, key=_alphabetical))
 
     def __call__(self, values: Mapping[str, Value], slopes_in: Collection[str] = ()) -> Dual:
@@ -102,16 +98,16 @@ class Formula:
                 self._found.add(name)
                 return lambda values, slopes_in: (values[name], {name: 1.0} if name in slopes_in else {})
             case ast.BinOp(left=ast.Name(id="e"), op=ast.Pow(), right=power):
-                return _chain(FUNCTIONS["exp"], self._compile(power))
+                return _unary(FUNCTIONS["exp"], self._compile(power))
             case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
-                return _chain(OPERATORS[type(op)], self._compile(left), self._compile(right))
+                return _binary(OPERATORS[type(op)], self._compile(left), self._compile(right))
             case ast.UnaryOp(op=op, operand=operand) if type(op) in OPERATORS:
-                return _chain(OPERATORS[type(op)], self._compile(operand))
+                return _unary(OPERATORS[type(op)], self._compile(operand))
             case ast.Call(func=ast.Name(id=name)) if name not in FUNCTIONS:
                 way_out = f"For a product write {name}*(...)." if len(name) == 1 else suggest(name, FUNCTIONS)
                 raise self._refusal(f"There is no function {name!r}. {way_out}")
             case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]):
-                return _chain(FUNCTIONS[name], self._compile(argument))
+                return _unary(FUNCTIONS[name], self._compile(argument))
         raise SyntaxError
 
 
@@ -126,19 +122,31 @@ def _constant(number: float) -> Node:
     return lambda values, slopes_in: (value, {})
 
 
-def _chain(rule: Rule, *operands: Node) -> Node:
-    """Apply an operation, and the chain rule to the operands that vary."""
-    operation, *partials = rule
+def _unary(rule: Rule, operand: Node) -> Node:
+    operation, derivative = rule
 
     def node(values: Mapping[str, Value], slopes_in: Collection[str]) -> Dual:
-        inputs, inner_slopes = zip(*[operand(values, slopes_in) for operand in operands], strict=True)
-        result = operation(*inputs)
-        slopes: dict[str, Value] = {}
-        for partial, inner in zip(partials, inner_slopes, strict=True):
-            if inner:
-                outer = partial(result, *inputs)
-                for name, slope in inner.items():
-                    slopes[name] = slopes[name] + outer * slope if name in slopes else outer * slope
-        return result, slopes
+        u, du = operand(values, slopes_in)
+        result = operation(u)
+        return result, _chained({}, derivative(result, u), du) if du else du
 
     return node
+
+
+def _binary(rule: Rule, left: Node, right: Node) -> Node:
+    operation, in_left, in_right = rule
+
+    def node(values: Mapping[str, Value], slopes_in: Collection[str]) -> Dual:
+        (u, du), (v, dv) = left(values, slopes_in), right(values, slopes_in)
+        result = operation(u, v)
+        slopes = _chained({}, in_left(result, u, v), du) if du else {}
+        return result, _chained(slopes, in_right(result, u, v), dv) if dv else slopes
+
+    return node
+
+
+def _chained(slopes: dict[str, Value], outer: Value, inner: dict[str, Value]) -> dict[str, Value]:
+    """The chain rule: add what each variable does to the result by way of one operand."""
+    for name, slope in inner.items():
+        slopes[name] = slopes[name] + outer * slope if name in slopes else outer * slope
+    return slopes

@@ -74,9 +74,7 @@ def _named(name: str, function: Function) -> Problem:
     formula, scale = Formula(function.formula), np.ptp(np.array(function.window, float), axis=1) / 2
     start = np.array(function.start, float)
     problem = Problem(formula.names, FormulaValue(formula), start, lambda w: scale, window=function.window)
-    minima = [
-        local_minimum(problem.objective, np.array(near, float), problem.scale) for near in function.minima
-    ]
+    minima = [local_minimum(problem.objective, np.array(near, float), problem.scale) for near in function.minima]
     return replace(problem, minima=tuple(w for w in minima if w is not None), name=name, formula=formula.text)
 
 

@@ -18,11 +18,13 @@ LOOKS = (100, 300, 1000, 3000, 10_000)
 def enough_steps(descents: Sequence[Descent]) -> int:
     """Until the runs that get somewhere have, but not for one that is many times slower than the first."""
     race = len({descent.setup.optimizer for descent in descents}) > 1
-    patience = 20 if race else 5
+    # Where steps cost next to nothing, a race waits longer for its stragglers.
+    patience = 30 if race and descents[0].setup.problem.root is not None else 5
     arrivals: list[int] = []
     others: list[int] = []
     going = list(descents)
-    for horizon in LOOKS:
+    for look in LOOKS:
+        horizon = min([look, *(patience * step for step in arrivals)])
         for descent in list(going):
             if end := _end(descent, horizon):
                 step, arrives = end

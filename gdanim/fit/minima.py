@@ -52,9 +52,7 @@ def _curves_up(objective: Objective, w: Array, scale: Array, units: Array) -> bo
     cost = objective.cost(w)
 
     def rises(distance: float) -> Array:
-        return np.array(
-            [[objective.cost(w + side * d) - cost for d in directions] for side in (distance, -distance)]
-        )
+        return np.array([[objective.cost(w + side * d) - cost for d in directions] for side in (distance, -distance)])
 
     near = rises(1e-2)
     noise = ROUNDING * abs(cost) + 1e-15 * near.max()

@@ -41,20 +41,14 @@ def logistic(data: Dataset, cost: str) -> Problem:
         a = design(data.features)
         terms = ("", *_feature_names(data))
         model = Model(
-            data,
-            "log-loss",
-            lambda w, x: sigmoid(design(x) @ w),
-            lambda rows, _: LogLoss(a[rows], y[rows]),
-            terms,
+            data, "log-loss", lambda w, x: sigmoid(design(x) @ w), lambda rows, _: LogLoss(a[rows], y[rows]), terms
         )
         # The S-curve does its rising within a logit of about four.
         return _linear_problem(model, LogLoss(a, y), scale=4 / sd)
 
     raw, standard = _in_both_units(data, lambda x: x, in_units)
     minimum = local_minimum(standard.objective, standard.start, standard.scale)
-    return _with_optimum(
-        raw, standard, minimum, np.linalg.qr(_with_ones(_standardise(data.features)), mode="r")
-    )
+    return _with_optimum(raw, standard, minimum, _reduced(data.features))
 
 
 MODELS: dict[str, Callable[[Dataset, str], Problem]] = {"line": line, "logistic": logistic}
@@ -79,7 +73,7 @@ def least_squares(data: Dataset, cost: str, basis: Basis, terms: tuple[str, ...]
     the standardised terms keeps the digits that the raw terms or their Gram matrix would lose.
     """
     y, weight = data.y.values, CONVENTIONS[cost]
-    reduced = np.linalg.qr(np.column_stack([_with_ones(_standardise(basis(data.features))), y]), mode="r")
+    reduced = _reduced(basis(data.features), y)
     n = len(terms) + 1
     r, qty, rest = reduced[:n, :n], reduced[:n, n], float(np.square(reduced[n:, n]).sum())
 
@@ -123,16 +117,14 @@ def typed_model(data: Dataset, cost: str, formula: Formula) -> Problem:
         """The change that moves the curve by the spread of y, but no more than the parameter's own size."""
         slopes = error(features[model.sample], y, 1).evaluate(w, slopes=True)[1]
         pull = np.array([np.sqrt(np.mean(np.square(slopes[name]))) for name in parameters])
-        return np.clip(np.nan_to_num(spread / pull, nan=1), 1e-150, np.maximum(np.abs(w), 1))
+        return np.asarray(np.clip(np.nan_to_num(spread / pull, nan=1), 1e-150, np.maximum(np.abs(w), 1)))
 
     objective = error(features, y, weight(data.rows))
     return Problem(parameters, objective, np.ones(len(parameters)), scale, model=model, formula=formula.text)
 
 
 def _feature_names(data: Dataset) -> tuple[str, ...]:
-    return (
-        ("x",) if len(data.x) == 1 else tuple(f"x{j + 1}".translate(SUBSCRIPTS) for j in range(len(data.x)))
-    )
+    return ("x",) if len(data.x) == 1 else tuple(f"x{j + 1}".translate(SUBSCRIPTS) for j in range(len(data.x)))
 
 
 def _spread(y: Array) -> float:
@@ -151,9 +143,10 @@ def _moments(terms: Array) -> tuple[Array, Array]:
     return mean, np.where(sd > 0, sd, 1)
 
 
-def _standardise(terms: Array) -> Array:
+def _reduced(terms: Array, *y: Array) -> Array:
+    """R from the QR of the standardised design. With y beside it, its last column is Qᵀy over the residual."""
     mean, sd = _moments(terms)
-    return (terms - mean) / sd
+    return np.asarray(np.linalg.qr(np.column_stack([_with_ones((terms - mean) / sd), *y]), mode="r"))
 
 
 def _independent(r: Array) -> bool:
@@ -166,9 +159,7 @@ def _linear_problem(model: Model, objective: SquaredError | LogLoss, scale: Arra
     return Problem(names, objective, np.zeros(len(scale)), lambda w: scale, model=model)
 
 
-def _in_both_units(
-    data: Dataset, basis: Basis, in_units: Callable[[Basis, Array], Problem]
-) -> tuple[Problem, Problem]:
+def _in_both_units(data: Dataset, basis: Basis, in_units: Callable[[Basis, Array], Problem]) -> tuple[Problem, Problem]:
     """The problem on the raw terms and on the standardised ones, given each design and its columns' sd."""
     mean, sd = _moments(basis(data.features))
     to_standard = np.diag([1, *sd])
@@ -183,7 +174,5 @@ def _with_optimum(raw: Problem, standard: Problem, minimum: Array | None, r: Arr
     if minimum is not None and _independent(r):
         standard = replace(standard, minima=(minimum,))
         return replace(raw, minima=(standard.to_data(minimum),), standardised=standard)
-    standard = replace(
-        standard, no_optimum="separable" if minimum is None and raw.root is None else "duplicate"
-    )
+    standard = replace(standard, no_optimum="separable" if minimum is None and raw.root is None else "duplicate")
     return replace(raw, no_optimum=standard.no_optimum, standardised=standard)

@@ -87,7 +87,7 @@ class FormulaValue:
     formula: Formula
 
     def cost(self, w: Array) -> Array:
-        return self.formula(dict(zip(self.formula.names, w.T, strict=True)))[0].T
+        return np.transpose(self.formula(dict(zip(self.formula.names, w.T, strict=True)))[0])
 
     def gradient(self, w: Array) -> Array:
         names = self.formula.names
@@ -99,7 +99,7 @@ class FormulaValue:
 
 
 def sigmoid(z: Array) -> Array:
-    return 1 / (1 + np.exp(np.minimum(-z, 709)))
+    return np.asarray(1 / (1 + np.exp(np.minimum(-z, 709))))
 
 
 def hessian(objective: Objective, w: Array, scale: Array) -> Array:

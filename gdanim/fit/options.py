@@ -4,6 +4,7 @@ import math
 from inspect import signature
 from typing import Annotated, Any, Self
 
+import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from gdanim.errors import suggest
@@ -34,11 +35,7 @@ def _rate(value: Any) -> float | str:
 def _starts(value: Any) -> Any:
     """One start or several; text is one start with commas."""
     values = several(value)
-    return (
-        tuple(map(commas, values))
-        if isinstance(values[0], str | list | tuple) or getattr(values[0], "ndim", 0)
-        else (values,)
-    )
+    return tuple(map(commas, values)) if isinstance(values[0], str) or np.ndim(values[0]) else (values,)
 
 
 def _optimizer(value: Any) -> str | Generator:

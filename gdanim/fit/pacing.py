@@ -8,9 +8,7 @@ MAX_FRAMES = 20_000
 def every_nth(steps: int, every: int) -> tuple[int, ...]:
     if (frames := -(-steps // every) + 1) > MAX_FRAMES:
         least = -(-steps // (MAX_FRAMES - 1))
-        raise SceneError(
-            f"every: {frames:,} frames are past the limit of {MAX_FRAMES:,}. Use --every {least} or more."
-        )
+        raise SceneError(f"every: {frames:,} frames are past the limit of {MAX_FRAMES:,}. Use --every {least} or more.")
     return (*range(0, steps, every), steps)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdanim.errors import SceneError
 from gdanim.fit.descent import Descent, Setup
@@ -15,7 +16,7 @@ from gdanim.fit.problem import Problem
 from gdanim.fit.verdict import NEARBY, arrived, nearest_minimum, remaining, staying_from
 
 WORDS = ("small", "good", "large")
-WATCHABLE = 50  # steps: a run that arrives sooner is over before the eye has followed it
+WATCHABLE = 110  # steps: a run that arrives sooner is over before the eye has followed it
 TRIAL_STEPS = (200, 1200)
 
 
@@ -44,9 +45,7 @@ def _curvatures(problem: Problem) -> tuple[float, float]:
     if problem.root is not None:
         curvatures = np.linalg.svd(problem.root, compute_uv=False) ** 2
     else:
-        curvatures = np.linalg.eigvalsh(
-            problem.hessian(problem.start if problem.optimum is None else problem.optimum)
-        )
+        curvatures = np.linalg.eigvalsh(problem.hessian(problem.start if problem.optimum is None else problem.optimum))
     most = curvatures.max()
     if problem.no_optimum == "duplicate":
         curvatures = curvatures[curvatures > (1e-9 if problem.root is None else 1e-26) * most]
@@ -61,44 +60,43 @@ def _good_on_a_quadratic(problem: Problem) -> float:
 
 
 def _good_by_trial(setup: Setup) -> float:
-    """The gentlest rate that is about as quick as any; a run that first climbs counts as slower."""
+    """The gentlest rate that arrives about as soon as any. Failing that, a calm one that gets close."""
     problem, rates = setup.problem, _ladder(setup)
     for steps in TRIAL_STEPS:
         paths = _trial(setup, rates, steps)
-        costs = np.nan_to_num(problem.costs(paths[:: steps // 40], sketch=True), nan=np.inf, neginf=np.inf)
-        early = np.nan_to_num(problem.costs(paths[:8], sketch=True), nan=np.inf)
-        calm = np.maximum(costs.max(axis=0), early.max(axis=0)) <= costs[0] + 1e-9 * np.abs(costs[0])
-        lowest = int(costs[-10:].mean(axis=0).argmin())
-        bottom = (
-            None
-            if problem.no_optimum == "separable"
-            else local_minimum(problem.sketch, paths[-1, lowest], problem.scale)
-        )
-        minima = [*problem.minima, *([] if bottom is None else [bottom])]
+        costs = problem.costs(paths[[*range(8), *range(10, steps + 1, steps // 40)]], sketch=True)
+        costs[~np.isfinite(costs)] = np.inf
+        calm = costs.max(axis=0) <= costs[0] + 1e-9 * np.abs(costs[0])
+        late = costs[-10:].mean(axis=0)
+        minima = list(problem.minima)
+        if problem.no_optimum != "separable":
+            bottom = local_minimum(problem.sketch, paths[-1, late.argmin()], problem.scale)
+            minima += [] if bottom is None else [bottom]
         if not minima:
-            return _steady(problem, rates, paths, calm)
-        measures = [[arrived(problem, paths, minimum) for minimum in minima]]
-        if steps == TRIAL_STEPS[-1]:  # the last chance: hovering close by will do
-            measures.append([remaining(problem, paths, minimum) < NEARBY for minimum in minima])
-        for measure in measures:
-            arrivals = staying_from(np.any(measure, axis=0))
-            scores = np.where(arrivals <= 0.8 * steps, np.maximum(arrivals, 1) * np.where(calm, 1, 3), np.inf)
-            if np.isfinite(scores.min()):
-                return float(rates[_gentlest(scores, arrivals)])
-    return float(rates[lowest])
+            return _steady(problem, rates, paths)
+        left = np.min([remaining(problem, paths, minimum) for minimum in minima], axis=0)
+        arrivals = staying_from(np.any([arrived(problem, paths, minimum) for minimum in minima], axis=0))
+        if (there := arrivals <= 0.8 * steps).any():
+            # One that climbs first, or leaps most of the way in one step, teaches less.
+            return _gentlest(rates[there], (arrivals * np.where(calm & (left[1] > 0.45), 1, 3))[there])
+    calm |= ~calm.any()
+    approaches = staying_from(left < NEARBY)
+    if (close := calm & (approaches <= 0.8 * steps)).any():
+        return _gentlest(rates[close], approaches[close])
+    return float(rates[calm][late[calm].argmin()])
 
 
-def _gentlest(scores: Array, arrivals: Array) -> int:
-    quick = np.flatnonzero(scores <= max(WATCHABLE, 1.3 * scores.min()))
+def _gentlest(rates: Array, steps: NDArray[np.intp]) -> float:
+    quick = rates[steps <= max(WATCHABLE, 1.3 * steps.min())]
     # From a start that is already the minimum, every rate ties.
-    return int(quick[0] if arrivals[quick[0]] else quick[len(quick) // 2])
+    return float(quick[0] if steps.any() else quick[len(quick) // 2])
 
 
-def _steady(problem: Problem, rates: Array, paths: Array, calm: Array) -> float:
-    """With no minimum to reach: the fastest calm rate that stays in sight for a while."""
-    travelled = np.abs((paths[: WATCHABLE + 1] - paths[0]) / problem.scale(paths[0, 0])).max(axis=(0, 2))
+def _steady(problem: Problem, rates: Array, paths: Array) -> float:
+    """With no minimum to reach: the fastest rate that sets off downhill and stays in sight for a while."""
+    travelled = np.abs((paths[: WATCHABLE // 2] - paths[0]) / problem.scale(paths[0, 0])).max(axis=(0, 2))
     descending = (np.diff(problem.costs(paths[:4], sketch=True), axis=0) <= 0).all(axis=0)
-    steady = np.logical_and.accumulate((travelled <= 1.5) & (calm | descending))
+    steady = np.logical_and.accumulate((travelled <= 1.5) & descending)
     return float(rates[max(steady.sum() - 1, 0)])
 
 
@@ -122,14 +120,10 @@ def _large(setup: Setup) -> float:
     if not setup.optimizer.bounded:
         rates = _ladder(setup)
         costs = setup.problem.costs(_trial(setup, rates, TRIAL_STEPS[0])[-20:], sketch=True)
-        wild = ~(costs.max(axis=0) <= setup.problem.sketch.cost(setup.origin)) & (
-            rates > _good_by_trial(setup)
-        )
+        wild = ~(costs.max(axis=0) <= setup.problem.sketch.cost(setup.origin)) & (rates > _good_by_trial(setup))
         if wild.any():
             return float(rates[wild.argmax()])
-    raise SceneError(
-        f"lr: 'large' means nothing for {setup.optimizer.name} here: no rate blows it up. Give a number."
-    )
+    raise SceneError(f"lr: 'large' means nothing for {setup.optimizer.name} here: no rate blows it up. Give a number.")
 
 
 def _ladder(setup: Setup) -> Array:
@@ -154,9 +148,7 @@ def _trial(setup: Setup, rates: Array, steps: int) -> Array:
 
     def follow(where: slice | int, lr: float | Array) -> None:
         grad = setup.gradient() if setup.batch else setup.problem.sketch.gradient
-        for step, point in enumerate(
-            islice(optimizer.iterates(grad, paths[0, where], lr, setup.momentum), steps)
-        ):
+        for step, point in enumerate(islice(optimizer.iterates(grad, paths[0, where], lr, setup.momentum), steps)):
             paths[step + 1, where] = point
 
     if optimizer.rule:

@@ -33,9 +33,7 @@ def record(options: RunOptions, data: Dataset | None, replay: Array | None = Non
     else:
         descents = [Descent(Setup(problem, _checked(problem, replay[0], "replay")), iter(replay[1:]))]
         steps = _replay_steps(options, replay)
-    snapshots = (
-        pacing.every_nth(steps, options.every) if options.every else pacing.paced(steps, options.max_frames)
-    )
+    snapshots = pacing.every_nth(steps, options.every) if options.every else pacing.paced(steps, options.max_frames)
     runs = [_run(descent, steps, options.of_run("label", index)) for index, descent in enumerate(descents)]
     return Recording(problem, tuple(_in_company(run, runs) for run in runs), snapshots)
 
@@ -63,12 +61,8 @@ def _replay_steps(options: RunOptions, replay: Array) -> int:
 def _checked(problem: Problem, start: Array, option: str) -> Array:
     names = problem.parameters
     if len(start) != len(names):
-        raise SceneError(
-            f"{option}: this problem has the parameters {', '.join(names)}, and got {len(start)} values."
-        )
-    if not (
-        np.isfinite(problem.objective.cost(start)) and np.isfinite(problem.objective.gradient(start)).all()
-    ):
+        raise SceneError(f"{option}: this problem has the parameters {', '.join(names)}, and got {len(start)} values.")
+    if not (np.isfinite(problem.objective.cost(start)) and np.isfinite(problem.objective.gradient(start)).all()):
         raise SceneError(
             f"{option}: at ({', '.join(f'{value:g}' for value in start)}) the cost or its gradient is undefined "
             "or too large to compute. Start inside the domain, with --start."

@@ -33,9 +33,7 @@ class Outcome(Enum):
     def status(self) -> str:
         if self in (Outcome.CONVERGES, Outcome.OVERSHOOTS):
             return "converged"
-        return (
-            "diverged" if self in (Outcome.DIVERGES, Outcome.ESCAPES, Outcome.LEAVES_DOMAIN) else "unfinished"
-        )
+        return "diverged" if self in (Outcome.DIVERGES, Outcome.ESCAPES, Outcome.LEAVES_DOMAIN) else "unfinished"
 
 
 @dataclass(frozen=True, eq=False)

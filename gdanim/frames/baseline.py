@@ -53,9 +53,7 @@ class Baseline(Stored):
     @model_validator(mode="after")
     def _a_value_for_each_parameter(self) -> Self:
         vectors = [v for run in self.runs for frame in run.frames for v in (frame.params, frame.gradient)]
-        if any(
-            len(v) != len(self.parameters) for v in vectors + ([self.optimum.params] if self.optimum else [])
-        ):
+        if any(len(v) != len(self.parameters) for v in vectors + ([self.optimum.params] if self.optimum else [])):
             raise ValueError("not every frame has a value for each parameter")
         return self
 
@@ -64,9 +62,7 @@ def read_baseline(path: Path) -> Baseline:
     try:
         stored = json.loads(path.read_bytes())
     except FileNotFoundError:
-        raise SceneError(
-            f"There is no baseline {path}. Write it with --update (GDANIM_UPDATE=1 in a test)."
-        ) from None
+        raise SceneError(f"There is no baseline {path}. Write it with --update (GDANIM_UPDATE=1 in a test).") from None
     except OSError as error:
         raise SceneError(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, RecursionError):
@@ -74,9 +70,7 @@ def read_baseline(path: Path) -> Baseline:
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise SceneError(f"{path} is not a gdanim baseline, and is left as it is. Name another file.")
     if (version := stored.get("version")) != VERSION:
-        raise SceneError(
-            f"{path} has format version {version}, and this gdanim reads {VERSION}. Upgrade gdanim."
-        )
+        raise SceneError(f"{path} has format version {version}, and this gdanim reads {VERSION}. Upgrade gdanim.")
     try:
         return Baseline.model_validate(stored)
     except ValidationError as error:

@@ -54,9 +54,7 @@ def _same(old: object, new: object, tolerance: float, noise: float = 0) -> bool:
     return old == new
 
 
-def _scene_differences(
-    baseline: stored.Baseline, recording: SceneRecording, tolerance: float
-) -> Iterator[str]:
+def _scene_differences(baseline: stored.Baseline, recording: SceneRecording, tolerance: float) -> Iterator[str]:
     problem = recording.problem
     if len(baseline.runs) != len(recording.runs):
         yield _change("the number of runs", len(baseline.runs), len(recording.runs))
@@ -95,15 +93,11 @@ def _run_differences(old: stored.Run, run: Run, recording: SceneRecording, toler
             f"step {min(odd)} is a frame only in {where}; there were {len(expected.steps)} frames up to "
             f"step {expected.steps[-1]}, now {len(new.steps)} up to step {new.steps[-1]}"
         )
-    steps, in_old, in_new = np.intersect1d(
-        [s for s in expected.steps if s <= until], new.steps, return_indices=True
-    )
+    steps, in_old, in_new = np.intersect1d([s for s in expected.steps if s <= until], new.steps, return_indices=True)
     if not len(steps):
         return
     before, after = expected.values[in_old], new.values[in_new]
     if (wrong := differing(recording.problem, before, after, tolerance)).any():
         frame, field = np.argwhere(wrong)[0]
-        change = _change(
-            field_names(recording.problem.parameters)[field], before[frame, field], after[frame, field]
-        )
+        change = _change(field_names(recording.problem.parameters)[field], before[frame, field], after[frame, field])
         yield f"at step {steps[frame]}, {change}; {wrong.any(axis=1).sum()} of {len(steps)} frames differ"

@@ -34,10 +34,7 @@ class SceneRecording(Recording):
         problem, optimum = self.problem, None
         if problem.optimum is not None:
             bottom = problem.standardised or problem
-            optimum = {
-                "params": problem.optimum.tolist(),
-                "cost": float(bottom.objective.cost(bottom.minima[0])),
-            }
+            optimum = {"params": problem.optimum.tolist(), "cost": float(bottom.objective.cost(bottom.minima[0]))}
         data = problem.model and problem.model.data
         return {
             "format": FORMAT,

@@ -40,9 +40,7 @@ def build_post(
 
 
 def _section(figure: Figure, clips: Sequence[Clip], folder: Path) -> str:
-    snippets = [
-        clip.html(folder) if figure.delivery.embed == "html" else clip.markdown(folder) for clip in clips
-    ]
+    snippets = [clip.html(folder) if figure.delivery.embed == "html" else clip.markdown(folder) for clip in clips]
     return "\n\n".join(["## " + figure.name.replace("_", r"\_"), *snippets]) + "\n"
 
 
@@ -64,9 +62,7 @@ def _draw_all(
                 if progress:
                     progress(round(sum(done)), sum(figure.frames for figure in figures))
         except BrokenProcessPool:
-            raise SceneError(
-                "A drawing process was killed, perhaps for lack of memory. No file was changed."
-            ) from None
+            raise SceneError("A drawing process was killed, perhaps for lack of memory. No file was changed.") from None
         finally:
             stop.value = True
             pool.shutdown(cancel_futures=True)
@@ -86,8 +82,6 @@ def _draw(index: int, figure: Figure, staging: Path) -> list[Clip]:
     report(0, 1)
     with naming(figure.name):
         try:
-            return Scene(**figure.options).render(
-                [staging / file for file in figure.files], figure.delivery, report
-            )[1]
+            return Scene(**figure.options).render([staging / file for file in figure.files], figure.delivery, report)[1]
         except SceneError as error:
             raise SceneError(str(error).replace(f"{staging}{os.sep}", "")) from None

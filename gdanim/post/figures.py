@@ -39,11 +39,7 @@ def naming(figure: str) -> Iterator[None]:
 def read_post(path: Path, folder: Path, flags: scenefile.Layer) -> list[Figure]:
     shared = scenefile.read_toml(path)
     tables = shared.pop("figure", None)
-    if (
-        not tables
-        or not isinstance(tables, dict)
-        or not all(isinstance(table, dict) for table in tables.values())
-    ):
+    if not tables or not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
         raise SceneError(f"{path} is not a post: it needs a [figure.NAME] table for each figure.")
     figures: list[Figure] = []
     inputs = [path]

@@ -55,7 +55,7 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
         def slope(step: int, path: Array = path) -> float:
             return float(problem.sketch.gradient(origin + path[step, 0] * direction) @ direction)
 
-        updates += [_arrows(ax, actor, path), marks.step_dots(ax, actor, path, 6.5)]
+        updates += [_arrows(ax, actor, path), marks.dots(ax, actor, path, marks.spaced(ax, path, gap=8)[0], 6.5)]
         updates.append(_tangent(sheet, ax, caption, actor, path, slope))
     heads = marks.heads(sheet, ax, caption, paths)
     if cell.y_axis:
@@ -117,7 +117,7 @@ def _arrows(ax: Axes, actor: Actor, path: Array) -> Update:
         tip = shaft[-1]
         strokes.append(np.vstack([shaft, head[0], head[1], tip, head[2], head[3], tip, [np.nan, np.nan]]))
         steps += [step + 1] * len(strokes[-1])
-    points = ax.transData.inverted().transform(np.vstack(strokes) * ax.figure.dpi / 72 + ax.bbox.p0)
+    points = np.vstack(strokes) / marks.points_per_unit(ax) + ax.viewLim.p0
     stroke = marks.line(ax, kind=marks.Lasting, color=actor.colour, linewidth=1.8)
     return marks.growing(stroke, points, np.array(steps, np.intp), joined=False)
 
@@ -130,7 +130,7 @@ def _tangent(
     stroke = marks.line(ax, color=sheet.cast.theme.ink if alone else actor.colour, linewidth=1.7)
     number = steady(np.array([slope(actor.at(step)) for step in (0, 1, 2, 3)] + [-0.0 - slope(0)]))
     label = caption.live(f"{word} {number(slope(0))}", sheet.cast.theme.ink, bold=False) if alone else None
-    per_unit = ax.bbox.size * 72 / ax.figure.dpi / ax.viewLim.size
+    per_unit = marks.points_per_unit(ax)
 
     def update(moment: Moment) -> Iterator[Artist]:
         step = actor.at(moment.step)

@@ -25,7 +25,7 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
         caption.notes([*terrain.notes, section, "" if window.equal else cast.words.axes_differ])
     return marks.together(
         [
-            *(marks.trail(ax, actor, path) for actor, path in zip(cell.actors, paths, strict=True)),
+            marks.trails(ax, cell.actors, paths),
             marks.crosses(ax, cast.theme, terrain.minima[:, terrain.plane]),
             marks.starts(ax, cast.theme, cell.actors, paths),
             heads,
@@ -46,9 +46,10 @@ def _bands(ax: Axes, theme: Theme, terrain: Terrain, window: Window) -> None:
     if len(levels) < 2:
         return
     colours = [mix(*theme.bands, share) for share in np.linspace(0, 1, len(levels) + 1)]
+    edges = [mix(colour, theme.dots, 0.2) for colour in colours[1:]]
     costs = np.ma.masked_invalid(costs)
     ax.contourf(x, y, costs, levels, colors=colours, extend="both")
-    ax.contour(x, y, costs, levels, colors=theme.band_edge, linewidths=0.9, linestyles="solid")
+    ax.contour(x, y, costs, levels, colors=edges, linewidths=0.8, linestyles="solid")
 
 
 def _ellipses(centre: Array, ring: Array, heights: Array, top: float) -> tuple[Array, Array, Array, Array]:

@@ -9,12 +9,13 @@ from matplotlib.artist import Artist
 
 from gdanim.draw.cast import Actor, Cast
 from gdanim.draw.layout import Box
-from gdanim.draw.numbers import short, steady, typeset
+from gdanim.draw.numbers import four_digits, short, steady, typeset
 from gdanim.draw.sheet import Cell, Moment, Sheet, Update
 from gdanim.fit.optimizers import OPTIMIZERS
 
 LABEL_SIZE, MATH_SIZE, LIVE_SIZE, LIVE_ROW = 13.5, 17, 14.5, 23
 MOST_PARAMETERS = 4
+LONGEST_TYPED = 380  # points; a longer formula shrinks by itself, not with everything else
 SUMS = {
     "half-mse": r"\dfrac{1}{2m}\,\Sigma_i\,(h(x_i) - y_i)^2",
     "mse": r"\dfrac{1}{m}\,\Sigma_i\,(h(x_i) - y_i)^2",
@@ -38,12 +39,11 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
     cast, box = sheet.cast, cell.box
     rows, sums = [*_definitions(cast), *_rules(cast, cell.actors)], _sums(cast, cell.actors)
     indent = max(sheet.measure(row.label, LABEL_SIZE) for row in rows) + 14
-    width = indent + max(sheet.measure(row.text, MATH_SIZE, math=row.math) for row in rows)
-    height = sum(row.height for row in rows)
-    live_width, live_height = (
-        max(len(text(0)) + 1 for _, text in sums) * 0.61 * LIVE_SIZE,
-        len(sums) * LIVE_ROW + 8,
+    width = indent + max(
+        min(sheet.measure(row.text, MATH_SIZE, math=row.math), np.inf if row.math else LONGEST_TYPED) for row in rows
     )
+    height = sum(row.height for row in rows)
+    live_width, live_height = (max(len(text(0)) + 1 for _, text in sums) * 0.61 * LIVE_SIZE, len(sums) * LIVE_ROW + 8)
 
     stacked = min(box.width / max(width, live_width), box.height / (height + live_height))
     abreast = min(box.width / (width + 40 + live_width), box.height / max(height, live_height))
@@ -58,14 +58,8 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
     for row in rows:
         baseline = top + zoom * (row.height / 2 + 5)
         sheet.text(box.left, baseline, row.label, zoom * LABEL_SIZE, cast.theme.muted)
-        sheet.text(
-            box.left + zoom * indent,
-            baseline,
-            row.text,
-            zoom * MATH_SIZE,
-            cast.theme.ink,
-            parse_math=row.math,
-        )
+        left, room = box.left + zoom * indent, 0 if row.math else 1.03 * zoom * (width - indent)
+        sheet.text(left, baseline, row.text, zoom * MATH_SIZE, cast.theme.ink, room=room, parse_math=row.math)
         top += zoom * row.height
     size = min(sheet.mono_size(text(0) + " ", zoom * LIVE_SIZE, live.width) for _, text in sums)
     letterings = [
@@ -83,11 +77,7 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
 def _tex(cast: Cast, text: str) -> str:
     """Written here in θ, α and J, and shown in the chosen notation."""
     symbols = {"θ": cast.notation.parameter, "α": cast.notation.rate, "J": cast.cost_symbol}
-    return (
-        "$"
-        + "".join(symbols.get(character, character) for character in text).replace(":=", r":\!\!\!=")
-        + "$"
-    )
+    return "$" + "".join(symbols.get(character, character) for character in text).replace(":=", r":\!\!\!=") + "$"
 
 
 def _definitions(cast: Cast) -> list[Row]:
@@ -100,7 +90,7 @@ def _definitions(cast: Cast) -> list[Row]:
     terms = [rf"θ_{{{j}}}\,{term}" for j, term in enumerate(problem.model.terms)]
     total = " + ".join(terms if len(terms) <= MOST_PARAMETERS else [*terms[:2], r"\cdots", terms[-1]])
     scaled = all(actor.run.problem.scaled for actor in cast.actors)
-    total = re.sub(r"θ|x[₀-₉⁰¹²³⁴-⁹]*", r"\g<0>'", total) if scaled else total
+    total = re.sub(r"θ_\{\d+\}|x[₀-₉⁰¹²³⁴-⁹]*", r"\g<0>^{\\prime}", total) if scaled else total
     hypothesis = f"h(x) = σ({total})" if problem.model.data.y.classes else f"h(x) = {total}"
     scaling = [Row(words.scaling, _tex(cast, r"x' = (x - \bar x)\,/\,s_x"))] if scaled else []
     return [*scaling, Row(words.hypothesis, _tex(cast, hypothesis)), cost]
@@ -133,20 +123,19 @@ def _sum(cast: Cast, actor: Actor, j: int) -> Callable[[int], str]:
     name, w = cast.parameters[j] + "′" * run.problem.scaled, run.path[:, j]
     value = steady(w)
     if setup.optimizer is OPTIMIZERS["gd"] and (lr := setup.lr):
-        slope, rate = steady(np.append(np.diff(w) / lr, -np.diff(w[:2]) / lr)), typeset(short(lr, 6))
+        rate = typeset(short(lr, 6))
 
         def with_gradient(step: int) -> str:
             g = setup.batch_gradient(run.path[step], step)[j]
-            return f"{name} := {value(w[step])} − {rate} × {_bracketed(slope(g))} = {value(w[step] - lr * g)}"
+            return f"{name} := {value(w[step])} − {rate} × {_bracketed(g)} = {value(w[step] - lr * g)}"
 
         return with_gradient
-    move = steady(np.append(np.diff(w), -np.diff(w[:2])))
     return lambda step: (
-        f"{name} := {value(w[step])} − {_bracketed(move(w[step] - w[step + 1]))} = {value(w[step + 1])}"
+        f"{name} := {value(w[step])} − {_bracketed(w[step] - w[step + 1])} = {value(w[step + 1])}"
         if step < run.last
         else f"{name}  = {value(w[step])}"
     )
 
 
-def _bracketed(number: str) -> str:
-    return f"({number.strip()})".ljust(len(number) + 2)
+def _bracketed(number: float) -> str:
+    return f"({four_digits(number)})".ljust(12)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
-from numpy.typing import ArrayLike
 
 from gdanim.draw import marks
 from gdanim.draw.framing import Window, fitted, padded
@@ -19,7 +18,7 @@ from gdanim.fit.objectives import Array
 
 CELLS, SHADES = 28, 16
 TURN, TILT = np.radians(35), np.radians(32)
-CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)
 
 
 @dataclass(frozen=True)
@@ -29,13 +28,12 @@ class Camera:
     angle: float
     tall: float
 
-    def depth(self, u: ArrayLike, v: ArrayLike) -> Array:
-        return np.asarray(np.multiply(u, np.sin(self.angle)) + np.multiply(v, np.cos(self.angle)))
+    def depth(self, floor: Array) -> Array:
+        return floor @ np.array([np.sin(self.angle), np.cos(self.angle)])
 
-    def project(self, u: ArrayLike, v: ArrayLike, z: ArrayLike) -> Array:
-        across = np.multiply(u, np.cos(self.angle)) - np.multiply(v, np.sin(self.angle))
-        up = self.depth(u, v) * np.sin(TILT) + np.multiply(z, self.tall * np.cos(TILT))
-        return np.stack(np.broadcast_arrays(across, up), axis=-1)
+    def project(self, floor: Array, z: Array | float = 0) -> Array:
+        across = floor @ np.array([np.cos(self.angle), -np.sin(self.angle)])
+        return np.stack([across, self.depth(floor) * np.sin(TILT) + z * self.tall * np.cos(TILT)], axis=-1)
 
 
 def panel(sheet: Sheet, cell: Cell) -> Update:
@@ -43,6 +41,7 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
     window = terrain.window(aspect=1)
     centre, half = np.mean([window.x, window.y], axis=1), np.ptp([window.x, window.y], axis=1) / 2
     u, v = np.meshgrid(*[np.linspace(-1, 1, CELLS + 1)] * 2)
+    floor = np.stack([u, v], axis=-1)
     costs = terrain.costs(centre[0] + half[0] * u, centre[1] + half[1] * v)
     lift, log = _heights(costs, terrain.costs(*terrain.points.T))
     z = lift(costs)
@@ -52,28 +51,26 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
     # From over the lowest corner, so that no wall stands between the eye and the valley.
     cameras = [Camera(TURN + quarter * np.pi / 2, tall) for quarter in range(4)]
     corner_heights = np.nan_to_num([z[0, 0], z[0, -1], z[-1, -1], z[-1, 0]])
-    camera = min(cameras, key=lambda camera: corner_heights[camera.depth(*CORNERS.T).argmin()])
-    mesh = camera.project(u, v, z)
-    labels = camera.project(*CORNERS.T * 1.1, 0) - (0, 0.25)
+    camera = min(cameras, key=lambda camera: corner_heights[camera.depth(CORNERS).argmin()])
+    mesh = camera.project(floor, z)
+    labels = camera.project(CORNERS * 1.1) - (0, 0.25)
     seen = np.vstack([mesh.reshape(-1, 2), labels])
     view = fitted(padded(seen[:, 0], 0.02), padded(seen[:, 1], 0.04), box.width / box.height)
     ax = sheet.blank_axes(sheet.snap(box), view.x, view.y)
     _floor(sheet, ax, camera, window, terrain.titles)
-    _mesh(ax, cast.theme, mesh, camera.depth(u, v), z)
+    _mesh(ax, cast.theme, mesh, camera.depth(floor), z)
 
     def on_surface(points: Array, heights: Array) -> Array:
-        return camera.project(*((points - centre) / half).T, lift(heights))
+        return camera.project((points - centre) / half, lift(heights))
 
     paths = [on_surface(actor.path_in(terrain.problem), actor.run.costs) for actor in cell.actors]
     caption = Caption(sheet, cell)
     heads = marks.heads(sheet, ax, caption, paths)
     if cell.y_axis:
-        caption.notes(
-            [(cast.words.log_height if log else cast.words.height).format(cast.cost_title), *terrain.notes]
-        )
+        caption.notes([(cast.words.log_height if log else cast.words.height).format(cast.cost_title), *terrain.notes])
     return marks.together(
         [
-            *(marks.trail(ax, actor, path) for actor, path in zip(cell.actors, paths, strict=True)),
+            marks.trails(ax, cell.actors, paths),
             marks.crosses(ax, cast.theme, on_surface(terrain.minima, terrain.costs(*terrain.minima.T))),
             marks.starts(ax, cast.theme, cell.actors, paths),
             heads,
@@ -98,16 +95,14 @@ def _mesh(ax: Axes, theme: Theme, mesh: Array, depth: Array, z: Array) -> None:
     low, high = mix(*theme.bands, 0.3), mix(theme.bands[1], theme.dots, 0.3)
     shades = [mix(low, high, share) for share in np.linspace(0, 1, SHADES)]
     colours = [shades[round(np.sqrt(np.clip(heights[index], 0, 1)) * (SHADES - 1))] for index in order]
-    ax.add_collection(
-        PolyCollection(quads[order], facecolors=colours, edgecolors=theme.band_edge, linewidths=0.4)
-    )
+    ax.add_collection(PolyCollection([*quads[order]], facecolors=colours, edgecolors=theme.ground, linewidths=0.4))
 
 
 def _floor(sheet: Sheet, ax: Axes, camera: Camera, window: Window, titles: tuple[str, str]) -> None:
     """The floor's outline, with a parameter's ticks and name along each of the two near edges."""
     theme = sheet.cast.theme
-    ax.plot(*camera.project(*CORNERS[[0, 1, 2, 3, 0]].T, 0).T, color=theme.rule, linewidth=1)
-    near = CORNERS[camera.depth(*CORNERS.T).argmin()]
+    ax.plot(*camera.project(CORNERS[[0, 1, 2, 3, 0]]).T, color=theme.rule, linewidth=1)
+    near = CORNERS[camera.depth(CORNERS).argmin()]
     on_sheet = ax.transData + sheet.points.inverted()
     unit = abs(np.diff(on_sheet.transform([(0, 0), (1, 0)])[:, 0]).item())  # points to half an edge
     size = min(12.5, max(unit / 7, 8))
@@ -115,21 +110,17 @@ def _floor(sheet: Sheet, ax: Axes, camera: Camera, window: Window, titles: tuple
     def spot(axis: int, along: float, out: float) -> Array:
         uv = near * (1 + out / unit)
         uv[axis] = along
-        return camera.project(uv[0], uv[1], 0)
+        return camera.project(uv)
 
     for axis, (limits, title) in enumerate(zip((window.x, window.y), titles, strict=True)):
         ticks = number_ticks(limits, 4 if unit > 90 else 2)
         side = "left" if spot(axis, 0, 0)[0] > 0 else "right"
         for value, label in zip(ticks.values, ticks.labels, strict=True):
             if (along := 2 * (value - limits[0]) / (limits[1] - limits[0]) - 1) * near[axis] < 0.85:
-                ax.plot(
-                    *np.transpose([spot(axis, along, 0), spot(axis, along, 6)]), color=theme.rule, linewidth=1
-                )
+                ax.plot(*np.transpose([spot(axis, along, 0), spot(axis, along, 6)]), color=theme.rule, linewidth=1)
                 x, y = on_sheet.transform(spot(axis, along, 10))
                 sheet.text(x, y + 0.9 * size, label, size, theme.muted, ha="center")
         x, y = on_sheet.transform(spot(axis, 0, 10))
         name = f"{title} ({ticks.unit})" if ticks.unit else title
         shift = 14 if side == "left" else -14
-        sheet.text(
-            x + shift, y + 2 * size + 8, name, LABEL_SIZE * size / 12.5, theme.muted, room=0.7 * unit, ha=side
-        )
+        sheet.text(x + shift, y + 2 * size + 8, name, LABEL_SIZE * size / 12.5, theme.muted, room=0.7 * unit, ha=side)

@@ -28,10 +28,7 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     style = rows.dot_style(cast, len(model.sample), theme.dots)
     hollow = {"markerfacecolor": theme.ground, "markeredgecolor": theme.dots, "markeredgewidth": 1.1}
     for label, looks in enumerate(
-        [
-            style | hollow | {"markersize": 0.9 * style["markersize"]},
-            style | {"markersize": 1.2 * style["markersize"]},
-        ]
+        [style | hollow | {"markersize": 0.9 * style["markersize"]}, style | {"markersize": 1.2 * style["markersize"]}]
     ):
         members = model.sample[y.values[model.sample] == label]
         ax.plot(a.values[members], b.values[members], **looks)
@@ -41,14 +38,8 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
 
     caption = Caption(sheet, cell)
     steps = cast.recording.snapshots
-    missing = any(
-        not len(_crossings(ax, actor.run.params[actor.at(step)])) for actor in cell.actors for step in steps
-    )
-    note = (
-        caption.live(cast.words.no_boundary, "", mono=False).showing(cast.words.no_boundary)
-        if missing
-        else None
-    )
+    missing = any(not len(_crossings(ax, actor.run.params[actor.at(step)])) for actor in cell.actors for step in steps)
+    note = caption.live(cast.words.no_boundary, "", mono=False).showing(cast.words.no_boundary) if missing else None
     updates = [rows.answers(sheet, caption, model)]
     if cell.y_axis and y.classes:
         key = f"● {y.classes[1]}  ○ {y.classes[0]}"
@@ -70,18 +61,20 @@ def _crossings(ax: Axes, w: Array) -> Array:
 
 
 def _boundary(ax: Axes, cast: Cast, actor: Actor, note: Lettering | None) -> Update:
-    """The line, with the run's marker beside it on the side that it takes for the filled dots."""
+    """The line, with an arrowhead towards the side that it takes for the filled dots."""
     stroke, head = marks.line(ax, color=actor.colour, linewidth=3.2), marks.Head(ax, cast.theme, actor, 11)
-    per_point = ax.viewLim.size / (ax.bbox.size * 72 / ax.figure.dpi)
+    per_point = 1 / marks.points_per_unit(ax)
     place = 0.5 + 0.07 * (cast.actors.index(actor) - (len(cast.actors) - 1) / 2)
 
     def update(moment: Moment) -> Iterator[Artist]:
         w = actor.run.params[actor.at(moment.step)]
         if len(ends := _crossings(ax, w)) == 2:
             foot, uphill = ends[0] + place * (ends[1] - ends[0]), w[1:] * per_point
-            tip = foot + 17 * per_point * uphill / np.hypot(*uphill)
-            stroke.set_data(np.vstack([ends, [np.nan, np.nan], foot, tip]).T)
-            yield from (stroke, head.at(*tip))
+            x, y = foot + 22 * per_point * uphill / np.hypot(*uphill)
+            stroke.set_data(ends.T)
+            yield from (head.pointing(x, y, uphill), stroke)
+            if len(cast.actors) > 1:
+                yield head.at(*foot)
         elif note:
             note.colour = actor.colour
             yield note

@@ -24,11 +24,10 @@ FEW_ROWS = 60
 def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     cast, look, theme = sheet.cast, sheet.cast.look, sheet.cast.theme
     (x,), y = model.data.x, model.data.y
-    across = rows.scale(
-        x, padded([x.values.min(), x.values.max(), *(look.predict or ())]), look.xlim, look.xlabel
-    )
+    across = rows.scale(x, padded([x.values.min(), x.values.max(), *(look.predict or ())]), look.xlim, look.xlabel)
     ax = sheet.axes(cell, across, _y_scale(cast, model))
     grid = np.linspace(*across.limits, 2 if cast.problem.name == "line" else 240)
+    over_data = np.clip(grid, x.values.min(), x.values.max())
     shown = x.values[model.sample], y.values[model.sample]
     style = rows.dot_style(cast, len(model.sample), theme.dots)
 
@@ -46,19 +45,13 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
 
     caption = Caption(sheet, cell)
     updates.append(rows.answers(sheet, caption, model))
-    leaves = any(
-        _is_away(ax, _heights(a, a.at(step), grid)) for a in cell.actors for step in cast.recording.snapshots
-    )
-    away = (
-        caption.live(cast.words.off_chart, "", mono=False).showing(cast.words.off_chart) if leaves else None
-    )
+    leaves = any(_side(ax, a, a.at(step), over_data) for a in cell.actors for step in cast.recording.snapshots)
+    away = caption.live(cast.words.off_chart, "", mono=False).showing(cast.words.off_chart) if leaves else None
     if cell.y_axis:
-        caption.notes(
-            [rows.sample_note(cast, model), cast.words.best_fit if best.optimum is not None else ""]
-        )
+        caption.notes([rows.sample_note(cast, model), cast.words.best_fit if best.optimum is not None else ""])
     for actor in cell.actors:
         updates.append(rows.batch(ax, actor, lambda batch, step: (x.values[batch], y.values[batch])))
-        updates.append(_curve(ax, cast, actor, grid, away, marked=len(cell.actors) > 1))
+        updates.append(_curve(ax, cast, actor, grid, over_data, away, marked=len(cell.actors) > 1))
         if look.predict:
             updates.append(_prediction(ax, cast, actor, look.predict[0]))
     return marks.together(updates)
@@ -70,13 +63,14 @@ def _heights(actor: Actor, step: int, x: Array) -> Array:
     return model.predict(actor.run.path[step], x[:, None])
 
 
-def _is_away(ax: Axes, heights: Array) -> bool:
-    low, high = ax.get_ylim()
-    return not ((heights <= high).any() and (heights >= low).any())
+def _side(ax: Axes, actor: Actor, step: int, x: Array) -> int:
+    """1 if the curve passes above the view all the way across the data, -1 if below, else 0."""
+    (low, high), heights = ax.get_ylim(), _heights(actor, step, x)
+    return int((heights > high).all()) - int((heights < low).all())
 
 
 def _y_scale(cast: Cast, model: Model) -> Scale:
-    """Every point and the answer asked for, and the starting curves too if they are near."""
+    """Every point and the answer asked for, and if they are near, the start and the first overshoots."""
     (x,), y, look = model.data.x, model.data.y, cast.look
     if y.classes:
         title = cast.words.probability.format(f"{y.name} = {y.classes[1]}")
@@ -87,12 +81,16 @@ def _y_scale(cast: Cast, model: Model) -> Scale:
     for actor in cast.actors:
         if look.predict and actor.run.outcome.status != "diverged":
             needed.extend(_heights(actor, actor.run.last, np.array(look.predict)))
-    return rows.scale(
-        y, holding(needed, [_heights(actor, 0, span) for actor in cast.actors]), look.ylim, look.ylabel
-    )
+    limits = holding(needed, [_heights(actor, 0, span) for actor in cast.actors])
+    if diverging := [actor for actor in cast.actors if actor.run.outcome.status == "diverged"]:
+        swings = [_heights(actor, step, span) for actor in diverging for step in range(min(actor.framed, 4))]
+        limits = max(limits, holding(needed, swings, share=0.22), key=lambda limits: limits[1] - limits[0])
+    return rows.scale(y, limits, look.ylim, look.ylabel)
 
 
-def _curve(ax: Axes, cast: Cast, actor: Actor, grid: Array, away: Lettering | None, marked: bool) -> Update:
+def _curve(
+    ax: Axes, cast: Cast, actor: Actor, grid: Array, over_data: Array, away: Lettering | None, marked: bool
+) -> Update:
     stroke = marks.line(ax, color=actor.colour, linewidth=2.6 if marked else 3.4)
     # Far gone, the line flips at every step; faint, it does not flash.
     faint = marks.line(ax, color=mix(cast.theme.ground, actor.colour, 0.35), linewidth=1.6)
@@ -102,27 +100,22 @@ def _curve(ax: Axes, cast: Cast, actor: Actor, grid: Array, away: Lettering | No
 
     def update(moment: Moment) -> Iterator[Artist]:
         step = actor.at(moment.step)
-        heights = _heights(actor, step, grid)
-        if _is_away(ax, heights):
-            above, x = bool((heights > high).any()), badge[0] if marked else grid.mean()
-            yield head.leaving(x, high, 0) if above else head.leaving(x, low, 180)
+        line = stroke if step < actor.gone else faint
+        line.set_data(grid, _heights(actor, step, grid))
+        yield line
+        if side := _side(ax, actor, step, over_data):
+            yield head.beyond(badge[0] if marked else grid.mean(), side)
             if away:
                 away.colour = actor.colour
                 yield away
-            return
-        line = stroke if step < actor.gone else faint
-        line.set_data(grid, heights)
-        yield line
-        if marked and low <= (height := _heights(actor, step, badge)[0]) <= high:
+        elif marked and low <= (height := _heights(actor, step, badge)[0]) <= high:
             yield head.at(badge[0], height)
 
     return update
 
 
 def _residuals(ax: Axes, cast: Cast, actor: Actor, x: Array, y: Array) -> Update:
-    gaps = marks.line(
-        ax, color=mix(cast.theme.ground, actor.colour, 0.36), linewidth=1.7, solid_capstyle="butt"
-    )
+    gaps = marks.line(ax, color=mix(cast.theme.ground, actor.colour, 0.36), linewidth=1.7, solid_capstyle="butt")
     across, breaks = np.repeat(x, 3), np.full(len(x), np.nan)
 
     def update(moment: Moment) -> Iterator[Artist]:

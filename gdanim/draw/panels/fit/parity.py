@@ -33,24 +33,16 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
         for actor in cast.actors
         if actor.run.outcome.status == "converged"
     ]
-    limits = holding(
-        np.concatenate([y.values, *ends]), [_predict(actor, 0, features[shown]) for actor in cast.actors]
-    )
+    limits = holding(np.concatenate([y.values, *ends]), [_predict(actor, 0, features[shown]) for actor in cast.actors])
     title = words.probability.format(classes[1]) if classes else words.predicted
     ax = sheet.axes(cell, across, rows.scale(replace(y, name=title), limits, look.ylim, look.ylabel))
-    perfect = (
-        ([-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]) if classes else (across.limits, across.limits)
-    )
+    perfect = ([-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]) if classes else (across.limits, across.limits)
     ax.plot(*perfect, color=cast.theme.muted, linewidth=1.3, dashes=(4, 3))
 
     caption = Caption(sheet, cell)
     updates = [rows.answers(sheet, caption, model)]
     if cell.y_axis:
-        sample = (
-            words.sample.format(f"{len(shown):,}", f"{model.data.rows:,}")
-            if len(shown) < model.data.rows
-            else ""
-        )
+        sample = words.sample.format(f"{len(shown):,}", f"{model.data.rows:,}") if len(shown) < model.data.rows else ""
         caption.notes([sample, words.perfect])
     for actor in cell.actors:
 
@@ -60,10 +52,7 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
         residuals = not classes and (
             len(shown) <= 60 and len(cell.actors) == 1 if look.residuals is None else look.residuals
         )
-        updates += [
-            _dots(ax, cast, actor, actual[shown], features[shown], residuals),
-            rows.batch(ax, actor, place),
-        ]
+        updates += [_dots(ax, cast, actor, actual[shown], features[shown], residuals), rows.batch(ax, actor, place)]
     return marks.together(updates)
 
 
@@ -74,10 +63,8 @@ def _predict(actor: Actor, step: int, features: Array) -> Array:
 
 
 def _dots(ax: Axes, cast: Cast, actor: Actor, actual: Array, features: Array, residuals: bool) -> Update:
-    dots = marks.line(ax, **rows.dot_style(cast, len(actual), actor.colour) | {"marker": actor.marker})
-    gaps = marks.line(
-        ax, color=mix(cast.theme.ground, actor.colour, 0.36), linewidth=1.5, solid_capstyle="butt"
-    )
+    dots = marks.line(ax, **rows.dot_style(cast, len(actual), actor.colour, actor.marker))
+    gaps = marks.line(ax, color=mix(cast.theme.ground, actor.colour, 0.36), linewidth=1.5, solid_capstyle="butt")
     head, (low, high), middle = marks.Head(ax, cast.theme, actor), ax.get_ylim(), sum(ax.get_xlim()) / 2
 
     def update(moment: Moment) -> Iterator[Artist]:
@@ -90,6 +77,6 @@ def _dots(ax: Axes, cast: Cast, actor: Actor, actual: Array, features: Array, re
         dots.set_data(actual, predicted)
         yield dots
         if not low <= (typical := np.median(predicted)) <= high:
-            yield head.leaving(middle, high, 0) if typical > high else head.leaving(middle, low, 180)
+            yield head.beyond(middle, 1 if typical > high else -1)
 
     return update

@@ -1,7 +1,6 @@
 """What the views of a fit share: the rows as dots, the current batch, and the prediction in the caption."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -27,13 +26,11 @@ def scale(column: Column, limits: Range, chosen: tuple[float, ...] | None, title
     )
 
 
-def dot_style(cast: Cast, rows: int, colour: str) -> dict[str, Any]:
+def dot_style(cast: Cast, rows: int, colour: str, marker: str = "o") -> marks.Style:
     """Smaller and lighter as they crowd."""
-    size, alpha = (
-        (7.5, 1) if rows <= 60 else (6.2, 1) if rows <= 250 else (4, 0.6) if rows <= 1000 else (3, 0.4)
-    )
+    size, alpha = (7.5, 1) if rows <= 60 else (6.2, 1) if rows <= 250 else (4, 0.6) if rows <= 1000 else (3, 0.4)
     edge = {"markeredgecolor": cast.theme.ground, "markeredgewidth": 0.7 if alpha == 1 else 0}
-    return {"linestyle": "", "marker": "o", "markersize": size, "alpha": alpha, "color": colour} | edge
+    return {"linestyle": "", "marker": marker, "markersize": size, "alpha": alpha, "color": colour} | edge
 
 
 def sample_note(cast: Cast, model: Model) -> str:
@@ -45,7 +42,7 @@ def batch(ax: Axes, actor: Actor, place: Callable[[Rows, int], tuple[Array, Arra
     """Rings round the rows that the next step is taken on. `place` gives their x and y at a step."""
     if actor.run.setup.batch is None:
         return marks.on_top()
-    style = {
+    style: marks.Style = {
         "marker": "o",
         "markersize": 12,
         "markerfacecolor": "none",
