@@ -74,9 +74,7 @@ class GifPlugin(PluginV3):
         control = struct.pack("<3sBHBx", b"!\xf9\x04", OVERLAY, delay, UNCHANGED)
         self._file.write(control + struct.pack("<c4HxB", b",", *corner, *patch.size, self._bits))
         # The call that Pillow offers its plugins. Given a real file, it compresses without the GIL.
-        ImageFile._save(
-            patch, self._file, [ImageFile._Tile("gif", (0, 0, *patch.size), 0, ("L", self._bits))]
-        )
+        ImageFile._save(patch, self._file, [ImageFile._Tile("gif", (0, 0, *patch.size), 0, ("L", self._bits))])
         self._file.write(b"\0")
 
 
@@ -84,8 +82,9 @@ def _patch(places: Places, entries: Entries, width: int) -> tuple[Image.Image, t
     """The smallest picture that holds the changed pixels, and where its top left corner goes."""
     if not len(places):
         return Image.new("L", (1, 1), UNCHANGED), (0, 0)
-    rows, columns = np.divmod(places, width)
-    left, top = int(columns.min()), int(rows[0])
-    patch = np.full((rows[-1] - top + 1, columns.max() - left + 1), UNCHANGED, np.uint8)
-    patch[rows - top, columns - left] = entries
-    return Image.fromarray(patch), (left, top)
+    top, bottom = int(places[0] // width), int(places[-1] // width)
+    rows = np.full((bottom + 1) * width, UNCHANGED, np.uint8)
+    rows[places] = entries
+    columns = places % width
+    left, right = int(columns.min()), int(columns.max())
+    return Image.fromarray(rows.reshape(-1, width)[top:, left : right + 1]), (left, top)

@@ -1,6 +1,7 @@
 """One palette for a whole clip."""
 
 import math
+import mmap
 from collections.abc import Iterable
 
 import numpy as np
@@ -31,8 +32,8 @@ class Palette:
         weights = np.concatenate([counts, np.ones(len(edges))])
         tolerance = math.prod(cut.size) * squared_error(cut.psnr)
         self._colours = _choose(candidates, weights, flat, tolerance)
-        # Filled as colours turn up: a clip uses a few thousand of the 16 million.
-        self._table = np.zeros(RGB + 1, np.uint8)
+        # Filled as colours turn up. Mapped, so that only the few pages that a clip uses take up memory.
+        self._table = np.frombuffer(mmap.mmap(-1, RGB + 1), np.uint8)
         self._learn(seen)
 
     def __len__(self) -> int:

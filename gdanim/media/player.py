@@ -98,8 +98,7 @@ def _runs(places: Places) -> bytes:
 def _page(film: Film, cut: Cut) -> list[bytes]:
     """The page before and after its frames."""
     page, style, script = (
-        (files(__package__) / "assets" / f"player.{suffix}").read_text("utf-8")
-        for suffix in ("html", "css", "js")
+        (files(__package__) / "assets" / f"player.{suffix}").read_text("utf-8") for suffix in ("html", "css", "js")
     )
     texts = WORDS[film.lang] | {"lang": film.lang, "title": film.title or film.alt, "alt": film.alt}
     fields = {name: escape(text) for name, text in texts.items()}

@@ -107,9 +107,7 @@ def _write(film: Film, drafts: Sequence[Draft], progress: Progress | None) -> No
             stack.enter_context(writing(draft.path))
             write = stack.enter_context(writer(draft.scratch, film, draft.cut))
             outputs.append((draft.path, set(draft.cut.steps), write))
-        for done, (step, frame) in enumerate(
-            zip(steps, film.draw(steps, drafts[0].cut.size), strict=True), 1
-        ):
+        for done, (step, frame) in enumerate(zip(steps, film.draw(steps, drafts[0].cut.size), strict=True), 1):
             for path, wanted, write in outputs:
                 if step in wanted:
                     with writing(path):

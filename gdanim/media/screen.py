@@ -27,8 +27,7 @@ class Screen:
         self._palette = palette
         self._packed = colours @ (1, 1 << 8, 1 << 16)
         self._distances = ((colours[:, None] - colours) ** 2).sum(axis=2)
-        self._distances[UNCHANGED] = FAINT + 1
-        self._drawn = np.zeros(pixels, np.uint32)  # unlike any opaque pixel
+        self._drawn = np.zeros(pixels, np.uint32)
         self._shown = np.full(pixels, UNCHANGED, np.uint8)
         self._errors = np.zeros(pixels, np.uint16)  # of the pixels left behind
         self._allowance = pixels * squared_error(cut.psnr + MARGIN)  # what is left of it
@@ -36,6 +35,10 @@ class Screen:
     def update(self, frame: Pixels) -> tuple[Places, Entries]:
         """Show a frame. Return which pixels to repaint, and with what."""
         pixels = pack(frame)
+        if self._shown[0] == UNCHANGED:  # the first frame, which would otherwise set the peak of memory
+            self._drawn[:] = pixels
+            self._shown[:] = self._palette.entries(pixels)
+            return np.arange(len(pixels)), self._shown.copy()
         places = np.flatnonzero(pixels != self._drawn)
         self._drawn[places] = redrawn = pixels[places]
         entries, before = self._palette.entries(redrawn), self._shown[places]

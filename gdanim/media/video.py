@@ -96,9 +96,7 @@ class VideoPlugin(PluginV3):
 @contextmanager
 def _video(path: Path, muxer: str, options: dict[str, str], cut: Cut, ticks: int) -> Iterator[VideoPlugin]:
     try:
-        with iio.imopen(
-            path, "w", plugin=VideoPlugin, muxer=muxer, options=options, cut=cut, ticks=ticks
-        ) as video:
+        with iio.imopen(path, "w", plugin=VideoPlugin, muxer=muxer, options=options, cut=cut, ticks=ticks) as video:
             assert isinstance(video, VideoPlugin)
             yield video
             video.finish()
