@@ -37,4 +37,4 @@ def _moves(actor: Actor, snapshots: Array) -> Array:
     path = actor.run.path / actor.run.problem.scale(actor.run.path[0])
     ground = np.linalg.norm(np.ptp(path[: max(actor.framed, 2)], axis=0)) or 1
     shown = path[np.minimum(snapshots, min(actor.gone, actor.run.last)).astype(int)]
-    return np.nan_to_num(np.diff(shown, axis=0) / ground)
+    return np.asarray(np.nan_to_num(np.diff(shown, axis=0) / ground))

@@ -88,7 +88,7 @@ def least_squares(data: Dataset, cost: str, basis: Basis, terms: tuple[str, ...]
     raw, standard = _in_both_units(data, basis, in_units)
     r_raw, factor = standard.from_data(np.eye(n)) @ r.T, np.sqrt(2 * weight(data.rows))
     raw = replace(raw, objective=SquaredError(r_raw.T, qty, weight(data.rows), rest), root=factor * r_raw.T)
-    minimum = np.linalg.solve(r, qty) if _independent(r) else None
+    minimum = np.asarray(np.linalg.solve(r, qty), float) if _independent(r) else None
     return _with_optimum(raw, replace(standard, root=factor * r), minimum, r)
 
 

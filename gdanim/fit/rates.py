@@ -70,8 +70,8 @@ def _good_by_trial(setup: Setup) -> float:
         late = costs[-10:].mean(axis=0)
         minima = list(problem.minima)
         if problem.no_optimum != "separable":
-            bottom = local_minimum(problem.sketch, paths[-1, late.argmin()], problem.scale)
-            minima += [] if bottom is None else [bottom]
+            ends = paths[-1, [late.argmin(), np.where(calm, late, np.inf).argmin()]]
+            minima += [w for end in ends if (w := local_minimum(problem.sketch, end, problem.scale)) is not None]
         if not minima:
             return _steady(problem, rates, paths)
         left = np.min([remaining(problem, paths, minimum) for minimum in minima], axis=0)

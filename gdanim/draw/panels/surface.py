@@ -29,7 +29,7 @@ class Camera:
     tall: float
 
     def depth(self, floor: Array) -> Array:
-        return floor @ np.array([np.sin(self.angle), np.cos(self.angle)])
+        return np.asarray(floor @ [np.sin(self.angle), np.cos(self.angle)])
 
     def project(self, floor: Array, z: Array | float = 0) -> Array:
         across = floor @ np.array([np.cos(self.angle), -np.sin(self.angle)])

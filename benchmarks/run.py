@@ -1,0 +1,83 @@
+"""Time gdanim as whole processes, beside the scripts that it replaces:  python benchmarks/run.py
+
+Prints the tables of docs/performance.md, in about three minutes. Peak memory needs Linux or macOS.
+"""
+
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+GDANIM = [sys.executable, "-m", "gdanim"]
+FIGURE = ["--cost", "half-sse", "--start", "10,3", "--panels", "fit,contour,cost", "--fps", "20", "--hold", "0"]
+RACE = ["--function", "(1-x)^2 + 100*(y-x^2)^2", "--optimizer", "gd,momentum,nesterov,adagrad,rmsprop,adam"]
+
+
+def table(rows):
+    """Made-up points about a line."""
+    path, dice = Path(f"{rows}.csv"), random.Random(0)
+    with path.open("w") as file:
+        file.write("x,y\n")
+        for _ in range(rows):
+            x = dice.uniform(0, 10)
+            file.write(f"{x:.4f},{1 + x + dice.gauss(0, 0.5):.4f}\n")
+    return path
+
+
+def job(rows=100, steps=1000, every=5, size="1200x400"):
+    settings = ["--lr", 0.05 / rows, "--steps", steps, "--every", every, "--size", size]
+    return [*GDANIM, "render", table(rows), *FIGURE, *settings, "-o"]
+
+
+def run(command):
+    """Seconds and peak megabytes."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    begun = time.perf_counter()
+    process = subprocess.Popen([str(word) for word in command], stderr=subprocess.DEVNULL, env=environment)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"Failed: {command}")
+    return time.perf_counter() - begun, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def report(name, command, out="a.gif", repeats=3):
+    seconds, megabytes = zip(*(run([*command, out]) for _ in range(repeats)), strict=True)
+    size = sum(file.stat().st_size for file in (Path(out).iterdir() if Path(out).is_dir() else [Path(out)]))
+    print(f"| {name} | {statistics.median(seconds):.2f} s | {max(megabytes):.0f} MB | {size / 1000:.0f} kB |", flush=True)
+
+
+def heading(title):
+    print(f"\n| {title} | Time | Peak memory | Output |\n| --- | --- | --- | --- |")
+
+
+def main():
+    run([*job(steps=10), "a.gif"])  # fills the bytecode and font caches
+
+    heading("The same figure by")
+    report("gdanim, GIF", job())
+    report("gdanim, MP4", job(), "a.mp4")
+    for name, method in {"FuncAnimation and Pillow": "funcanimation", "Blitting and imageio": "blitting"}.items():
+        report(name, [sys.executable, HERE / "by_hand.py", method, table(100)], repeats=1)
+
+    heading("That GIF with")
+    report("10 times the frames and steps", job(steps=10_000))
+    report("10 times the steps", job(steps=10_000, every=50))
+    report("10 times the rows", job(rows=1000))
+    report("10 times the pixels", job(size="3795x1265"))
+    report("A million rows", job(rows=1_000_000))
+
+    heading("Other jobs")
+    report("`contour-path`", [*GDANIM, "render", "contour-path", "-o"])
+    report("Six optimizers on a typed formula", [*GDANIM, "render", *RACE, "-o"])
+    report("The example post, six figures", [*GDANIM, "build", HERE.parent / "examples/post.toml", "-o"], "post")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        main()
