@@ -16,7 +16,7 @@ IMPATIENCE = 0.15  # how much less will do after each further encoding
 # What each format gives up, in order, and how far.
 STILL = [("area", LEGIBLE_AREA)]
 LOSSLESS = [("frames", 30), ("area", SMALL_AREA), ("frames", 20), *STILL, ("frames", 10)]
-PALETTED = [("frames", 60), ("psnr", 44), *LOSSLESS, ("psnr", 38)]
+PALETTED = [("frames", 60), ("psnr", 43), *LOSSLESS, ("psnr", 37)]
 VIDEO = [("crf", 26), ("frames", 120), ("crf", 30), ("area", SMALL_AREA), ("crf", 34), *LOSSLESS]
 SACRIFICES = {"gif": PALETTED, "html": PALETTED, "webp": LOSSLESS, "mp4": VIDEO}
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gdanim.film import Size
 
-BEST_PSNR = 50  # dB, on the frames that a palette is chosen from; every frame should reach 48
+BEST_PSNR = 49  # dB, of a palette before it is refined; every frame should then reach 48
 BEST_CRF = 18
 SHORTEST_DELAY = 2  # hundredths of a second: browsers play anything shorter as a tenth
 FIRST_FRAMES = 8  # where a descent moves most

@@ -23,6 +23,7 @@ HAS_PALETTE = 0xF0  # flags of the screen: a global table of 8-bit colours
 OVERLAY = 0x05  # flags of a frame: it has a transparent entry, and stays under the next
 LONGEST_DELAY = 0xFFFF  # hundredths of a second
 QUEUED_FRAMES = 8
+SHORT_GAP = 8  # pixels
 
 
 @contextmanager
@@ -56,7 +57,7 @@ class GifPlugin(PluginV3):
         delay = next(self._delays)
         parts = -(-delay // LONGEST_DELAY)
         for part in range(parts):
-            patch, corner = _patch(*self._screen.update(frame), self._width)
+            patch, corner = _patch(self._screen.update(frame), self._screen.shown, self._width)
             self._queue.append(self._compressor.submit(self._append, patch, corner, (delay + part) // parts))
             if len(self._queue) > QUEUED_FRAMES:
                 self._queue.popleft().result()
@@ -78,13 +79,22 @@ class GifPlugin(PluginV3):
         self._file.write(b"\0")
 
 
-def _patch(places: Places, entries: Entries, width: int) -> tuple[Image.Image, tuple[int, int]]:
+def _patch(places: Places, shown: Entries, width: int) -> tuple[Image.Image, tuple[int, int]]:
     """The smallest picture that holds the changed pixels, and where its top left corner goes."""
     if not len(places):
         return Image.new("L", (1, 1), UNCHANGED), (0, 0)
     top, bottom = int(places[0] // width), int(places[-1] // width)
     rows = np.full((bottom + 1) * width, UNCHANGED, np.uint8)
-    rows[places] = entries
+    for painted in (places, _short_gaps(places)):
+        rows[painted] = shown[painted]
     columns = places % width
     left, right = int(columns.min()), int(columns.max())
     return Image.fromarray(rows.reshape(-1, width)[top:, left : right + 1]), (left, top)
+
+
+def _short_gaps(places: Places) -> Places:
+    """Unchanged pixels amid changed ones, as in a digit. They compress better painted than transparent."""
+    strides = np.diff(places)
+    gaps = np.flatnonzero((strides > 1) & (strides <= SHORT_GAP))[:, None]
+    offsets = np.arange(1, SHORT_GAP)
+    return (places[gaps] + offsets)[offsets < strides[gaps]]

@@ -11,6 +11,7 @@ from gdanim.film import Film, Pixels
 from gdanim.media.cut import Cut
 
 Packed = NDArray[np.uint32]  # colours as 0xBBGGRR
+Floats = NDArray[np.float64]  # colours as rows of red, green and blue, or their weights
 Entries = NDArray[np.uint8]  # of a palette
 
 UNCHANGED = 0  # the entry that stands for no colour
@@ -26,12 +27,16 @@ class Palette:
         # Early frames are sampled more densely, because they differ most.
         frames = {round((len(cut.steps) - 1) * place**2) for place in np.linspace(0, 1, SAMPLES)}
         seen, counts = _histogram(film.draw([cut.steps[frame] for frame in sorted(frames)], cut.size))
-        flat = np.array([list(bytes.fromhex(colour[1:])) for colour in film.colours], float).reshape(-1, 3)
+        flat = np.array([list(bytes.fromhex(colour[1:])) for colour in dict.fromkeys(film.colours)], float).reshape(
+            -1, 3
+        )
         edges = _blends(flat, grounds=_unpack(seen[np.argsort(-counts, kind="stable")[:3]]))
         candidates = np.vstack([_unpack(seen), edges])
         weights = np.concatenate([counts, np.ones(len(edges))])
         tolerance = math.prod(cut.size) * squared_error(cut.psnr)
         self._colours = _choose(candidates, weights, flat, tolerance)
+        for _ in range(3):  # Lloyd's algorithm
+            self._colours[len(flat) :] = _centres(candidates, weights, self._colours)[len(flat) :]
         # Filled as colours turn up. Mapped, so that only the few pages that a clip uses take up memory.
         self._table = np.frombuffer(mmap.mmap(-1, RGB + 1), np.uint8)
         self._learn(seen)
@@ -53,9 +58,7 @@ class Palette:
         return self._table.take(colours)
 
     def _learn(self, colours: Packed) -> None:
-        for start in range(0, len(colours), 256):  # in blocks that fit the cache
-            block = colours[start : start + 256]
-            self._table[block] = 1 + _nearest(_unpack(block), self._colours)
+        self._table[colours] = 1 + _nearest(_unpack(colours), self._colours)
 
 
 def squared_error(psnr: float) -> float:
@@ -68,11 +71,11 @@ def pack(frame: Pixels) -> Packed:
     return np.ascontiguousarray(frame).view("<u4").ravel()
 
 
-def _unpack(colours: Packed) -> NDArray[np.float64]:
+def _unpack(colours: Packed) -> Floats:
     return np.stack([colours & 255, colours >> 8 & 255, colours >> 16 & 255], axis=1).astype(float)
 
 
-def _histogram(frames: Iterable[Pixels]) -> tuple[Packed, NDArray[np.float64]]:
+def _histogram(frames: Iterable[Pixels]) -> tuple[Packed, Floats]:
     """The colours of some frames, and the most pixels that each has in any one frame."""
     colours, lengths = [], []
     for pixels in map(pack, frames):  # by runs, which are far fewer than pixels
@@ -85,20 +88,18 @@ def _histogram(frames: Iterable[Pixels]) -> tuple[Packed, NDArray[np.float64]]:
     return seen, np.max(counts, axis=0)
 
 
-def _blends(inks: NDArray[np.float64], grounds: NDArray[np.float64]) -> NDArray[np.float64]:
+def _blends(inks: Floats, grounds: Floats) -> Floats:
     """The colours of antialiased edges, which the sampled frames may not all show."""
     cover = np.linspace(0, 1, 9)[1:-1, None, None, None]
     return np.rint(cover * inks[:, None] + (1 - cover) * grounds).reshape(-1, 3)
 
 
-def _choose(
-    candidates: NDArray[np.float64], weights: NDArray[np.float64], flat: NDArray[np.float64], tolerance: float
-) -> NDArray[np.float64]:
+def _choose(candidates: Floats, weights: Floats, flat: Floats, tolerance: float) -> Floats:
     """Start from the flat colours, and keep adding the candidate that bears the most squared error."""
     channels = np.ascontiguousarray(candidates.T, np.float32)
     errors = np.full(len(candidates), 3 * 255**2, np.float32)
-    chosen: list[NDArray[np.float64]] = []
-    required = list(np.unique(flat, axis=0)) if len(flat) else []
+    chosen: list[Floats] = []
+    required = list(flat)
     while len(chosen) < MAX_COLOURS:
         burdens = weights * errors
         if not required and burdens.sum() <= tolerance:
@@ -110,7 +111,17 @@ def _choose(
     return np.array(chosen)
 
 
-def _nearest(colours: NDArray[np.float64], palette: NDArray[np.float64]) -> NDArray[np.intp]:
+def _centres(candidates: Floats, weights: Floats, palette: Floats) -> Floats:
+    """The weighted mean of the candidates that each colour of a palette stands for."""
+    nearest = _nearest(candidates, palette)
+    totals = np.bincount(nearest, weights, len(palette))[:, None]
+    sums = np.column_stack([np.bincount(nearest, weights * channel, len(palette)) for channel in candidates.T])
+    centres: Floats = np.divide(sums, totals, out=palette.copy(), where=totals > 0)
+    return np.rint(centres)
+
+
+def _nearest(colours: Floats, palette: Floats) -> NDArray[np.intp]:
     # |c − p|² without its constant |c|². Whole numbers, so exact on every machine.
-    nearest: NDArray[np.intp] = np.argmin((palette**2).sum(axis=1) - 2 * colours @ palette.T, axis=1)
-    return nearest
+    squares, doubled = (palette**2).sum(axis=1), 2 * palette.T
+    blocks = np.split(colours, range(256, len(colours), 256))  # that fit the cache
+    return np.concatenate([np.argmin(squares - block @ doubled, axis=1) for block in blocks])

@@ -56,9 +56,9 @@ def writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None
         stream = _ChunkStream(file)
 
         def write(frame: Pixels) -> None:
-            places, entries = screen.update(frame)
+            places = screen.update(frame)
             stream.write(_runs(places))
-            stream.write(entries.tobytes())
+            stream.write(screen.shown[places].tobytes())
 
         file.write(before)
         stream.write(json.dumps(header).encode())

@@ -136,11 +136,16 @@ def _fit(film: Film, draft: Draft, limit: int, progress: Progress | None) -> Dra
 
 def _clip(film: Film, draft: Draft, site: Site | None) -> Clip:
     cut = draft.cut
-    columns, rows = grid(len(cut.steps)) if draft.format == "png" else (1, 1)
+    width, height = cut.size
+    if draft.format == "png":
+        columns, rows = grid(len(cut.steps))
+        width, height = columns * width, rows * height
+    elif draft.format == "mp4":
+        width, height = width + width % 2, height + height % 2
     return Clip(
         path=draft.path,
         alt=film.alt,
-        size=(columns * cut.size[0], rows * cut.size[1]),
+        size=(width, height),
         frames=len(cut.steps),
         seconds=0.0 if draft.format == "series" else math.fsum(cut.delays),
         bytes=sum(draft.file_sizes()),

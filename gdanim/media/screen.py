@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 
 from gdanim.film import Pixels
 from gdanim.media.cut import Cut
-from gdanim.media.palette import RGB, UNCHANGED, Entries, Palette, pack, squared_error
+from gdanim.media.palette import RGB, UNCHANGED, Palette, pack, squared_error
 
 Places = NDArray[np.intp]  # of pixels, counted along the rows
 
-FAINT = 3 * 18**2  # a squared change of colour that cannot be seen on an antialiased edge
-MARGIN = 4  # dB by which the pixels left behind must be better than the palette
+FAINT = 3 * 16**2  # a squared change of colour that cannot be seen on an antialiased edge
+MARGIN = 5  # dB by which the pixels left behind must be better than the palette
 
 
 class Screen:
@@ -28,28 +28,28 @@ class Screen:
         self._packed = colours @ (1, 1 << 8, 1 << 16)
         self._distances = ((colours[:, None] - colours) ** 2).sum(axis=2)
         self._drawn = np.zeros(pixels, np.uint32)
-        self._shown = np.full(pixels, UNCHANGED, np.uint8)
+        self.shown = np.full(pixels, UNCHANGED, np.uint8)
         self._errors = np.zeros(pixels, np.uint16)  # of the pixels left behind
         self._allowance = pixels * squared_error(cut.psnr + MARGIN)  # what is left of it
 
-    def update(self, frame: Pixels) -> tuple[Places, Entries]:
-        """Show a frame. Return which pixels to repaint, and with what."""
+    def update(self, frame: Pixels) -> Places:
+        """Show a frame. Return the places at which `shown`, the palette entry of each pixel, changed."""
         pixels = pack(frame)
-        if self._shown[0] == UNCHANGED:  # the first frame, which would otherwise set the peak of memory
+        if self.shown[0] == UNCHANGED:  # the first frame, which would otherwise set the peak of memory
             self._drawn[:] = pixels
-            self._shown[:] = self._palette.entries(pixels)
-            return np.arange(len(pixels)), self._shown.copy()
+            self.shown[:] = self._palette.entries(pixels)
+            return np.arange(len(pixels))
         places = np.flatnonzero(pixels != self._drawn)
         self._drawn[places] = redrawn = pixels[places]
-        entries, before = self._palette.entries(redrawn), self._shown[places]
+        entries, before = self._palette.entries(redrawn), self.shown[places]
         errors = self._distances[before, entries]
         errors[(errors > FAINT) | (self._packed[entries] == redrawn & RGB)] = 0
         self._allowance += int(self._errors[places].sum())
-        if errors.sum() > self._allowance:
-            errors[:] = 0
+        while errors.sum() > self._allowance:
+            errors[errors > 0.7 * errors.max()] = 0
         self._allowance -= int(errors.sum())
         self._errors[places] = errors
         repaint = (entries != before) & (errors == 0)
-        places, entries = places[repaint], entries[repaint]
-        self._shown[places] = entries
-        return places, entries
+        places = places[repaint]
+        self.shown[places] = entries[repaint]
+        return places

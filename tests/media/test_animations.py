@@ -91,6 +91,7 @@ def test_an_mp4_is_padded_tagged_and_starts_early():
         assert (codec.name, codec.pix_fmt, codec.width, codec.height) == ("h264", "yuv420p", 162, 92)
         assert (codec.colorspace, codec.color_primaries, codec.color_trc) == (6, 1, 13)
     assert psnr(decode(clip.path)[0][0][:91, :161], drawn(film)[0]) > 30
+    assert clip.size == (162, 92)
     content = clip.path.read_bytes()
     assert content.index(b"moov") < content.index(b"mdat")
 
