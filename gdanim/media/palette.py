@@ -27,9 +27,8 @@ class Palette:
         # Early frames are sampled more densely, because they differ most.
         frames = {round((len(cut.steps) - 1) * place**2) for place in np.linspace(0, 1, SAMPLES)}
         seen, counts = _histogram(film.draw([cut.steps[frame] for frame in sorted(frames)], cut.size))
-        flat = np.array([list(bytes.fromhex(colour[1:])) for colour in dict.fromkeys(film.colours)], float).reshape(
-            -1, 3
-        )
+        channels = bytes.fromhex("".join(colour[1:] for colour in dict.fromkeys(film.colours)))
+        flat = np.array(list(channels), float).reshape(-1, 3)
         edges = _blends(flat, grounds=_unpack(seen[np.argsort(-counts, kind="stable")[:3]]))
         candidates = np.vstack([_unpack(seen), edges])
         weights = np.concatenate([counts, np.ones(len(edges))])

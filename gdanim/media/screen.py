@@ -39,7 +39,7 @@ class Screen:
             self._drawn[:] = pixels
             self.shown[:] = self._palette.entries(pixels)
             return np.arange(len(pixels))
-        places = np.flatnonzero(pixels != self._drawn)
+        places: Places = np.flatnonzero(pixels != self._drawn)
         self._drawn[places] = redrawn = pixels[places]
         entries, before = self._palette.entries(redrawn), self.shown[places]
         errors = self._distances[before, entries]
