@@ -39,7 +39,7 @@ class Screen:
             self._drawn[:] = pixels
             self.shown[:] = self._palette.entries(pixels)
             return np.arange(len(pixels))
-        places: Places = np.flatnonzero(pixels != self._drawn)
+        places = np.flatnonzero(pixels != self._drawn)
         self._drawn[places] = redrawn = pixels[places]
         entries, before = self._palette.entries(redrawn), self.shown[places]
         errors = self._distances[before, entries]
@@ -50,6 +50,6 @@ class Screen:
         self._allowance -= int(errors.sum())
         self._errors[places] = errors
         repaint = (entries != before) & (errors == 0)
-        places = places[repaint]
-        self.shown[places] = entries[repaint]
-        return places
+        repainted: Places = places[repaint]
+        self.shown[repainted] = entries[repaint]
+        return repainted
