@@ -48,7 +48,9 @@ def run(command):
 def report(name, command, out="a.gif", repeats=3):
     seconds, megabytes = zip(*(run([*command, out]) for _ in range(repeats)), strict=True)
     size = sum(file.stat().st_size for file in (Path(out).iterdir() if Path(out).is_dir() else [Path(out)]))
-    print(f"| {name} | {statistics.median(seconds):.2f} s | {max(megabytes):.0f} MB | {size / 1000:.0f} kB |", flush=True)
+    print(
+        f"| {name} | {statistics.median(seconds):.2f} s | {max(megabytes):.0f} MB | {size / 1000:.0f} kB |", flush=True
+    )
 
 
 def heading(title):

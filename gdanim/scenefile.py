@@ -96,7 +96,7 @@ def overlay(*layers: Layer) -> Layer:
 
 def to_toml(options: Mapping[str, Any], origin: Path | None) -> str:
     """Text that gives the same scene wherever it is saved: paths are absolute, and built-in data is named."""
-    if origin and origin.parent == BUILT_IN and options.get("data") == read_scene(origin).get("data", False):
+    if origin and origin in built_in_scenes().values() and options.get("data") == read_scene(origin).get("data", False):
         options = {"scene": origin.stem} | {name: value for name, value in options.items() if name != "data"}
     return "".join(f"{name} = {_toml_value(value)}\n" for name, value in options.items())
 

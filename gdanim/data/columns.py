@@ -61,9 +61,7 @@ def parse(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Parsed
         return _dates(column)
     parsed = numbers(column, decimal, beside)
     name = column.table.names[column.column]
-    if _DATE_NAME.search(name) and not np.any(
-        (parsed.values < _SERIAL_1970) | (parsed.values >= _SERIAL_2070)
-    ):
+    if _DATE_NAME.search(name) and not np.any((parsed.values < _SERIAL_1970) | (parsed.values >= _SERIAL_2070)):
         note = f"The numbers under {name!r} are read as a spreadsheet's dates."
         return Parsed(parsed.values - _SERIAL_1970, dates=True, note=note)
     return parsed
@@ -85,9 +83,7 @@ def numbers(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Pars
 
     values, bad = _convert(column.cells, read)
     if bad is not None and is_number(column.cells[bad]):
-        raise column.error(
-            bad, f"is not a number with {mark!r} as the decimal mark. Fix it, or give --decimal."
-        )
+        raise column.error(bad, f"is not a number with {mark!r} as the decimal mark. Fix it, or give --decimal.")
     if bad is not None:
         raise column.error(bad, "is not a number. Fix it, or empty the cell to skip the row.")
     note = ""
@@ -131,9 +127,7 @@ def _dates(column: Cells) -> Parsed:
     """Dates in the one order of day, month and year that fits them all."""
 
     def read(order: str) -> tuple[NDArray[np.float64], int | None]:
-        return _convert(
-            column.cells, lambda cell: days(cell, order) if isinstance(cell, str | date) else None
-        )
+        return _convert(column.cells, lambda cell: days(cell, order) if isinstance(cell, str | date) else None)
 
     orders = list(ORDERS) if any(map(NEEDS_ORDER.match, _texts(column.cells))) else ["ymd"]
     readings = {order: read(order) for order in orders}
@@ -152,9 +146,7 @@ def _dates(column: Cells) -> Parsed:
     return Parsed(values, dates=True, note=f"Dates are {ORDERS[order]}." if len(orders) > 1 else "")
 
 
-def _convert(
-    cells: list[Cell], read: Callable[[Cell], float | None]
-) -> tuple[NDArray[np.float64], int | None]:
+def _convert(cells: list[Cell], read: Callable[[Cell], float | None]) -> tuple[NDArray[np.float64], int | None]:
     """The values as far as the first cell that is neither one nor a gap, and that cell's row if any."""
     values: list[float] = []
     for cell in cells:

@@ -99,6 +99,4 @@ def _rows(source: str, data: bytes, delimiter: str) -> Iterator[Row]:
 
 def _swallows_rows(text: str, delimiter: str) -> bool:
     """Whether the line breaks inside quotes are followed by what look like rows of the table."""
-    return any(
-        delimiter in line and any(map(is_value, line.split(delimiter))) for line in text.split("\n")[1:]
-    )
+    return any(delimiter in line and any(map(is_value, line.split(delimiter))) for line in text.split("\n")[1:])

@@ -31,9 +31,7 @@ def read_iterates(source: object) -> NDArray[np.float64]:
     body = table.load(wanted)
     if body.footer:
         line, cell = body.footer[0]
-        raise SceneError(
-            f"{table.source}, {table.row_word} {line}: {quote(cell)} is not a step. Take it out."
-        )
+        raise SceneError(f"{table.source}, {table.row_word} {line}: {quote(cell)} is not a step. Take it out.")
     if len(body.lines) > MAX_STEPS + 1:
         raise SceneError(f"The limit is {MAX_STEPS:,} steps, and {table.source} has more. Replay fewer.")
 

@@ -47,9 +47,7 @@ def _dataset(table: Table, chosen: list[int], decimal: str | None, classes: bool
     parsed.append(two_classes(loaded[-1]) if classes else parse(loaded[-1], decimal, loaded))
     for column, each in zip(loaded, parsed, strict=True):
         if (infinite := np.isinf(each.values)).any():
-            raise column.error(
-                int(infinite.argmax()), "is infinite. Fix it, or empty the cell to skip the row."
-            )
+            raise column.error(int(infinite.argmax()), "is infinite. Fix it, or empty the cell to skip the row.")
         if body.lines and np.isnan(each.values).all():
             raise SceneError(f"{table.source}: {table.title(column.column)} has no values. Choose another.")
 

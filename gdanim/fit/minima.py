@@ -59,4 +59,7 @@ def _curves_up(objective: Objective, w: Array, scale: Array, units: Array) -> bo
     if not (near >= -noise).all() or not (near > noise).any():
         return False
     level = (near <= noise).any(axis=0)
-    return not level.any() or bool((np.abs((far := rises(30))[:, level]) <= 1e-10 * far.max()).all())
+    if not level.any():
+        return True
+    far = rises(30)
+    return bool(np.isfinite(far).all() and np.abs(far[:, level]).max() <= 1e-10 * far.max())

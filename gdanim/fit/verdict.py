@@ -101,11 +101,14 @@ def _outcome(setup: Setup, trajectory: Trajectory, minimum: Array | None) -> Out
         return Outcome.ESCAPES
     if _stalls(problem, path):
         return Outcome.STALLS
-    if minimum is not None and len(path) > 12 and _jitters(problem, path, minimum, setup.batch is not None):
-        floor = problem.objective.cost(minimum)
-        high = np.median(costs[-len(costs) // 4 :]) - floor > 0.5 * (costs[0] - floor)
-        return Outcome.BOUNCES if high else Outcome.HOVERS
-    return Outcome.ON_ITS_WAY
+    if minimum is None or len(path) <= 12:
+        return Outcome.ON_ITS_WAY
+    late, floor = np.median(costs[-len(costs) // 4 :]), problem.objective.cost(minimum)
+    if _jitters(problem, path, minimum, noisy=setup.batch is not None):
+        # Batches jitter about the minimum even from a start that is on it.
+        near = setup.batch and np.abs((path[-1] - minimum) / problem.scale(minimum)).max() < 0.5
+        return Outcome.HOVERS if near or late - floor < 0.5 * (costs[0] - floor) else Outcome.BOUNCES
+    return Outcome.BOUNCES if late > costs[0] else Outcome.ON_ITS_WAY
 
 
 def _overshoots(path: Array, costs: Array) -> bool:

@@ -105,9 +105,7 @@ def test_dates(read, dates):
     assert x.values.tolist() == [day(2024, 1, 5), day(2024, 2, 13)]
 
 
-@pytest.mark.parametrize(
-    "months", [("1969-12", "2024-02"), ("1969年12月", "2024年2月"), ("Dec 1969", "2/2024")]
-)
+@pytest.mark.parametrize("months", [("1969-12", "2024-02"), ("1969年12月", "2024年2月"), ("Dec 1969", "2/2024")])
 def test_a_month_is_its_first_day(read, months):
     assert read("t,y\n{},1\n{},2\n".format(*months)).x[0].values.tolist() == [-31, day(2024, 2, 1)]
 

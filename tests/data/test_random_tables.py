@@ -39,9 +39,7 @@ def random_table(rng):
         cells = [cell.translate(str.maketrans({".": mark, ",": group})) for cell in cells]
         rows.append([rng.choice(["Ayr", "St Ives, Hunts", 'The "Rock"; 2'])] * has_names + cells)
     if has_header:
-        rows[:0] = [["town"] * has_names + names for names in (["size", "price"], ["m", "k"])][
-            : rng.randint(1, 2)
-        ]
+        rows[:0] = [["town"] * has_names + names for names in (["size", "price"], ["m", "k"])][: rng.randint(1, 2)]
     rows[:0] = rng.choice([[], [["A survey"], []], [["#note"]]])
     rows += rng.choice([[], [[]], [[], ["Source: made up"]]])
 

@@ -1,0 +1,62 @@
+"""What gdanim picks when it is not told: the rate, the scaling, the steps and the frames."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from samples import KINDS, X, Y, only_run
+
+from gdanim import Scene
+from gdanim.fit.pacing import every_nth, paced
+
+
+def random_table(seed):
+    random = np.random.RandomState(seed)
+    x_unit, y_unit = 10.0 ** random.uniform(-9, 12, 2)
+    x = random.normal(random.choice([0, 3, 1e4]), 1, random.choice([2, 5, 50]))
+    y = random.choice([0, 1, 1e3]) + random.normal() * (x - x.mean()) + random.normal(0, 0.3, len(x))
+    return {"x": x * x_unit, "y": y * y_unit}
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_on_any_table_the_line_arrives_and_the_rates_teach_their_lesson(seed):
+    table = random_table(seed)
+    slope = np.cov(table["x"], table["y"], bias=True)[0, 1] / table["x"].var()
+    run = only_run(**table)
+    assert run.params[-1, 1] == approx(slope, rel=1.1e-3)
+    assert 20 <= run.last <= 10_000
+    runs = Scene(**table, lr=["small", "good", "large"]).record().runs
+    assert [run.outcome.name for run in runs[::2]] == ["TOO_SMALL", "DIVERGES"]
+    assert runs[1].outcome.status == "converged"
+
+
+@pytest.mark.parametrize("kind", ["formula", "named", "typed", "one variable"])
+def test_the_rate_lesson_holds_off_the_quadratic(kind):
+    small, good, large = Scene(**KINDS[kind], lr=["small", "good", "large"]).record().runs
+    assert (small.outcome.name, good.outcome.status) == ("TOO_SMALL", "converged")
+    assert large.outcome.name in ("DIVERGES", "BOUNCES")
+
+
+def test_scaling_is_chosen_only_where_raw_descent_would_crawl_and_never_under_a_given_rate():
+    assert not only_run(x=X, y=Y).problem.scaled
+    assert only_run(x=1000 * X, y=Y, steps=3).problem.scaled
+    assert not only_run(x=1000 * X, y=Y, lr=1e-9).problem.scaled
+
+
+def test_every_nth_keeps_both_ends():
+    assert every_nth(53, 25) == (0, 25, 50, 53)
+
+
+@pytest.mark.parametrize("frames", [2, 3, 10, 80, 120])
+def test_paced_frames_rise_to_the_last_step_within_the_limit(frames):
+    for steps in [*range(1, 400), 5000, 999_999]:
+        picked = paced(steps, frames)
+        assert (picked[0], picked[-1]) == (0, steps)
+        assert list(picked) == sorted(set(picked))
+        assert len(picked) <= frames
+
+
+def test_paced_strides_are_single_and_then_even():
+    strides = np.diff(paced(5000, 120))
+    assert (strides[:16] == 1).all()
+    assert (strides[16:] % 2 == 0).all()
+    assert strides[-1] > 50

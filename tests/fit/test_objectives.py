@@ -1,0 +1,88 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from pytest import approx
+from samples import CLASSES, KINDS, LINE, X2, X, Y, only_run
+
+from gdanim import Scene
+from gdanim.fit.functions import FUNCTIONS
+
+EVERY_PROBLEM = KINDS | {name: {"function": name} for name in FUNCTIONS}
+
+
+def problem_of(**options):
+    return Scene(**options, lr=1e-9, steps=1).record().problem
+
+
+@pytest.mark.parametrize("kind", EVERY_PROBLEM)
+def test_every_gradient_matches_finite_differences(kind):
+    raw = problem_of(**EVERY_PROBLEM[kind])
+    objectives = [raw.objective, *([raw.standardised.objective] if raw.standardised else [])]
+    objectives += [raw.model.on_rows(np.arange(5), 5)] if raw.model else []
+    points = np.random.RandomState(0).uniform(0.3, 1.5, (4, len(raw.parameters)))
+    for objective in objectives:
+        nudges = 1e-6 * np.eye(points.shape[1])
+        expected = [(objective.cost(w + nudges) - objective.cost(w - nudges)) / 2e-6 for w in points]
+        assert objective.gradient(points) == approx(np.array(expected), rel=1e-6, abs=1e-6)
+        assert objective.gradient(points[0]) == approx(expected[0], rel=1e-6, abs=1e-6)
+
+
+@pytest.mark.parametrize(("cost", "divisor"), [("half-mse", 48), ("mse", 24), ("half-sse", 2)])
+def test_cost_conventions(cost, divisor):
+    run = only_run(**LINE, cost=cost, start=(1, -2), lr=1e-3, steps=1)
+    assert run.costs[0] == approx(np.sum((1 - 2 * X - Y) ** 2) / divisor)
+
+
+def test_log_loss():
+    h = 1 / (1 + np.exp(-(0.5 - X)))
+    run = only_run(x=X, y=CLASSES, model="logistic", start=(0.5, -1), lr=0.1, steps=1)
+    assert run.costs[0] == approx(-np.mean(CLASSES * np.log(h) + (1 - CLASSES) * np.log(1 - h)))
+
+
+def test_the_optimum_of_a_line_is_the_closed_form():
+    slope = np.cov(X, Y, bias=True)[0, 1] / X.var()
+    assert problem_of(**LINE).optimum == approx([Y.mean() - slope * X.mean(), slope], rel=1e-12)
+
+
+def test_an_ill_conditioned_polynomial_keeps_its_digits():
+    weights = [Fraction(1, power + 1) for power in range(8)]
+    x = [Fraction(k, 4) for k in range(12, 40)]
+    y = [float(sum(w * value**power for power, w in enumerate(weights))) for value in x]
+    optimum = problem_of(x=[float(value) for value in x], y=y, model="poly:7").optimum
+    assert optimum == approx([float(w) for w in weights], rel=1e-4)
+
+
+def test_the_cost_near_the_optimum_survives_a_large_offset():
+    optimum = Scene(x=X + 1e9, y=Y + 1e6).record().to_dict()["optimum"]
+    assert optimum["cost"] == approx(np.polyfit(X, Y, 1, full=True)[1][0] / 48, rel=1e-5)
+
+
+def test_the_logistic_optimum_has_no_gradient():
+    design = np.column_stack([np.ones(24), X2])
+    h = 1 / (1 + np.exp(-design @ problem_of(**KINDS["boundary"]).optimum))
+    assert design.T @ (h - CLASSES) == approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1], "model": "logistic"}, "separable"),
+        ({"x": [1, 2, 2, 3], "y": [0, 0, 1, 1], "model": "logistic"}, "separable"),
+        ({"x": np.column_stack([X, 2 * X + 1]), "y": Y}, "duplicate"),
+        ({"x": np.column_stack([X, 2 * X + 1]), "y": CLASSES, "model": "logistic"}, "duplicate"),
+        ({"x": [1, 2, 3], "y": [1, 4, 8], "model": "poly:4"}, "duplicate"),
+    ],
+)
+def test_no_optimum_is_invented(options, reason):
+    problem = problem_of(**options)
+    assert (problem.optimum, problem.no_optimum) == (None, reason)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_named_functions_know_all_their_listed_minima(name):
+    problem = problem_of(function=name)
+    assert len(problem.minima) == len(FUNCTIONS[name].minima)
+    for minimum, roughly in zip(problem.minima, FUNCTIONS[name].minima, strict=True):
+        assert minimum == approx(roughly, abs=0.1)
+        assert problem.objective.gradient(minimum) == approx(0, abs=1e-9)

@@ -1,0 +1,140 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from samples import LINE, X, Y
+
+from gdanim import Scene, SceneError
+from gdanim.fit.objectives import FormulaValue, SquaredError
+from gdanim.testing import assert_frames_match
+
+BASE = LINE | {"lr": 0.1, "steps": 60, "every": 10}
+CHAOTIC = {"function": "himmelblau", "lr": 0.032, "steps": 400, "every": 1}
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+@pytest.fixture(autouse=True)
+def never_updating(monkeypatch):
+    monkeypatch.delenv("GDANIM_UPDATE", raising=False)
+
+
+def store(data):
+    Path("base.json").write_text(json.dumps(data))
+    return "base.json"
+
+
+def rearrange_arithmetic(monkeypatch):
+    """The same gradients, with other last bits."""
+    exact = FormulaValue.gradient
+    monkeypatch.setattr(
+        SquaredError, "gradient", lambda s, w: 2 * s.weight * (w @ (s.a.T @ s.a)) - (2 * s.weight * s.b) @ s.a
+    )
+    monkeypatch.setattr(FormulaValue, "gradient", lambda s, w: exact(s, w / 3 * 3) / 7 * 7)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        LINE | {"lr": 0.3, "steps": 3000},
+        LINE | {"lr": 0.6, "steps": 600},
+        LINE | {"lr": 0.1, "batch": 5, "optimizer": "momentum", "steps": 500},
+        LINE | {"lr": 0.3, "start": np.polyfit(X, Y, 1)[::-1], "steps": 50},
+        {"x": X, "y": 2 * X, "lr": 0.3, "steps": 3000},
+        {"x": [-1.1, 0.3, 0.8], "y": [0.7, 0.7, 0.7], "lr": 0.5, "steps": 200},
+        {"x": X + 1e6, "y": Y},
+        {"function": "himmelblau", "lr": 0.01, "steps": 1000},
+    ],
+)
+def test_a_stable_baseline_holds_to_its_end_on_another_machine(options, monkeypatch):
+    scene = Scene(**options)
+    here = scene.record().to_dict()
+    rearrange_arithmetic(monkeypatch)
+    assert "reproducible_until" not in here["runs"][0]
+    assert scene.record().to_dict()["runs"] != here["runs"]
+    assert_frames_match(scene, store(here))
+
+
+def test_a_chaotic_run_is_checked_as_far_as_it_is_reproducible(monkeypatch):
+    scene = Scene(**CHAOTIC)
+    here = scene.record().to_dict()
+    rearrange_arithmetic(monkeypatch)
+    assert_frames_match(scene, store(here))
+    assert here["runs"][0].pop("reproducible_until") > 10
+    with pytest.raises(AssertionError, match="frames differ"):
+        assert_frames_match(scene, store(here))
+
+
+def test_check_says_where_it_stopped(gdanim):
+    Path("s.toml").write_text(Scene(**CHAOTIC).to_toml())
+    gdanim("check", "s.toml", "base.json", "--update")
+    until = json.loads(Path("base.json").read_text())["runs"][0]["reproducible_until"]
+    result = gdanim("check", "s.toml", "base.json")
+    assert (result.status, f"stopped at step {until}" in result.err) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"lr": 0.101}, r"run 1 \(lr=0.1\): at step 10, w0 was [\d.]+, now [\d.]+; 6 of 7 frames differ"),
+        ({"steps": 70}, "step 70 is a frame only in the scene"),
+        ({"every": 20}, "step 10 is a frame only in the baseline"),
+        ({"lr": [0.1, 0.2]}, "number of runs was 1, now 2"),
+        ({"model": "poly:2"}, "the parameters"),
+        ({"lr": 0.9}, "status was unfinished, now diverged"),
+        ({"y": Y + 1e-3}, "the optimum"),
+    ],
+)
+def test_a_difference_is_located(change, named):
+    baseline = store(Scene(**BASE).record().to_dict())
+    with pytest.raises(AssertionError, match=named):
+        assert_frames_match(Scene(**BASE | change), baseline)
+
+
+def test_appearance_is_no_difference():
+    baseline = store(Scene(**BASE).record().to_dict())
+    assert_frames_match(Scene(**BASE, lang="ja", notation="w", label="mine", size="400x300"), baseline)
+
+
+@pytest.mark.parametrize("field", ["params", "gradient"])
+def test_the_first_steps_of_a_run_that_blows_up_are_still_checked(field):
+    scene = Scene(**LINE, lr=1, steps=200, every=1)
+    data = scene.record().to_dict()
+    assert data["runs"][0]["frames"][-1]["cost"] > 1e100
+    data["runs"][0]["frames"][2][field][0] *= 1.0001
+    with pytest.raises(AssertionError, match="step 2,"):
+        assert_frames_match(scene, store(data))
+    assert_frames_match(scene, "base.json", tolerance=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "named"),
+    [
+        (lambda text: "", "empty"),
+        (lambda text: text[:-40], "cut off"),
+        (lambda text: '{"name": "blog"}', "not a gdanim baseline"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "Upgrade"),
+        (lambda text: text.replace('"cost": ', '"cost": NaN, "was": '), "damaged"),
+        (lambda text: text.replace('"gradient": [', '"gradient": [1, '), "damaged"),
+        (lambda text: json.dumps(json.loads(text) | {"runs": []}), "damaged"),
+    ],
+)
+@pytest.mark.parametrize("flags", [[], ["--update"]])
+def test_a_spoilt_baseline_neither_passes_nor_is_replaced(gdanim, spoil, named, flags):
+    path, text = Path("base.json"), spoil(gdanim("frames", "line-fit").out)
+    path.write_text(text)
+    result = gdanim("check", "line-fit", path, *flags)
+    assert (result.status, path.read_text()) == (2, text)
+    assert "base.json" in result.err
+    assert named in result.err
+
+
+def test_only_an_update_writes(monkeypatch):
+    scene = Scene(**BASE)
+    with pytest.raises(SceneError, match="GDANIM_UPDATE"):
+        assert_frames_match(scene, "new/base.json")
+    assert not list(Path().iterdir())
+    monkeypatch.setenv("GDANIM_UPDATE", "1")
+    assert_frames_match(scene, "new/base.json")
+    assert json.loads(Path("new/base.json").read_text()) == scene.record().to_dict()

@@ -1,0 +1,46 @@
+import ast
+import subprocess
+import sys
+
+import pytest
+from samples import ROOT
+
+BELOW_SCENE = {"data", "fit", "draw", "media", "frames", "source", "delivery", "scenefile"}
+MAY_IMPORT = {
+    "data": set(),
+    "fit": set(),
+    "media": {"imageio", "av", "PIL"},
+    "draw": {"fit", "matplotlib"},
+    "frames": {"fit"},
+    "post": BELOW_SCENE | {"scene"},
+    "cli": BELOW_SCENE | {"scene", "post", "click"},
+}
+WATCHED = BELOW_SCENE | {"scene", "post", "cli", "click", "matplotlib", "imageio", "av", "PIL", "pandas", "polars"}
+
+
+def imported_by(part):
+    for file in (ROOT / "gdanim" / part).rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                for alias in node.names:
+                    name = f"{getattr(node, 'module', '')}.{alias.name}".lstrip(".")
+                    yield name.removeprefix("gdanim.").split(".")[0]
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_imports_point_one_way(part):
+    assert set(imported_by(part)) & WATCHED <= MAY_IMPORT[part] | {part}
+
+
+def test_only_drawing_loads_matplotlib(folder):
+    script = """
+import sys, gdanim.testing
+from gdanim.cli.commands import run
+for command in ("render --help", "scenes", "show", "frames -o a.json", "check line-fit a.json"):
+    assert run(command.split()) == 0
+assert not {"matplotlib", "pytest", "av", "imageio"} & set(sys.modules)
+assert run("render --steps 2 -o a.gif".split()) == 0
+assert not {"matplotlib.pyplot", "av"} & set(sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-X", "utf8", "-c", script], capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr

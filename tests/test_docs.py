@@ -1,0 +1,49 @@
+"""The manual is true: its commands and examples run, its links lead somewhere, and its options are today's."""
+
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from samples import ROOT
+
+PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(sh|python|toml)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def blocks(page):
+    return BLOCK.findall(page.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+def test_examples_run(page, gdanim):
+    shutil.copytree(ROOT / "scenes", "scenes")
+    for language, file, code in blocks(page):
+        if language == "toml":
+            Path(file).write_text(code, "utf-8")
+        elif language == "sh":
+            for program, *args in (shlex.split(line, comments=True) for line in code.splitlines()):
+                result = gdanim(*args)
+                assert (program, result.status) == ("gdanim", 0), (args, result.err)
+        else:
+            exec(code, names := {})
+            for test in (value for name, value in names.items() if name.startswith("test_")):
+                test()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`\n]*`", "", page.read_text("utf-8"))
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+def test_the_options_page_is_up_to_date():
+    page = runpy.run_path(str(ROOT / "docs/make_options.py"))["page"]()
+    assert (ROOT / "docs/options.md").read_text("utf-8") == page, "run: python docs/make_options.py"
