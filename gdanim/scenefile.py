@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from datetime import date
@@ -27,6 +28,14 @@ COUNTERPARTS = {
     "replay": ("lr", "start", "optimizer", "momentum", "batch", "scale", "steps"),
 }
 
+# The usual slips, looked for in the line that TOML refuses.
+TOML_HINTS = {
+    r"\\": "Write a path with /, or in 'single quotes'.",
+    r"^[^\"']*[\xa0\u3000＝“”]": "That line has a no-break or full-width space, or typeset quotes. Type plain ones.",
+    r"^```": "Take out the Markdown fence.",
+    r"= *(?!true|false)[^\W\d]": 'Put text in "quotes".',
+}
+
 
 def built_in_scenes() -> dict[str, Path]:
     return {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
@@ -39,14 +48,20 @@ def describe(path: Path) -> str:
 
 def read_toml(path: Path) -> Layer:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        text = path.read_text("utf-8-sig")
+        layer = tomllib.loads(text)
     except OSError as error:
         raise SceneError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise SceneError(f"{path} is not UTF-8, which TOML must be. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        hint = " Write paths with / or in 'single quotes'." if "\\" in str(error) or "hex" in str(error) else ""
+        at = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1] if at else ""
+        hint = next((f" {hint}" for slip, hint in TOML_HINTS.items() if re.search(slip, line)), "")
         raise SceneError(f"{path} is not valid TOML: {error}.{hint}") from None
+    if not layer:
+        raise SceneError(f"{path} sets no options. Start from the output of: gdanim show")
+    return layer
 
 
 def anchored(layer: Layer, folder: Path) -> Layer:

@@ -86,3 +86,20 @@ def test_the_users_matplotlib_settings_neither_leak_in_nor_are_lost():
         for expected, image in zip(plain, scene.images(), strict=True):
             assert np.array_equal(image, expected)
             assert dict(matplotlib.rcParams.copy().find_all("^(?!backend)")) == before
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("", "sets no options"),
+        ('data = "C:\\Users\\t.csv"', "single quotes"),
+        ("lr = 0.1\nsteps\u3000= 3", "line 2.*full-width"),
+        ("lr = good\n", '"quotes"'),
+        ('scene = "line-fti"', "'line-fit'"),
+        ("[figure.a]", "gdanim build"),
+    ],
+)
+def test_a_slip_in_a_scene_file_is_named(folder, text, named):
+    Path("s.toml").write_text(text, "utf-8")
+    with pytest.raises(SceneError, match=named):
+        Scene.load("s.toml")
