@@ -27,7 +27,7 @@ def _explain(error: Mapping[str, Any]) -> str:
     if cause := error.get("ctx", {}).get("error"):
         reason = str(cause)
     else:
-        reason = f"{error['msg'].replace('Input should', 'must')}, not {repr(error['input'])[:40]}."
+        reason = f"{error['msg'].replace('Input should', 'must').partition(', ')[0]}, not {repr(error['input'])[:40]}."
     return f"{error['loc'][0]}: {reason}" if error["loc"] else reason
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,9 +13,11 @@ from gdanim import scenefile
 from gdanim.data import read_iterates
 from gdanim.delivery import Delivery
 from gdanim.draw.look import Look
+from gdanim.errors import SceneError
 from gdanim.files import protect
 from gdanim.film import Film, Pixels
 from gdanim.fit.functions import FUNCTIONS
+from gdanim.fit.optimizers import name_of
 from gdanim.fit.options import PER_RUN, RunOptions
 from gdanim.fit.record import record
 from gdanim.fit.recording import Recording
@@ -39,6 +42,8 @@ class Scene(Look, RunOptions, Source):
     _origin: Path | None = PrivateAttr(None)
 
     def __init__(self, **options: Any) -> None:
+        if misplaced := [name for name in options if name in Delivery.model_fields]:
+            raise SceneError(f"{misplaced[0]} is not part of a scene. Give it to render, build or save, or in a post.")
         origin = None
         if all(options.get(name) is None for name in ("data", "x", "y", "function", "replay")):
             origin = scenefile.locate(scenefile.DEFAULT_SCENE)
@@ -59,7 +64,7 @@ class Scene(Look, RunOptions, Source):
     def record(self) -> SceneRecording:
         """Run the descent. Draws nothing, and never imports matplotlib."""
         data = None if self.function is not None else self.dataset(classes=self._classifies)
-        recording = record(self, data, None if self.replay is None else read_iterates(self.replay))
+        recording = record(self, data, None if self.replay is None else partial(read_iterates, self.replay))
         return SceneRecording(recording.problem, recording.runs, recording.snapshots, self._plain_options())
 
     def film(self, recording: Recording | None = None) -> Film:
@@ -120,7 +125,7 @@ class Scene(Look, RunOptions, Source):
         def plain(value: Any) -> Any:
             if isinstance(value, list | tuple):
                 return [plain(item) for item in value]
-            return value.name if isinstance(value, Path) else getattr(value, "__name__", value)
+            return value.name if isinstance(value, Path) else name_of(value) if callable(value) else value
 
         arrays = {"x", "y"} if are_values(self.y) else set()
         arrays |= {name for name in ("data", "replay") if not isinstance(getattr(self, name), Path)}

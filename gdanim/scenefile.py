@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from gdanim.errors import SceneError, suggest
+from gdanim.fields import commas
 from gdanim.source import FILE_OPTIONS, READING_OPTIONS, are_values
 
 Layer = dict[str, Any]
@@ -28,6 +29,7 @@ COUNTERPARTS = {
     "replay": ("lr", "start", "optimizer", "momentum", "batch", "scale", "steps"),
 }
 
+PAIRED = ("lr", "momentum", "label")
 # The usual slips, looked for in the line that TOML refuses.
 TOML_HINTS = {
     r"\\": "Write a path with /, or in 'single quotes'.",
@@ -88,6 +90,8 @@ def read_scene(path: Path) -> Layer:
         raise SceneError(f"{path} is a whole post. Use: gdanim build {path}")
     if (base := layer.pop("scene", None)) is None:
         return layer
+    if isinstance(base, dict):
+        raise SceneError(f"{path}: options go at the top of the file. Take out the [scene] line.")
     if str(base) not in (scenes := built_in_scenes()):
         raise SceneError(f"{path}: there is no built-in scene {base!r}. {suggest(str(base), scenes)}")
     return overlay(read_scene(scenes[base]), layer)
@@ -103,6 +107,11 @@ def overlay(*layers: Layer) -> Layer:
             replaced |= {"data", "function", *READING_OPTIONS}
         if "data" in given and are_values(merged.get("y")):
             replaced |= {"x", "y"}
+        if given.get("optimizer") and isinstance(
+            merged.get("optimizer"), list
+        ):  # rates and names that were listed for other optimizers go with them
+            runs = len(commas(given["optimizer"]))
+            replaced |= {name for name in PAIRED if isinstance(old := merged.get(name), list) and len(old) != runs}
         if str(given.get("model")).lower() == "logistic":
             replaced.add("cost")
         merged = {name: value for name, value in merged.items() if name not in replaced} | given

@@ -46,6 +46,7 @@ def test_a_bad_option_is_named_at_once(options, named):
         ({"x": [1, 2], "y": [3, 4]}, {"data": "a.csv"}, {}),
         ({"data": "a.csv", "x": "size"}, {"data": "b.csv"}, {"x": "size"}),
         ({"data": "a.csv", "sheet": 2}, {"x": [1, 2], "y": [3, 4]}, {}),
+        ({"optimizer": ["gd", "adam"], "lr": [1, 2], "steps": 3}, {"optimizer": "adam"}, {"steps": 3}),
         ({"data": "a.csv", "cost": "mse", "steps": 3}, {"function": "x^2"}, {"steps": 3}),
     ],
 )

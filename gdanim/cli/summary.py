@@ -36,7 +36,9 @@ def summarise(scene: Scene, recording: SceneRecording) -> Iterator[str]:
     if chosen := " ".join(_chosen(scene, recording)):
         yield f"Chose {chosen}"
     for run in recording.runs:
-        end = f"ended at step {run.last:,}" if run.last < recording.steps else f"{run.last:,} steps"
+        end = (
+            f"ended at step {run.last:,}" if run.last < recording.steps else f"{run.last:,} step{'s' * (run.last != 1)}"
+        )
         yield f"{recording.label(run)}: {ENGLISH.outcomes[run.outcome]} ({end}). {_result(scene, problem, run)}"
     if problem.no_optimum:
         yield NO_OPTIMUM[problem.no_optimum]
@@ -83,8 +85,14 @@ def _result(scene: Scene, problem: Problem, run: Run) -> str:
 
 @np.errstate(all="ignore")
 def _advice(recording: SceneRecording) -> Iterator[str]:
-    slow = [run for run in recording.runs if run.outcome in (Outcome.TOO_SMALL, Outcome.CRAWLS, Outcome.ON_ITS_WAY)]
+    runs, typed_model = recording.runs, recording.problem.model and recording.problem.formula
+    slow = [run for run in runs if run.outcome in (Outcome.TOO_SMALL, Outcome.CRAWLS, Outcome.ON_ITS_WAY)]
     if any(run.outcome is Outcome.CRAWLS or crawls(run.problem) for run in slow):
         yield "Raw descent crawls here for want of feature scaling. Try --scale on, or compare with --scale off,on."
-    elif len(slow) == len(recording.runs) and slow[0].setup.optimizer:
-        yield "It has not arrived at a minimum. Try more --steps, another --lr, or --optimizer adam."
+    elif typed_model and all(run.minimum is None or run.outcome is Outcome.STALLS for run in runs):
+        yield "No minimum was found from this start. Give a --start nearer the answer."
+    elif all(run.minimum is None for run in runs) and slow:
+        yield "No minimum was found from this start, and there may be none."
+    elif len(slow) == len(runs) and runs[0].setup.optimizer:
+        adam = ", --optimizer adam" * all(run.setup.plain for run in runs)
+        yield f"It has not arrived at the minimum. Try more --steps{adam} or another --lr."

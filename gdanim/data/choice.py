@@ -70,6 +70,8 @@ def _find(table: Table, name: str) -> int:
         )
     if not any(table.names) or name.lstrip("-").isdecimal():
         way_out = f"Give a number from 1 to {width}" + ("." if any(table.names) else ": it has no header.")
+    elif "," in name:
+        way_out = "For several features, repeat --x."
     else:
         way_out = suggest(name, filter(None, table.names))
     raise table.error(f"{table.source} has no column {name!r}. {way_out}")

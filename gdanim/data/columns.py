@@ -12,7 +12,7 @@ from itertools import filterfalse, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.data.cells import Cell, is_gap, is_number, is_value, quote
+from gdanim.data.cells import Cell, is_gap, is_number, is_value, label, quote
 from gdanim.data.dates import NEEDS_ORDER, ORDERS, days
 from gdanim.data.numerals import TO_ASCII, number, shown_mark
 from gdanim.data.table import SAMPLE_ROWS, Table
@@ -21,6 +21,7 @@ from gdanim.errors import SceneError
 _MARKS = {".": ".", "point": ".", ",": ",", "comma": ","}
 _MARK_BETWEEN = {",": ".", ";": ","}
 _DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum)(?![a-z])|日付|年月|日時", re.IGNORECASE)
+_YEAR_MONTH = re.compile(r"(?:1[89]|20)\d\d(?:0[1-9]|1[0-2])(?:\.0)?")
 _SERIAL_1970, _SERIAL_2070 = 25_569, 62_094
 
 
@@ -64,6 +65,10 @@ def parse(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Parsed
     if _DATE_NAME.search(name) and not np.any((parsed.values < _SERIAL_1970) | (parsed.values >= _SERIAL_2070)):
         note = f"The numbers under {name!r} are read as a spreadsheet's dates."
         return Parsed(parsed.values - _SERIAL_1970, dates=True, note=note)
+    if _DATE_NAME.search(name) and all(_YEAR_MONTH.fullmatch(label(cell)) for cell in values):
+        months = np.nan_to_num((parsed.values // 100 - 1970) * 12 + parsed.values % 100 - 1).astype("datetime64[M]")
+        firsts = np.where(np.isnan(parsed.values), np.nan, months.astype("datetime64[D]").astype(float))
+        return Parsed(firsts, dates=True, note=f"The numbers under {name!r} are read as a year and a month.")
     return parsed
 
 
@@ -72,9 +77,10 @@ def numbers(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Pars
     if decimal is not None and decimal not in _MARKS:
         raise SceneError(f"--decimal takes '.' or ',', not {decimal!r}.")
     mark = _MARKS[decimal] if decimal else _decimal_mark(column, beside)
+    note = _note_on_mark(column, mark, given=decimal is not None)
     if mark == "." and "_" not in column.punctuation:
         with suppress(ValueError, TypeError):  # plain numbers, all at once
-            return Parsed(np.array(column.cells, dtype=np.float64))
+            return Parsed(np.array(column.cells, dtype=np.float64), note=note)
 
     def read(cell: Cell) -> float | None:
         if isinstance(cell, str):
@@ -85,13 +91,20 @@ def numbers(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Pars
     if bad is not None and is_number(column.cells[bad]):
         raise column.error(bad, f"is not a number with {mark!r} as the decimal mark. Fix it, or give --decimal.")
     if bad is not None:
-        raise column.error(bad, "is not a number. Fix it, or empty the cell to skip the row.")
-    note = ""
-    if mark == ",":
-        note = "The decimal mark is a comma (--decimal overrules)."
-    elif "," in column.punctuation:
-        note = "Commas in numbers separate thousands (--decimal overrules)."
+        raise column.error(bad, "is not a number. Fix it (a unit goes in the header), or empty it to skip the row.")
     return Parsed(values, note=note)
+
+
+def _note_on_mark(column: Cells, mark: str, given: bool) -> str:
+    if mark == ",":
+        return "The decimal mark is a comma (--decimal overrules)."
+    if "," in column.punctuation:
+        return "Commas in numbers separate thousands (--decimal overrules)."
+    # Where commas do not part the cells, 1.200 may well be a thousand and two hundred.
+    doubtful = "." in column.punctuation and column.table.delimiter not in (",", None) and not given
+    if doubtful and not any(shown_mark(_texts(cells)) for cells in column.table.sample):
+        return "Points are read as decimal marks, so 1.200 is 1.2. If they separate thousands, give --decimal ,"
+    return ""
 
 
 def _texts(cells: list[Cell]) -> Iterator[str]:

@@ -9,7 +9,8 @@ from gdanim.data.grid import Row, cell_at
 
 _TOTAL = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|mean|average|avg|median|sd|std(?:ev)?|summe|(?:ins)?gesamt"
-    r"|[合総小]?計|総数|平均値?)(?: for .+| ?\(.+\))? ?[:：]?",
+    r"|max(?:imum)?|min(?:imum)?|var(?:iance)?|standard deviation|count"
+    r"|[合総小]?計|総数|件数|平均値?|中央値|最[大小]値?|標準偏差|分散)(?: for .+| ?\(.+\))? ?[:：]?",
     re.IGNORECASE,
 )
 _FOOTNOTE = re.compile(r"(?:sources?|notes?|quelle|出典|資料|注\d?) ?[:：)）]|[※©]", re.IGNORECASE)

@@ -1,8 +1,8 @@
 """Someone else's iterates: a row for each step and a column for each parameter."""
 
 import re
-from collections.abc import Iterable, Sized
-from itertools import islice
+from collections.abc import Iterable, Sequence, Sized
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,14 +18,22 @@ from gdanim.errors import SceneError
 MAX_STEPS = 1_000_000
 
 _COUNTER = re.compile(r"(?:step|iter|iteration|epoch)s?", re.IGNORECASE)
+_COST = re.compile(r"loss|cost", re.IGNORECASE)
 
 
-def read_iterates(source: object) -> NDArray[np.float64]:
-    """An array of shape (steps + 1, parameters). It ends in inf or NaN if the loop diverged."""
+def read_iterates(source: object, parameters: Sequence[str] = ()) -> NDArray[np.float64]:
+    """An array of shape (steps + 1, parameters). It ends in inf or NaN if the loop diverged.
+
+    If the header names every one of `parameters`, those are the columns, in that order.
+    """
     if isinstance(source, Iterable) and not isinstance(source, Sized):
         source = islice(source, MAX_STEPS + 2)
     table = open_table(source, Reading(), "the replay")
-    wanted = [column for column in range(len(table.names)) if _is_parameter(table, column)]
+    _refuse_strides(table)
+    if parameters and set(parameters) <= set(table.names):
+        wanted = [table.names.index(name) for name in parameters]
+    else:
+        wanted = [column for column in range(len(table.names)) if _is_parameter(table, column)]
     if not wanted:
         raise SceneError(f"There are no parameters in {table.source}. Give a column of numbers for each.")
     body = table.load(wanted)
@@ -42,12 +50,25 @@ def read_iterates(source: object) -> NDArray[np.float64]:
 
 
 def _is_parameter(table: Table, column: int) -> bool:
-    """Every column is one but the empty, those of text in a file, and a leading count of steps."""
+    """Every column is one but the empty, those of text in a file, the cost, and a leading count of steps."""
+    if _COST.fullmatch(table.names[column]):
+        return False
     if column == 0 and (is_index(table, 0) or (_COUNTER.fullmatch(table.names[0]) and counts_up(table, 0))):
         return False
     if all(map(is_gap, table.sample[column])):
         return any(map(label, table.sample[column]))
     return column in table.number_columns or not table.names[column]
+
+
+def _refuse_strides(table: Table) -> None:
+    """Rows are shown as steps 0, 1, 2, which would belie a log that was written every hundred."""
+    for name, cells in zip(table.names, table.sample, strict=True):
+        counts = [int(text) for cell in cells if (text := label(cell).removesuffix(".0")).isdecimal()]
+        if _COUNTER.fullmatch(name) and any(b - a != 1 for a, b in pairwise(counts)):
+            raise SceneError(
+                f"{table.source}: {name!r} does not count up by one, and a replay needs every step. "
+                "To show each row as one step all the same, take that column out."
+            )
 
 
 def _refuse_gaps(iterates: NDArray[np.float64], loaded: list[Cells]) -> None:

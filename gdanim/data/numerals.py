@@ -11,7 +11,7 @@ TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketra
 )
 # CP932 keeps its yen sign where ASCII has the backslash.
 _SIGN = r"(?:US|[ACR])?\$|[€£¥￥￡₩₹₽\\円元]|USD|EUR|GBP|JPY|CHF"
-_CURRENCY = re.compile(rf"^([-+(]? ?)(?:{_SIGN})|(?:{_SIGN}|年)([-)]?)$")
+_CURRENCY = re.compile(rf"^([-+(]? ?)(?:{_SIGN})|(?:{_SIGN}|年度?)([-)]?)$")
 _NEGATIVE = re.compile(r"\(([^-+]*)\)|([^-+]*)-")
 _NUMERALS = {
     mark: re.compile(

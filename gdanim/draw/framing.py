@@ -82,10 +82,11 @@ def reads_better_in_log(costs: Array) -> bool:
     return bool(costs.min() >= 0 and costs.max() > 20 * costs.min())
 
 
-def log_limits(costs: Array) -> Range:
-    """Limits of log₁₀ cost. A cost on its way to zero is followed only so far."""
+def log_limits(costs: Array, floor: float = 0) -> Range:
+    """Limits of log₁₀ cost. A cost on its way to zero, not to a `floor` above it, is followed only so far."""
     top = float(np.log10(costs.max())) if costs.max() > 0 else 0.0
-    bottom = max(float(np.log10(costs.min())) if costs.min() > 0 else -np.inf, top - MOST_DECADES)
+    decades = np.inf if floor > 1e-22 * costs.max() else MOST_DECADES
+    bottom = max(float(np.log10(costs.min())) if costs.min() > 0 else top - MOST_DECADES, top - decades)
     return padded([bottom, top], 0.1)
 
 

@@ -28,11 +28,13 @@ def steady(values: Array, signed: bool = True) -> Format:
     Larger values give up decimals, and then turn to powers of ten, to stay that wide.
     """
     sizes = np.abs(values[np.isfinite(values)]) if np.isfinite(values).any() else np.zeros(1)
-    early = sizes[:4].max()
-    settled = sizes[-1] if 1e-5 * early < sizes[-1] < 1e4 * early else early if early else sizes[-1]
+    early, last = sizes[:4].max(), sizes[-1]
+    at_rest = last > 1e-12 * early and np.ptp(sizes[-2:]) < 0.01 * last
+    settled = last if at_rest or not early or 1e-5 * early < last < 1e4 * early else early
     magnitude = math.floor(math.log10(settled)) if settled else 0
     plain = -3 <= magnitude < 8
-    decimals = max(3 - magnitude, 0)
+    travel = max(np.ptp(sizes), 1e-4 * settled) or 1  # from 2018 to 2020 takes more than four digits to follow
+    decimals = max(3 - magnitude, 2 - math.floor(math.log10(travel)) if np.ptp(sizes) else 0, 0)
     width = max(len(f"{settled:.{decimals}f}"), len(f"{min(sizes.max(), 99999):.0f}")) if plain else 8
     width = max(width, 6 if sizes.max() >= 10**width else 5)
     has_sign = signed and bool((values < 0).any())

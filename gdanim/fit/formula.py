@@ -79,6 +79,9 @@ class Formula:
         except (SyntaxError, ValueError, OverflowError, RecursionError):
             raise self._refusal(next(hint for slip, hint in HINTS.items() if re.search(slip, plain))) from None
         self.names = tuple(sorted(self._found, key=_alphabetical))
+        for name in self.names:  # bx beside x is a product, not a parameter
+            if name in ("xy", "yx") or (len(name) == 2 and name[1] in self.names):
+                raise self._refusal(f"Write {name[0]}*{name[1]} for a product, or give {name} another name.")
 
     def __call__(self, values: Mapping[str, Value], slopes_in: Collection[str] = ()) -> Dual:
         return self._root(values, slopes_in)

@@ -1,6 +1,7 @@
 """Functions to minimise with no data: the classic test functions, and typed ones."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -62,12 +63,20 @@ def function_problem(text: str, start: tuple[float, ...] | None) -> Problem:
         raise SceneError(f"function: a formula needs one or two variables, and this has {found}.")
     objective = FormulaValue(formula)
     default = _on_a_slope(objective, len(formula.names))
-    size = float(np.abs(default if start is None else start).max()) or 1.0
-
-    def scale(w: Array) -> Array:
-        return np.full(len(w), max(size, np.abs(w).max()))
-
+    given = start is not None and len(start) == len(default)
+    scale = _typed_scale(objective, np.array(start) if given else default)
     return Problem(formula.names, objective, default, scale, formula=formula.text)
+
+
+def _typed_scale(objective: FormulaValue, start: Array) -> Callable[[Array], Array]:
+    """As far as the start is from the nearest minimum or, with none, from zero; more once a run goes further."""
+    size = float(np.abs(start).max()) or 1.0
+
+    def at_least(size: float) -> Callable[[Array], Array]:
+        return lambda w: np.full(len(w), max(size, np.abs(w - start).max()))
+
+    minimum = local_minimum(objective, start, at_least(min(size, 1)))
+    return at_least(size if minimum is None else max(np.abs(minimum - start).max(), min(size, 1)))
 
 
 def _named(name: str, function: Function) -> Problem:

@@ -21,7 +21,7 @@ def local_minimum(objective: Objective, w: Array, scale: Callable[[Array], Array
                 w, cost = w + step * units, lower
                 break
             step = step / 4
-        if not np.abs(step).max() > 1e-9:
+        if not np.abs(step).max() > 1e-7:
             return w if np.isfinite(cost) and _curves_up(objective, w, scale(w), units) else None
     return None
 
@@ -46,20 +46,21 @@ def _newton_step(objective: Objective, w: Array, scale: Array, units: Array) -> 
 
 
 def _curves_up(objective: Objective, w: Array, scale: Array, units: Array) -> bool:
-    """The cost rises on every side, except along the straight, level floor that duplicate features make."""
+    """The ground rises on every side, except along the straight, level floor that duplicate features make.
+
+    It is felt by its slope, which a large constant in the cost does not drown.
+    """
     axes = _axes(objective, w, scale, units)[1]
     directions = np.vstack([axes, axes[0] + axes[1:], axes[0] - axes[1:]]) * units
-    cost = objective.cost(w)
 
     def rises(distance: float) -> Array:
-        return np.array([[objective.cost(w + side * d) - cost for d in directions] for side in (distance, -distance)])
+        return np.array([[d @ objective.gradient(w + d) for d in side * directions] for side in (distance, -distance)])
 
-    near = rises(1e-2)
-    noise = ROUNDING * abs(cost) + 1e-15 * near.max()
-    if not (near >= -noise).all() or not (near > noise).any():
+    near = rises(1e-2 * (scale / units).max())
+    noise = 1e-10 * near.max()
+    if not (noise > 0 and (near >= -noise).all()):
         return False
-    level = (near <= noise).any(axis=0)
-    if not level.any():
+    if not (level := (near <= noise).any(axis=0)).any():
         return True
     far = rises(30)
     return bool(np.isfinite(far).all() and np.abs(far[:, level]).max() <= 1e-10 * far.max())

@@ -95,10 +95,13 @@ def least_squares(data: Dataset, cost: str, basis: Basis, terms: tuple[str, ...]
 def typed_model(data: Dataset, cost: str, formula: Formula) -> Problem:
     variables = ["x"] if len(data.x) == 1 else [f"x{j + 1}" for j in range(len(data.x))]
     parameters = tuple(name for name in formula.names if name not in variables)
+    if "y" in parameters:
+        raise SceneError("model: y is what the formula predicts. Give only the right-hand side, and rename y.")
     if not parameters or not set(variables) <= set(formula.names):
         raise SceneError(
             f"model: a formula needs {' and '.join(variables)} and a parameter, as in "
-            f"a*exp(-b*{variables[0]}). Write every product with *."
+            f"a*exp(-b*{variables[0]}), whatever the column is called. "
+            f"This has {', '.join(formula.names) or 'no names'}."
         )
     y, weight, features = data.y.values, CONVENTIONS[cost], data.features
 
@@ -138,8 +141,8 @@ def _with_ones(terms: Array) -> Array:
 
 def _moments(terms: Array) -> tuple[Array, Array]:
     mean, sd = terms.mean(axis=0), terms.std(axis=0)
-    if not np.isfinite(sd).all():
-        raise SceneError("The x values are too large to compute with. Give them in larger units.")
+    if not np.isfinite(sd).all() or ((sd < 1e-150) & (np.ptp(terms, axis=0) > 0)).any():
+        raise SceneError("The x values are too large or too small to compute with. Give them in other units.")
     return mean, np.where(sd > 0, sd, 1)
 
 

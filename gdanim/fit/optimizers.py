@@ -72,6 +72,10 @@ def adam(grad: Gradient, w: Array, lr: Rate, momentum: float = 0.9) -> Iterator[
         yield w
 
 
+def name_of(generator: Generator) -> str:
+    return getattr(getattr(generator, "func", generator), "__name__", "custom")  # a partial has its function's
+
+
 @dataclass(frozen=True)
 class Optimizer:
     generator: Generator
@@ -81,7 +85,7 @@ class Optimizer:
 
     @property
     def name(self) -> str:
-        return getattr(self.generator, "__name__", "custom")
+        return name_of(self.generator)
 
     @property
     def takes_momentum(self) -> bool:

@@ -61,7 +61,9 @@ def _good_on_a_quadratic(problem: Problem) -> float:
 
 def _good_by_trial(setup: Setup) -> float:
     """The gentlest rate that arrives about as soon as any. Failing that, a calm one that gets close."""
+    assert setup.optimizer is not None
     problem, rates = setup.problem, _ladder(setup)
+    left = np.ones((1, len(rates)))
     for steps in TRIAL_STEPS:
         paths = _trial(setup, rates, steps)
         costs = problem.costs(paths[[*range(8), *range(10, steps + 1, steps // 40)]], sketch=True)
@@ -73,15 +75,18 @@ def _good_by_trial(setup: Setup) -> float:
             ends = paths[-1, [late.argmin(), np.where(calm, late, np.inf).argmin()]]
             minima += [w for end in ends if (w := local_minimum(problem.sketch, end, problem.scale)) is not None]
         if not minima:
-            return _steady(problem, rates, paths)
+            if problem.model is None or problem.no_optimum:
+                return _steady(problem, rates, paths)
+            continue
         left = np.min([remaining(problem, paths, minimum) for minimum in minima], axis=0)
         arrivals = staying_from(np.any([arrived(problem, paths, minimum) for minimum in minima], axis=0))
-        if (there := arrivals <= 0.8 * steps).any():
+        # A bounded optimizer can arrive at any rate, and then hovers as widely as that rate is large.
+        if (there := (arrivals <= 0.8 * steps) & (calm | (not setup.optimizer.bounded))).any():
             # One that climbs first, or leaps most of the way in one step, teaches less.
             return _gentlest(rates[there], (arrivals * np.where(calm & (left[1] > 0.45), 1, 3))[there])
     calm |= ~calm.any()
     approaches = staying_from(left < NEARBY)
-    if (close := calm & (approaches <= 0.8 * steps)).any():
+    if (close := calm & (approaches <= 0.8 * (len(left) - 1))).any():
         return _gentlest(rates[close], approaches[close])
     return float(rates[calm][late[calm].argmin()])
 
@@ -96,7 +101,8 @@ def _steady(problem: Problem, rates: Array, paths: Array) -> float:
     """With no minimum to reach: the fastest rate that sets off downhill and stays in sight for a while."""
     travelled = np.abs((paths[: WATCHABLE // 2] - paths[0]) / problem.scale(paths[0, 0])).max(axis=(0, 2))
     descending = (np.diff(problem.costs(paths[:4], sketch=True), axis=0) <= 0).all(axis=0)
-    steady = np.logical_and.accumulate((travelled <= 1.5) & descending)
+    onward = ((paths[2] - paths[1]) * (paths[1] - paths[0])).sum(axis=1) >= 0
+    steady = np.logical_and.accumulate((travelled <= 1.5) & descending & onward)
     return float(rates[max(steady.sum() - 1, 0)])
 
 
@@ -133,27 +139,25 @@ def _ladder(setup: Setup) -> Array:
     minimum = nearest_minimum(problem, w)
     reach = problem.scale(w) if minimum is None else np.maximum(problem.scale(minimum), np.abs(minimum - w))
     steep = np.abs(problem.sketch.gradient(w)) + np.abs(problem.hessian(w)) @ reach
-    first = next(setup.optimizer.iterates(lambda _: steep, np.zeros_like(w), 1.0, setup.momentum), w)
-    crossing = np.linalg.norm(reach) / np.linalg.norm(first)
+    if setup.optimizer.rule:
+        first = next(setup.optimizer.iterates(lambda _: steep, np.zeros_like(w), 1.0, setup.momentum))
+    else:  # a user's own is felt out on the problem itself, where its steps are checked
+        first = Descent(replace(setup, lr=1e-6)).until(1).path[-1] / 1e-6 - w / 1e-6
+    crossing = (reach / np.abs(first)).min()
     decade = round(math.log10(crossing)) if 0 < crossing < np.inf else 0
     return np.array([float(f"{m}e{e}") for e in range(decade - 4, decade + 3) for m in (1, 1.5, 2, 3, 5, 7)])
 
 
 def _trial(setup: Setup, rates: Array, steps: int) -> Array:
     """The path under each rate, indexed by step, rate and parameter."""
-    optimizer, w = setup.optimizer, setup.origin
-    assert optimizer is not None
-    paths = np.full((steps + 1, len(rates), len(w)), np.nan)
-    paths[0] = w
-
-    def follow(where: slice | int, lr: float | Array) -> None:
+    assert setup.optimizer is not None
+    paths = np.full((steps + 1, len(rates), len(setup.origin)), np.nan)
+    paths[0] = setup.origin
+    if setup.optimizer.rule:
         grad = setup.gradient() if setup.batch else setup.problem.sketch.gradient
-        for step, point in enumerate(islice(optimizer.iterates(grad, paths[0, where], lr, setup.momentum), steps)):
-            paths[step + 1, where] = point
-
-    if optimizer.rule:
-        follow(slice(None), rates[:, None])
-    else:  # a user's own generator need not take a stack of points
-        for index, lr in enumerate(rates):
-            follow(index, float(lr))
+        paths[1:] = list(islice(setup.optimizer.iterates(grad, paths[0], rates[:, None], setup.momentum), steps))
+    else:  # a user's own need not take a stack of points
+        for index, lr in enumerate(rates.tolist()):
+            path = Descent(replace(setup, lr=lr)).until(steps).path
+            paths[: len(path), index] = path
     return paths

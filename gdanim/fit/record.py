@@ -1,5 +1,6 @@
 """From options to a recording: settle what was left open, take the steps, and judge the runs."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from gdanim.fit.functions import function_problem
 from gdanim.fit.length import enough_steps
 from gdanim.fit.models import model_problem
 from gdanim.fit.objectives import Array
-from gdanim.fit.optimizers import OPTIMIZERS, Optimizer
+from gdanim.fit.optimizers import OPTIMIZERS, Optimizer, name_of
 from gdanim.fit.options import RunOptions
 from gdanim.fit.problem import Problem
 from gdanim.fit.recording import Recording, Run
@@ -22,17 +23,22 @@ CRAWL = 5000  # steps
 
 
 @np.errstate(all="ignore")  # overflow is a result here
-def record(options: RunOptions, data: Dataset | None, replay: Array | None = None) -> Recording:
+def record(
+    options: RunOptions, data: Dataset | None, replay: Callable[[Sequence[str]], Array] | None = None
+) -> Recording:
+    """`replay` gives someone else's iterates, given the names of the parameters."""
     if data is None:
-        problem = function_problem(options.function or "", _first_start(options, replay))
+        problem = function_problem(options.function or "", options.of_run("start", 0))
     else:
         problem = model_problem(options.model, data, options.cost)
     if replay is None:
         descents = [Descent(setup) for setup in _setups(options, problem)]
         steps = options.steps or enough_steps(descents)
     else:
-        descents = [Descent(Setup(problem, _checked(problem, replay[0], "replay")), iter(replay[1:]))]
-        steps = _replay_steps(options, replay)
+        iterates = replay(problem.parameters)
+        start = _checked(problem, iterates[0], "replay")
+        problem = problem if data else function_problem(options.function or "", tuple(start))
+        descents, steps = [Descent(Setup(problem, start), iter(iterates[1:]))], _replay_steps(options, iterates)
     snapshots = pacing.every_nth(steps, options.every) if options.every else pacing.paced(steps, options.max_frames)
     runs = [_run(descent, steps, options.of_run("label", index)) for index, descent in enumerate(descents)]
     return Recording(problem, tuple(_in_company(run, runs) for run in runs), snapshots)
@@ -43,11 +49,6 @@ def crawls(problem: Problem) -> bool:
     if problem.standardised is None:
         return False
     return rates.plain_steps(problem) > max(CRAWL, 3 * rates.plain_steps(problem.standardised))
-
-
-def _first_start(options: RunOptions, replay: Array | None) -> tuple[float, ...] | None:
-    start: tuple[float, ...] | None = options.of_run("start", 0) if replay is None else tuple(replay[0])
-    return start
 
 
 def _replay_steps(options: RunOptions, replay: Array) -> int:
@@ -63,9 +64,11 @@ def _checked(problem: Problem, start: Array, option: str) -> Array:
     if len(start) != len(names):
         raise SceneError(f"{option}: this problem has the parameters {', '.join(names)}, and got {len(start)} values.")
     if not (np.isfinite(problem.objective.cost(start)) and np.isfinite(problem.objective.gradient(start)).all()):
+        at_every_x = " and check that the formula is defined at every x" * bool(problem.model and problem.formula)
+        way_out = f"Give a start inside its domain{at_every_x}."
         raise SceneError(
             f"{option}: at ({', '.join(f'{value:g}' for value in start)}) the cost or its gradient is undefined "
-            "or too large to compute. Start inside the domain, with --start."
+            f"or too large to compute. {way_out}"
         )
     return start
 
@@ -86,9 +89,7 @@ def _setups(options: RunOptions, problem: Problem) -> list[Setup]:
         setup = Setup(
             problem=problem.standardised if scaled and problem.standardised else problem,
             start=_checked(problem, problem.start if start is None else np.array(start), "start"),
-            optimizer=Optimizer(method, getattr(method, "__name__", "custom"))
-            if callable(method)
-            else OPTIMIZERS[method],
+            optimizer=Optimizer(method, name_of(method)) if callable(method) else OPTIMIZERS[method],
             momentum=options.of_run("momentum", run),
             batch=None if batch in ("all", rows) else batch,
             seed=options.seed,
@@ -111,7 +112,8 @@ def _in_company(run: Run, runs: list[Run]) -> Run:
         return run
     for other in runs:
         alike = other.settings | {"lr": None} == run.settings | {"lr": None}
-        if alike and other.outcome.status == "converged" and (other.setup.lr or 0) > (run.setup.lr or 0):
+        faster, ahead = (other.setup.lr or 0) / (run.setup.lr or 1), other.costs[-1] < run.costs[-1]
+        if alike and ahead and faster > (1 if other.outcome.status == "converged" else 9):
             return replace(run, outcome=Outcome.TOO_SMALL)
     rescued = any(other.problem.scaled and other.outcome.status == "converged" for other in runs)
     if run.setup.plain and run.problem.standardised and (rescued or crawls(run.problem)):

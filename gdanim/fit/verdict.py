@@ -82,33 +82,46 @@ def staying_from(holds: NDArray[np.bool_]) -> NDArray[np.intp]:
 
 def _outcome(setup: Setup, trajectory: Trajectory, minimum: Array | None) -> Outcome:
     problem, path, costs = setup.problem, trajectory.path, trajectory.costs
+    bottomless = minimum is None and problem.model is None  # a model's cost never falls below zero
     if trajectory.cut_short:
         if problem.root is None and np.abs(path[-1]).max() < 1e6 * problem.scale(path[0]).max():
             return Outcome.DIVERGES if _climbs(costs, noisy=True) else Outcome.LEAVES_DOMAIN
-        return Outcome.ESCAPES if costs[-1] < costs[0] and minimum is None else Outcome.DIVERGES
-    if minimum is not None and at_minimum(problem, path[-1], minimum):
+        return Outcome.ESCAPES if costs[-1] < costs[0] and bottomless else Outcome.DIVERGES
+    if minimum is not None and at_minimum(problem, path[-1], minimum) and _low(problem, costs[-1], minimum):
         return Outcome.OVERSHOOTS if setup.batch is None and _overshoots(path, costs) else Outcome.CONVERGES
     if setup.lr and (critical := setup.critical_lr):
         if setup.lr >= critical * (1 - 1e-12):
             return Outcome.DIVERGES if setup.lr > critical * (1 + 1e-12) else Outcome.BOUNCES
         far = minimum is None or remaining(problem, path[[0, -1]], minimum)[-1] > NEARBY
-        return Outcome.TOO_SMALL if far and setup.lr < critical / 5 else Outcome.ON_ITS_WAY
+        return Outcome.TOO_SMALL if far and setup.lr < critical / 10 else Outcome.ON_ITS_WAY
     if problem.no_optimum == "separable":
         return Outcome.NO_OPTIMUM
     if _climbs(costs, noisy=setup.batch is not None or bool(setup.optimizer and setup.optimizer.bounded)):
         return Outcome.DIVERGES
-    if minimum is None and _runs_downhill(problem, path, costs):
+    if bottomless and _runs_downhill(problem, path, costs):
         return Outcome.ESCAPES
-    if _stalls(problem, path):
+    if _stalls(problem, path, costs):
         return Outcome.STALLS
-    if minimum is None or len(path) <= 12:
+    if minimum is None or not (len(path) > 12 or _flips(path)):
         return Outcome.ON_ITS_WAY
     late, floor = np.median(costs[-len(costs) // 4 :]), problem.objective.cost(minimum)
-    if _jitters(problem, path, minimum, noisy=setup.batch is not None):
+    if _flips(path) or _jitters(problem, path, minimum, noisy=setup.batch is not None):
         # Batches jitter about the minimum even from a start that is on it.
         near = setup.batch and np.abs((path[-1] - minimum) / problem.scale(minimum)).max() < 0.5
         return Outcome.HOVERS if near or late - floor < 0.5 * (costs[0] - floor) else Outcome.BOUNCES
     return Outcome.BOUNCES if late > costs[0] else Outcome.ON_ITS_WAY
+
+
+def _low(problem: Problem, cost: float, minimum: Array) -> bool:
+    """At the bottom to the eye as well. Far from zero, 0.1% of a parameter can be half way up the wall."""
+    nudges = np.diag(NEARBY * problem.scale(minimum))
+    walls = np.maximum(*problem.costs(minimum + np.array([nudges, -nudges])))
+    return not cost > walls.min()
+
+
+def _flips(path: Array) -> bool:
+    """It is back where it was two steps ago, by way of somewhere else."""
+    return len(path) > 2 and np.abs(path[-1] - path[-3]).max() < 1e-6 * np.abs(path[-1] - path[-2]).max()
 
 
 def _overshoots(path: Array, costs: Array) -> bool:
@@ -136,12 +149,15 @@ def _runs_downhill(problem: Problem, path: Array, costs: Array) -> bool:
     return bool(far and costs[-1] < costs[0] and speeds[-1] >= 0.9 * speeds[len(speeds) * 3 // 4])
 
 
-def _stalls(problem: Problem, path: Array) -> bool:
-    """The gradient has vanished where the ground does not curve up."""
+def _stalls(problem: Problem, path: Array, costs: Array) -> bool:
+    """The cost has stopped falling, and the gradient has vanished where the ground does not curve up."""
     if problem.minima and problem.model:
         return False
-    first, last = np.abs(problem.objective.gradient(path[[0, -1]])).max(axis=1)
-    return bool(last <= 1e-4 * first and np.linalg.eigvalsh(problem.hessian(path[-1]))[0] <= 0)
+    level = np.ptp(costs[len(costs) // 2 :]) <= 1e-4 * abs(costs[-1]) + 1e-10 * np.ptp(costs)
+    first, last = np.abs(problem.objective.gradient(path[[0, -1]]) * problem.scale(path[-1])).max(axis=1)
+    vanished = last <= max(1e-4 * first, 1e-9 * abs(costs[-1]))
+    curvatures = np.linalg.eigvalsh(problem.hessian(path[-1]))
+    return bool(level and vanished and curvatures[0] <= 1e-12 * curvatures[-1])
 
 
 def _jitters(problem: Problem, path: Array, minimum: Array, noisy: bool) -> bool:

@@ -60,13 +60,16 @@ class Baseline(Stored):
 
 def read_baseline(path: Path) -> Baseline:
     try:
-        stored = json.loads(path.read_bytes())
+        content = path.read_bytes()
+        stored = json.loads(content)
     except FileNotFoundError:
         raise SceneError(f"There is no baseline {path}. Write it with --update (GDANIM_UPDATE=1 in a test).") from None
     except OSError as error:
         raise SceneError(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, RecursionError):
-        raise SceneError(f"{path} is not a baseline: it is empty, cut off or not JSON. {REMAKE}") from None
+        if FORMAT.encode() in content or content.strip() in (b"", b"{"):
+            raise SceneError(f"{path} is not a whole baseline: it is empty, cut off or garbled. {REMAKE}") from None
+        stored = None
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise SceneError(f"{path} is not a gdanim baseline, and is left as it is. Name another file.")
     if (version := stored.get("version")) != VERSION:

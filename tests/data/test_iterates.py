@@ -24,7 +24,7 @@ class Tensor:
         "a,b\n0,4\n1,2.5\n2,1\n",
         "0 4\n1 2.5\n2 1\n",
         ",a,b\n0,0,4\n1,1,2.5\n2,2,1\n",
-        "Epoch;a;b;phase\n0;0;4;warm\n10;1;2,5;warm\n20;2;1;cool\n",
+        "Epoch;a;b;phase\n0;0;4;warm\n1;1;2,5;warm\n2;2;1;cool\n",
     ],
 )
 def test_files(save, text):

@@ -60,3 +60,10 @@ def test_paced_strides_are_single_and_then_even():
     assert (strides[:16] == 1).all()
     assert (strides[16:] % 2 == 0).all()
     assert strides[-1] > 50
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "momentum", "rmsprop", "adam"])
+def test_a_good_rate_goes_downhill_though_parameters_differ_a_millionfold(optimizer):
+    table = {"x": 300 * X, "y": 240 * (1 - np.exp(-0.15 * X)), "model": "a*(1 - exp(-b*x))"}
+    run = only_run(**table, start=(500, 1e-4), optimizer=optimizer, steps=200)
+    assert run.costs[-1] < 0.1 * run.costs[0]

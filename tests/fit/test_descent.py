@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -123,3 +125,22 @@ def test_a_replay_is_costed_on_the_scene_and_can_be_recorded_twice():
 def test_what_cannot_run_is_named(options, named):
     with pytest.raises(SceneError, match=named):
         Scene(**options).record()
+
+
+def test_a_replay_is_read_by_name_where_it_has_the_names():
+    log = {"step": [0, 1], "loss": [9, 8], "y": [4, 2], "x": [3, 1]}
+    assert only_run(function="x^2 + y^2", replay=log).path.tolist() == [[3, 4], [1, 2]]
+    assert only_run(function="a^2 + b^2", replay=log).path.tolist() == [[4, 3], [2, 1]]
+    with pytest.raises(SceneError, match="count up by one"):
+        only_run(function="x^2 + y^2", replay=log | {"step": [0, 100]})
+
+
+def test_a_partial_is_named_after_its_generator_and_a_wrong_yield_is_named():
+    def yielding(grad, w, lr, value):
+        yield value
+
+    data = Scene(function="x^2", optimizer=partial(yielding, value=[0]), lr=1).record().to_dict()
+    assert data["scene"]["optimizer"] == data["runs"][0]["optimizer"] == "yielding"
+    for value in (None, [1, 2]):
+        with pytest.raises(SceneError, match="must yield 1"):
+            only_run(function="x^2", optimizer=partial(yielding, value=value))

@@ -45,6 +45,8 @@ def test_a_tower_of_powers_overflows_at_once():
     [
         ("2x", r"2\*x"),
         ("(x+1)(x-1)", r"2\*x"),
+        ("x^2 + xy", r"x\*y"),
+        ("x^2 + bx", r"b\*x"),
         ("x²", r"x\^2"),
         ("y = x^2", "right-hand side"),
         ("sine(x)", "'sin'"),

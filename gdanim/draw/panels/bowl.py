@@ -35,7 +35,8 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
     x_limits = _width(terrain, framed, along(terrain.minima))
     t = np.linspace(*x_limits, 400)
     curve = height(t)
-    y_limits = _depth(terrain, curve, height(framed))
+    in_view = framed[(x_limits[0] <= framed) & (framed <= x_limits[1])]
+    y_limits = _depth(terrain, curve, height(in_view) if len(in_view) else curve)
     if len(direction) == 1:
         title = cast.parameters[0] if problem.model else cast.look.xlabel or cast.parameters[0]
     else:

@@ -23,7 +23,8 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
     # On a log axis there is room to follow a diverging run further.
     further = np.concatenate([actor.run.costs[: max(actor.passes(30), actor.framed)] for actor in cell.actors])
     if reads_better_in_log(further) if cast.look.cost_axis is None else cast.look.cost_axis == "log":
-        height = Scale(log_limits(further), cast.cost_title, log_ticks)
+        floors = [a.run.problem.sketch.cost(a.run.minimum) for a in cell.actors if a.run.minimum is not None]
+        height = Scale(log_limits(further, float(min(floors, default=0))), cast.cost_title, log_ticks)
         curves = [np.log10(np.maximum(actor.run.costs, 1e-300)) for actor in cell.actors]
     else:
         height = Scale(padded(framed, 0.1), cast.cost_title)
