@@ -26,6 +26,6 @@ class Film:
     colours: tuple[str, ...]  # the flat colours, as #rrggbb, which a palette must keep exact
     lang: str
     title: str
-    alt: str
+    alt: Callable[[int], str]  # the clip in words, as far as a step
     caption: Callable[[int], str]  # a step's numbers as text, a line for each run
     notes: tuple[str, ...] = ()  # what the author should know about the picture, as sentences

@@ -1,6 +1,7 @@
 """The one description of a figure, behind Python, TOML and flags."""
 
 import os
+import reprlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -71,7 +72,8 @@ class Scene(Look, RunOptions, Source):
         """The animation, checked and ready to draw."""
         from gdanim.draw.direct import direct  # matplotlib loads here
 
-        return direct(recording or self.record(), self)
+        sample_data = isinstance(self.data, Path) and self.data.resolve().parent == scenefile.BUILT_IN
+        return direct(recording or self.record(), self, sample_data)
 
     def images(self) -> Iterator[Pixels]:
         """An (H, W, 3) array for each frame, yours to keep."""
@@ -94,6 +96,9 @@ class Scene(Look, RunOptions, Source):
             film, paths, max_size=delivery.max_size, site=delivery.site, at=delivery.at or None, progress=progress
         )
         return recording, [replace(clip, notes=film.notes + clip.notes) for clip in clips]
+
+    def __repr__(self) -> str:
+        return f"Scene({', '.join(f'{name}={reprlib.repr(value)}' for name, value in self._given().items())})"
 
     def to_toml(self) -> str:
         return scenefile.to_toml(self._given(), self._origin)

@@ -55,6 +55,7 @@ def describe_files(clips: Sequence[Clip]) -> Iterator[str]:
     for clip in clips:
         size = f"{clip.bytes / 1e6:.2f} MB" if clip.bytes >= 1e6 else f"{clip.bytes / 1e3:.0f} kB"
         length = f", {clip.frames:,} frames, {clip.seconds:.1f} s" if clip.seconds else ""
+        length = f", {clip.frames:,} files" if clip.last_still else length
         yield f"Wrote {clip.path} ({size}, {clip.size[0]}x{clip.size[1]}{length})"
         yield from (f"  {note}" for note in clip.notes)
 
@@ -88,7 +89,8 @@ def _advice(recording: SceneRecording) -> Iterator[str]:
     runs, typed_model = recording.runs, recording.problem.model and recording.problem.formula
     slow = [run for run in runs if run.outcome in (Outcome.TOO_SMALL, Outcome.CRAWLS, Outcome.ON_ITS_WAY)]
     if any(run.outcome is Outcome.CRAWLS or crawls(run.problem) for run in slow):
-        yield "Raw descent crawls here for want of feature scaling. Try --scale on, or compare with --scale off,on."
+        tried = any(run.problem.scaled for run in runs)
+        yield "Raw descent crawls here for want of feature scaling." + " Try --scale on, or off,on." * (not tried)
     elif typed_model and all(run.minimum is None or run.outcome is Outcome.STALLS for run in runs):
         yield "No minimum was found from this start. Give a --start nearer the answer."
     elif all(run.minimum is None for run in runs) and slow:

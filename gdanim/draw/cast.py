@@ -71,6 +71,10 @@ class Cast:
 
     recording: Recording
     look: Look
+    sample_data: bool = False  # the table is a built-in scene's, so its names may be translated
+
+    def named(self, name: str) -> str:
+        return self.words.names.get(name, name) if self.sample_data or not self.problem.model else name
 
     @property
     def problem(self) -> Problem:
@@ -136,9 +140,6 @@ class Cast:
             for run, colour, marker in zip(runs, colours, MARKERS, strict=False)
         )
 
-    def rate(self, lr: float, digits: int = 6) -> str:
-        return f"{self.notation.rate} = {typeset(short(lr, digits))}"
-
     def _names(self, run: Run) -> tuple[str, str]:
         setup, words, differing = run.setup, self.words, self.recording.differing
         if setup.optimizer is None or setup.lr is None:
@@ -150,7 +151,7 @@ class Cast:
             "batch": words.batch.format(setup.batch) if setup.batch else words.all_rows,
             "momentum": f"β = {setup.momentum}" if run.settings["momentum"] is not None else "",
             "start": words.start.format(f"({start})" if len(setup.start) > 1 else start),
-            "lr": self.rate(setup.lr),
+            "lr": f"{self.notation.rate} = {typeset(short(setup.lr, 6))}",
         }
         # A rate that differs only because something else does is a detail, not the name.
         naming = [name for name in differing if name != "lr" and texts[name]] or ["lr"]
@@ -162,8 +163,8 @@ class Cast:
             "lr": True,
         }
         details = [name for name in texts if unusual.get(name) and (run.label or name not in naming)]
-        name = run.label or ", ".join(texts[name] for name in texts if name in naming)
-        return name, ", ".join(texts[name] for name in details if texts[name])
+        name = run.label or words.comma.join(texts[name] for name in texts if name in naming)
+        return name, words.comma.join(texts[name] for name in details if texts[name])
 
 
 def _raised(power: re.Match[str]) -> str:

@@ -1,27 +1,32 @@
 """The picture in words: alt text, and a frame's numbers for the player."""
 
-from gdanim.draw.cast import Actor, Cast
+import numpy as np
+
+from gdanim.draw.cast import Cast
 from gdanim.draw.header import hypothesis, subtitle
 from gdanim.draw.numbers import short, typeset
 
 MOST_PARAMETERS = 8
 
 
-def alt_text(cast: Cast) -> str:
+@np.errstate(all="ignore")
+def alt_text(cast: Cast, step: int) -> str:
     words, model = cast.words, cast.problem.model
-    opening = {"title": cast.title or words.titles["function"], "steps": f"{cast.recording.steps:,}"}
+    opening = {"title": cast.title or words.titles["function"], "steps": f"{step:,}"}
     if model:
-        x = cast.look.xlabel or ", ".join(column.name for column in model.data.x)
-        y = cast.look.ylabel or model.data.y.name
+        features = words.comma.join(cast.named(column.name) for column in model.data.x)
+        x = features if len(model.data.x) > 1 else cast.look.xlabel or features
+        y = (cast.look.ylabel if len(model.data.x) == 1 else None) or cast.named(model.data.y.name)
         sentences = [words.alt_data.format(x=x, y=y, rows=f"{model.data.rows:,}", **opening)]
     else:
         sentences = [words.alt_function.format(formula=subtitle(cast), **opening)]
     for actor in cast.actors:
-        first, last = (typeset(short(cost)) for cost in actor.run.costs[[0, -1]])
+        name = words.comma.join(filter(None, [actor.name, actor.details]))
+        first, last = (typeset(short(cost)) for cost in actor.run.costs[[0, actor.at(step)]])
         outcome = words.outcomes[actor.run.outcome]
-        sentences.append(words.alt_run.format(name=_full_name(actor), outcome=outcome, first=first, last=last))
+        sentences.append(words.alt_run.format(name=name, outcome=outcome, first=first, last=last))
     if len(cast.actors) == 1 and (actor := cast.actors[0]).run.outcome.status != "diverged":
-        sentences.append(words.alt_result.format(_tidy(hypothesis(cast, actor, MOST_PARAMETERS)(actor.run.last))))
+        sentences.append(words.alt_result.format(_tidy(hypothesis(cast, actor, MOST_PARAMETERS)(actor.at(step)))))
     return words.space.join(sentences)
 
 
@@ -39,10 +44,6 @@ class Captions:
             stopped = f" ({self.cast.words.stopped})" if step > actor.run.last else ""
             lines.append(f"{actor.name}: {_tidy(model(actor.at(step)))}, {self.cast.cost_symbol} = {cost}{stopped}")
         return "\n".join(lines)
-
-
-def _full_name(actor: Actor) -> str:
-    return ", ".join(filter(None, [actor.name, actor.details]))
 
 
 def _tidy(text: str) -> str:

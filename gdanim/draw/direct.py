@@ -1,6 +1,6 @@
 """From a recording and a look to a film: choose the panels, refuse what cannot be shown, and time it."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -21,8 +21,8 @@ MOST_COLUMNS = 4
 
 
 @np.errstate(all="ignore")
-def direct(recording: Recording, look: Look) -> Film:
-    cast = Cast(recording, look)
+def direct(recording: Recording, look: Look, sample_data: bool = False) -> Film:
+    cast = Cast(recording, look, sample_data)
     contents = contents_of(cast)
     _check(cast, contents)
 
@@ -40,7 +40,7 @@ def direct(recording: Recording, look: Look) -> Film:
         colours=(theme.ground, theme.ink, theme.muted, theme.rule, theme.dots, *(a.colour for a in cast.actors)),
         lang=look.lang,
         title=cast.title,
-        alt=alt_text(cast),
+        alt=partial(alt_text, cast),
         caption=Captions(cast),
         notes=_notes(cast),
     )
@@ -65,9 +65,7 @@ def _suitable_panels(cast: Cast) -> tuple[str, ...]:
     if parameters == 2 and all(run.setup.plain and run.problem.scaled for run in cast.recording.runs):
         straight = cast.problem.root is not None and "start" not in cast.recording.differing
         terrain = "bowl" if straight else terrain  # on the contours, an overshoot would hide in its own track
-    about_the_fit = (
-        cast.look.predict or cast.look.residuals or (parameters > 2 and "scale" not in cast.recording.differing)
-    )
+    about_the_fit = cast.look.predict or cast.look.residuals or (parameters > 2 and len(model.data.x) == 1)
     return "fit" if about_the_fit else terrain, "cost"
 
 

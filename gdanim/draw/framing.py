@@ -83,11 +83,10 @@ def reads_better_in_log(costs: Array) -> bool:
 
 
 def log_limits(costs: Array, floor: float = 0) -> Range:
-    """Limits of log₁₀ cost. A cost on its way to zero, not to a `floor` above it, is followed only so far."""
-    top = float(np.log10(costs.max())) if costs.max() > 0 else 0.0
-    decades = np.inf if floor > 1e-22 * costs.max() else MOST_DECADES
-    bottom = max(float(np.log10(costs.min())) if costs.min() > 0 else top - MOST_DECADES, top - decades)
-    return padded([bottom, top], 0.1)
+    """Limits of log₁₀ cost. On its way to zero, not to a `floor`, it is followed only so far below its start."""
+    start = float(costs[0] or costs.max() or 1)
+    lowest = floor if floor > 1e-22 * start else start * 10.0**-MOST_DECADES
+    return padded(np.log10([max(costs.min(), min(lowest, start)), max(costs.max(), start)]), 0.1)
 
 
 def contour_levels(costs: Array, floor: float | None, bands: int = 12) -> Array:

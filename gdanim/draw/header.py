@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from gdanim.draw.cast import Actor, Cast
 from gdanim.draw.layout import CARD, MARGIN, Box
 from gdanim.draw.marks import Style, together
-from gdanim.draw.numbers import four_digits, steady, weighted_sum
+from gdanim.draw.numbers import four_digits, short, steady, typeset, weighted_sum
 from gdanim.draw.sheet import Moment, Sheet, Update
 
 TITLE_SIZE, ROW_SIZE, ROW = 23, 16.5, 27
@@ -43,13 +43,13 @@ def subtitle(cast: Cast) -> str:
     if problem.no_optimum:
         return cast.words.separable if problem.no_optimum == "separable" else cast.words.duplicate
     if problem.formula:
-        name = f"{problem.name.capitalize()}: " if problem.name else ""
+        name = f"{cast.named(problem.name.capitalize())}: " if problem.name else ""
         return f"{name}{'h(x)' if problem.model else cast.cost_title} = {cast.formula}"
     critical = {run.setup.critical_lr for run in runs}
     about_rates = "lr" in cast.recording.differing or runs[0].outcome.status == "diverged"
     if about_rates and len(critical) == 1 and (rate := critical.pop()):
-        scaled = f" ({cast.words.scaled})" if runs[0].problem.scaled else ""
-        return cast.words.critical.format(cast.rate(rate, 3) + scaled)
+        sentence = cast.words.critical_scaled if runs[0].problem.scaled else cast.words.critical
+        return sentence.format(cast.notation.rate, typeset(short(rate, 3)))
     return ""
 
 
@@ -85,7 +85,7 @@ def _cost_line(cast: Cast, actor: Actor) -> tuple[Callable[[int], str], str]:
     )
     longest = max(map(text, (*extremes, cast.recording.steps)), key=len)
     # At least as wide as a usual cost, so that what follows lines up from card to card.
-    return text, longest.ljust(12) + " "
+    return text, longest.ljust(13) + " "
 
 
 def _solo(sheet: Sheet, actor: Actor, baseline: float) -> tuple[Update, float]:
@@ -96,7 +96,8 @@ def _solo(sheet: Sheet, actor: Actor, baseline: float) -> tuple[Update, float]:
         most = min(most - 1, 16)
     model = hypothesis(cast, actor, most)
     cost, longest = _cost_line(cast, actor)
-    settings = " · ".join(filter(None, [actor.name, actor.details, cast.words.outcomes[actor.run.outcome]]))
+    settings = cast.words.comma.join(filter(None, [actor.name, actor.details]))
+    settings += f" · {cast.words.outcomes[actor.run.outcome]}"
     size = sheet.mono_size(model(0) + " ", ROW_SIZE, width)
     model_text = sheet.lettering(MARGIN, baseline, size, actor.colour, bold=True)
     left, cost_width = MARGIN + sheet.measure_mono(model(0), size) + 30, sheet.measure_mono(longest, ROW_SIZE)
@@ -141,7 +142,13 @@ def card(sheet: Sheet, actor: Actor, box: Box, in_column: bool) -> Update:
     size = sheet.mono_size(longest, 15, box.width - min(0.72 * sheet.measure(actor.details, 14), box.width / 2))
     numbers = sheet.lettering(box.left, lower, size, cast.theme.ink)
     if actor.details:
-        second(box.left + sheet.measure_mono(longest, size), lower, actor.details, 14, cast.theme.muted)
+        second(
+            box.left + sheet.measure_mono(longest, size) + 12 * (not in_column),
+            lower,
+            actor.details,
+            14,
+            cast.theme.muted,
+        )
 
     def update(moment: Moment) -> Iterator[Artist]:
         yield numbers.showing((f"{point(actor.at(moment.step))}  " if point else "") + cost(moment.step))

@@ -59,7 +59,7 @@ class Layout:
     @property
     def room(self) -> float:
         """The size of its most cramped panel, as the side of a square plot."""
-        wanted = {"plot": (1.2, 1), "strip": (1.0, 0.2), "text": (1.3, 0.5)}
+        wanted = {"plot": (1.2, 1), "strip": (1.0, 0.2), "text": (2.4, 0.9)}
         sides = [(slot.box, wanted[PANELS[slot.panel].shape]) for slot in self.slots]
         return min(min(box.width / width, box.height / height) for box, (width, height) in sides)
 
@@ -101,7 +101,7 @@ def body(width: float, height: float, header: float) -> Box:
 def arrange(area: Box, contents: Contents) -> Layout:
     """The roomier of two plans: the cost, equation and legend in bands across, or in a column beside."""
     bands = _in_bands(area, contents)
-    if not contents.plots or not (contents.extras or contents.legend):
+    if not contents.plots or not (contents.extras or contents.legend) or area.width < area.height:
         return bands
     beside = _beside(area, contents)
     return beside if beside.room > 1.1 * bands.room else bands
@@ -111,7 +111,10 @@ def _in_bands(area: Box, contents: Contents) -> Layout:
     layout, area = _legend(area, contents.legend)
     if extras := contents.extras:
         across = len(extras) if area.width > 800 else 1
-        heights = [TEXT if PANELS[name].shape == "text" else max(STRIP, 0.17 * area.height) for name in extras]
+        heights = [
+            TEXT if PANELS[name].shape == "text" else max(STRIP + 14 * (contents.runs > 1), 0.17 * area.height)
+            for name in extras
+        ]
         wanted = max(heights) if across > 1 else sum(heights)
         height = min(wanted, 0.5 * area.height) if contents.plots else area.height
         band = area.inset(top=area.height - height)
@@ -161,14 +164,14 @@ def _plots(area: Box, contents: Contents) -> Layout:
 
 
 def _block(area: Box, names: Sequence[str], across: int) -> Layout:
-    cells = area.grid(len(names), across, gap=10)
+    cells = area.grid(len(names), across, gap=18)
     return Layout([Slot(name, cell.inset(LEFT, CAPTION, 0, BELOW)) for name, cell in zip(names, cells, strict=True)])
 
 
 def _columns(area: Box, contents: Contents, across: int, plots_across: int) -> Layout:
     """A block for each run, under its card. Blocks in a row that have the same limits share one y axis."""
     shared = contents.shared_y and plots_across == 1
-    blocks = area.inset(left=LEFT if shared else 0).grid(contents.runs, across, gap=GAP if shared else 10)
+    blocks = area.inset(left=LEFT if shared else 0).grid(contents.runs, across, gap=GAP if shared else 18)
     layout = Layout()
     for run, block in enumerate(blocks):
         block = block.inset(left=-LEFT) if shared else block

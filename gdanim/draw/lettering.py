@@ -29,7 +29,7 @@ class Lettering(Artist):
         return self
 
     def draw(self, renderer: RendererBase) -> None:
-        if not self.text:
+        if not (self.text and self.get_visible()):
             return
         pieces = self.text if self.mono else [self.text]
         image = np.concatenate([_sprite(piece, self.size, self.colour, self.bold, self.mono) for piece in pieces], 1)

@@ -110,7 +110,7 @@ def starts(ax: Axes, theme: Theme, actors: Sequence[Actor], paths: Sequence[Arra
 
 
 def crosses(ax: Axes, theme: Theme, minima: Array) -> Update:
-    style: Style = {"marker": "+", "markersize": 19, "markeredgewidth": 2, "linestyle": "", "snap": True}
+    style: Style = {"marker": "+", "markersize": 13, "markeredgewidth": 2, "linestyle": "", "snap": True}
     return on_top(line(ax, minima[:, 0], minima[:, 1], color=theme.ink, **style))
 
 
@@ -156,8 +156,11 @@ class Head:
         return self.arrowhead
 
 
-def heads(sheet: Sheet, ax: Axes, caption: Caption, paths: Sequence[Array]) -> Update:
-    """The head of each of a cell's runs on its path, and a word in the caption while one is out of view."""
+def heads(sheet: Sheet, ax: Axes, caption: Caption, paths: Sequence[Array], hub: Array | None = None) -> Update:
+    """The head of each of a cell's runs on its path, and a word in the caption while one is out of view.
+
+    Its arrowhead then points from where the run was last seen or, given one, from the `hub`.
+    """
     actors, words = caption.cell.actors, sheet.cast.words.off_chart
     marks = [Head(ax, sheet.cast.theme, actor) for actor in actors]
     # For each step, the latest one that is in view; -1 before any is.
@@ -172,7 +175,8 @@ def heads(sheet: Sheet, ax: Axes, caption: Caption, paths: Sequence[Array]) -> U
             if latest[step := actor.at(moment.step)] == step:
                 yield head.at(*path[step])
             else:
-                yield head.towards(path[latest[step]] if latest[step] >= 0 else centre, path[step])
+                last_seen = path[latest[step]] if latest[step] >= 0 else centre
+                yield head.towards(last_seen if hub is None else hub, path[step])
                 away = actor
         if label and away:
             label.colour = away.colour

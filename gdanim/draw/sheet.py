@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D, Bbox
 
 from gdanim.draw.cast import Actor, Cast
@@ -21,8 +22,7 @@ from gdanim.film import Size
 from gdanim.fit.problem import Range
 
 TICK_SIZE, LABEL_SIZE, NOTE_SIZE = 14, 15, 13
-SHRINKING = [(1, 1), (0.9, 1), (0.8, 1), (0.7, 1), (0.62, 1)]
-WRAPPING = [(1, 1), (0.9, 1), (0.8, 1), (0.72, 2), (0.62, 2), (0.5, 3)]
+ATTEMPTS = [(1, 1), (0.9, 1), (0.8, 1), (0.7, 1), (0.68, 2), (0.58, 2)]  # share of full size, most lines
 
 
 class Moment(NamedTuple):
@@ -80,7 +80,7 @@ class Sheet:
         return size
 
     def fit(
-        self, text: str, size: float, room: float, bold: bool = False, attempts: Any = SHRINKING
+        self, text: str, size: float, room: float, bold: bool = False, attempts: list[tuple[float, int]] = ATTEMPTS
     ) -> tuple[list[str], float]:
         lines, share = fit_text(text, lambda line: 1.02 * self.measure(line, size, bold), room, attempts)
         return lines, share * size
@@ -88,13 +88,26 @@ class Sheet:
     def text(
         self, x: float, y: float, text: str, size: float, colour: str, bold: bool = False, room: float = 0, **style: Any
     ) -> float:
-        """One line on a baseline, as typed, shrunk to fit any `room`. Gives its width."""
+        """Text on a baseline, as typed. Given `room` it shrinks to fit, then wraps upward. Gives its width."""
+        lines = [text]
         if room:
-            (text,), size = self.fit(" ".join(text.split()), size, max(room, 1), bold)
+            lines, size = self.fit(" ".join(text.split()), size, max(room, 1), bold)
         style.setdefault("parse_math", False)
-        style.setdefault("rotation_mode", "anchor")
-        self.figure.text(x, y, text, font=font(size, bold), color=colour, transform=self.points, **style)
-        return self.measure(text, size, bold, style["parse_math"])
+        if bold and max(text, default="") >= "\u3000":  # the Japanese font has no bold: thicken its outline
+            bold, style["path_effects"] = False, [withStroke(linewidth=0.045 * size, foreground=colour)]
+        for index, line in enumerate(reversed(lines)):
+            rise = index * size - 2.5 * (len(lines) > 1)
+            place = (x - rise, y) if style.get("rotation") else (x, y - rise)
+            self.figure.text(
+                *place,
+                line,
+                font=font(size, bold),
+                color=colour,
+                transform=self.points,
+                rotation_mode="anchor",
+                **style,
+            )
+        return max(self.measure(line, size, bold, style["parse_math"]) for line in lines)
 
     def lettering(
         self, x: float, y: float, size: float, colour: str, bold: bool = False, mono: bool = True, right: bool = False
@@ -119,20 +132,17 @@ class Sheet:
 
         across = self._spaced(x.ticks(x.limits, int(min(box.width / 75, 8))), x.limits, cell)
         ax.set_xticks(across.values, across.labels, font=font(TICK_SIZE))
-        lines, size = self.fit(_with_unit(x.title, across), LABEL_SIZE, box.width + 16, attempts=WRAPPING)
-        for index, line in enumerate(reversed(lines)):
-            baseline = box.bottom + BELOW - 4 + 3 * (len(lines) > 1) - index * size
-            self.text(box.left + box.width / 2, baseline, line, size, theme.muted, ha="center")
+        title, centre = _with_unit(x.title, across), box.left + box.width / 2
+        self.text(centre, box.bottom + BELOW - 4, title, LABEL_SIZE, theme.muted, room=box.width + 16, ha="center")
 
         up = y.ticks(y.limits, int(min(max(box.height / 48, 3), 6)))
         widest = max((self.measure(label, TICK_SIZE) for label in up.labels), default=1)
         shrink = min(1, (LEFT - 22) / widest)
         ax.set_yticks(up.values, up.labels, font=font(TICK_SIZE * shrink))
         if cell.y_axis:
-            lines, size = self.fit(_with_unit(y.title, up), LABEL_SIZE, box.height + 30, attempts=WRAPPING)
-            for index, line in enumerate(reversed(lines)):
-                baseline = box.left - 13 - max(widest * shrink, 14) - index * size
-                self.text(baseline, box.top + box.height / 2, line, size, theme.muted, ha="center", rotation=90)
+            title, left = _with_unit(y.title, up), box.left - 13 - max(widest * shrink, 14)
+            middle, room = box.top + box.height / 2, box.height + 30
+            self.text(left, middle, title, LABEL_SIZE, theme.muted, room=room, ha="center", rotation=90)
         return ax
 
     def _spaced(self, ticks: Ticks, limits: Range, cell: Cell) -> Ticks:
@@ -157,7 +167,7 @@ class Caption:
         self.baseline, self.cell = cell.box.top - CAPTION + 13, cell
 
     def live(self, longest: str, colour: str, mono: bool = True, bold: bool = True) -> Lettering:
-        sheet, room = self.sheet, 0.9 * (self.right - self.left)
+        sheet, room = self.sheet, max(self.right - self.left, 1)
         if mono:
             size = sheet.mono_size(longest, NOTE_SIZE + 1, room)
             width = sheet.measure_mono(longest, size)
@@ -165,18 +175,14 @@ class Caption:
             size = NOTE_SIZE * min(1, room / sheet.measure(longest, NOTE_SIZE, bold=True))
             width = sheet.measure(longest, size, bold=True)
         lettering = sheet.lettering(self.right, self.baseline, size, colour, bold, mono, right=True)
+        lettering.set_visible(size >= 7)  # where there is no room for the words, the marks must do
         self.right -= width + 12
         return lettering
 
     def notes(self, notes: Iterable[str]) -> None:
         room = self.right - self.left
         if (text := " · ".join(note for note in notes if note)) and room > 30:
-            lines, size = self.sheet.fit(
-                text, NOTE_SIZE, room, attempts=[(1, 1), (0.9, 1), (0.8, 1), (0.68, 2), (0.56, 2)]
-            )
-            for index, line in enumerate(reversed(lines)):
-                baseline = self.baseline + 2 * (len(lines) - 1) - index * size
-                self.sheet.text(self.left, baseline, line, size, self.sheet.cast.theme.muted)
+            self.sheet.text(self.left, self.baseline, text, NOTE_SIZE, self.sheet.cast.theme.muted, room=room)
 
 
 def _with_unit(title: str, ticks: Ticks) -> str:

@@ -24,12 +24,25 @@ def _for_a_reader(cast: Cast) -> Array:
     moves = np.array([_moves(actor, snapshots) for actor in cast.actors])
     lengths = np.linalg.norm(moves, axis=2)
     pace = np.clip(BODY / len(snapshots), 0.02, 0.3)
-    still = np.append(lengths.max(axis=0) < 2e-4, False)
+    # The data may be in view only at the very end of a long way, as when y is far from zero.
+    left = np.array([_left_to_go(actor, snapshots) for actor in cast.actors]).min(axis=0)
+    entry = int(np.argmax(left < 3))
+    still = np.append(lengths.max(axis=0) < 2e-4, False) & (left < 0.02)
     seconds = np.where(still, max(pace / 2, min(pace, 0.03)), pace) + 0.3 * 0.78 ** np.arange(len(snapshots))
+    if entry > 8:
+        seconds[4:entry] = np.minimum(seconds[4:entry], 0.05)
+        seconds[entry:] += 0.18 * 0.88 ** np.arange(len(snapshots) - entry)
     swings = ((moves[:, 1:] * moves[:, :-1]).sum(axis=2) < 0) & (np.minimum(lengths[:, 1:], lengths[:, :-1]) > 0.08)
     seconds[1:-1] = np.maximum(seconds[1:-1], SWING * swings.any(axis=0))
     seconds[0] = OPENING
     return np.asarray(seconds.round(2))  # as a GIF stores them, so that every format agrees
+
+
+def _left_to_go(actor: Actor, snapshots: Array) -> Array:
+    """How far each frame is from the run's end, in units of the problem's own scale."""
+    path = actor.run.path
+    offsets = path[np.minimum(snapshots, actor.run.last).astype(int)] - path[-1]
+    return np.asarray(np.abs(offsets / actor.run.problem.scale(path[-1])).max(axis=1))
 
 
 def _moves(actor: Actor, snapshots: Array) -> Array:

@@ -30,6 +30,7 @@ class Words:
     start: str
     replay: str
     critical: str
+    critical_scaled: str
     separable: str
     duplicate: str
     off_chart: str
@@ -40,18 +41,20 @@ class Words:
     actual: str
     predicted: str
     probability: str
+    classes: str
     no_boundary: str
     standardised: str
     axes_differ: str
     section: str
     steepest_section: str
     from_minimum: str
-    from_lowest: str
+    along_section: str
     height: str
     log_height: str
     scaling: str
     hypothesis: str
     cost_function: str
+    parameters: str
     update: str
     gradient: str
     own_rule: str
@@ -59,7 +62,10 @@ class Words:
     alt_function: str
     alt_run: str
     alt_result: str
+    days: str
+    comma: str
     space: str  # between sentences
+    names: dict[str, str]  # of the named functions, and in the tables of the built-in scenes
 
 
 ENGLISH = Words(
@@ -101,7 +107,8 @@ ENGLISH = Words(
     unscaled="raw x",
     start="from {}",
     replay="replay",
-    critical="On this data, descent diverges above {}",
+    critical="On this data, descent diverges above {} = {}",
+    critical_scaled="With x standardised, descent diverges above {} = {}",
     separable="The classes are separable: there is no optimum",
     duplicate="Features duplicate each other: there is no single optimum",
     off_chart="off the chart",
@@ -112,18 +119,20 @@ ENGLISH = Words(
     actual="actual {}",
     predicted="predicted",
     probability="P({})",
+    classes="● {} (arrow's side)  ○ {}",
     no_boundary="no boundary in view",
     standardised="standardised x",
     axes_differ="axis scales differ",
     section="section; path projected",
-    steepest_section="section, steepest direction",
+    steepest_section="section; steps projected, at their true cost",
     from_minimum="distance from the minimum",
-    from_lowest="distance from the lowest point reached",
+    along_section="along the steepest direction",
     height="height: {}",
     log_height="height: {}, log scale",
     scaling="Scaling",
     hypothesis="Hypothesis",
     cost_function="Cost function",
+    parameters="Parameters",
     update="Update rule",
     gradient="Gradient",
     own_rule="your own rule",
@@ -131,7 +140,10 @@ ENGLISH = Words(
     alt_function="{title}: {formula}, {steps} steps.",
     alt_run="{name} ({outcome}): the cost goes from {first} to {last}.",
     alt_result="It ends at {}.",
+    days="x: days since 1970",
+    comma=", ",
     space=" ",
+    names={},
 )
 
 JAPANESE = Words(
@@ -173,7 +185,8 @@ JAPANESE = Words(
     unscaled="標準化なし",
     start="初期値 {}",
     replay="再生",
-    critical="このデータでは、学習率が {} を超えると発散する",
+    critical="このデータでは、学習率 {} が {} を超えると発散する",
+    critical_scaled="標準化した場合、学習率 {} が {} を超えると発散する",
     separable="クラスが線形分離可能なため、最適解は存在しない",
     duplicate="特徴量が重複しているため、最適解は一意に定まらない",
     off_chart="範囲外",
@@ -181,29 +194,55 @@ JAPANESE = Words(
     best_fit="破線：最適解",
     perfect="破線：予測と実測が一致",
     sample="{1} 行から {0} 行を抽出",
-    actual="実測値（{}）",
+    actual="{}の実測値",
     predicted="予測値",
     probability="P({})",
+    classes="● {}（矢印の側） ○ {}",
     no_boundary="決定境界は範囲内にない",
     standardised="x は標準化済み",
     axes_differ="縦横の縮尺は異なる",
     section="断面（経路は射影）",
-    steepest_section="最も急な方向の断面",
+    steepest_section="断面（点は射影、高さは実際のコスト）",
     from_minimum="最小点からの距離",
-    from_lowest="到達した最低点からの距離",
+    along_section="最も急な方向の位置",
     height="高さ：{}",
     log_height="高さ：{}（対数）",
     scaling="標準化",
     hypothesis="仮説",
     cost_function="コスト関数",
+    parameters="パラメータ",
     update="更新式",
     gradient="勾配",
     own_rule="独自の更新式",
-    alt_data="{title}。{x} と {y} のデータ {rows} 行に対して {steps} ステップ更新する。",
-    alt_function="{title}。{formula} に対して {steps} ステップ更新する。",
-    alt_run="{name}（{outcome}）では、コストが {first} から {last} になる。",
+    alt_data="{title}。{x}から{y}を予測するモデルを、{rows} 件のデータで {steps} ステップ学習する様子。",
+    alt_function="{title}。{formula} の上を {steps} ステップ進む様子。",
+    alt_run="「{name}」の場合、コストは {first} から {last} になる（{outcome}）。",
     alt_result="結果は {}。",
+    days="x は 1970 年からの日数",
+    comma="、",
     space="",
+    names={
+        "Rosenbrock": "ローゼンブロック関数",
+        "Himmelblau": "ヒンメルブラウ関数",
+        "Beale": "ビール関数",
+        "Booth": "ブース関数",
+        "Camel": "スリーハンプキャメル関数",
+        "Ravine": "細長い谷",
+        "Saddle": "鞍点",
+        "Double-well": "二重井戸",
+        "size (100 m²)": "広さ（100 m²）",
+        "size (m²)": "広さ（m²）",
+        "price (10 M¥)": "価格（千万円）",
+        "price (M¥)": "価格（百万円）",
+        "rooms": "部屋数",
+        "hours of study": "勉強時間",
+        "hours of sleep": "睡眠時間",
+        "result": "結果",
+        "pass": "合格",
+        "fail": "不合格",
+        "time (h)": "時間（h）",
+        "concentration": "濃度",
+    },
 )
 
 LANGUAGES = {"en": ENGLISH, "ja": JAPANESE}

@@ -108,6 +108,8 @@ def _run(descent: Descent, steps: int, label: str | None) -> Run:
 
 def _in_company(run: Run, runs: list[Run]) -> Run:
     """Say why a run is slow, where its problem or a faster rate beside it shows that."""
+    if run.outcome is Outcome.TOO_SMALL and len(runs) > 1 and len({other.setup.lr for other in runs}) == 1:
+        return replace(run, outcome=Outcome.ON_ITS_WAY)  # beside another batch size, it would seem to be about that
     if run.outcome is not Outcome.ON_ITS_WAY:
         return run
     for other in runs:

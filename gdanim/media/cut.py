@@ -43,7 +43,11 @@ class Cut:
         even = [frame for frame in between if (self.steps[-1] - self.steps[frame]) % 2 == 0]
         wanted = count - head - 1
         steady = even if len(even) >= wanted else odd
-        spread = [steady[len(steady) * place // (wanted + 1)] for place in range(1, wanted + 1)]
+        # Evenly in time, not in frames: where the clip is slow, something is happening.
+        starts, order = np.cumsum([0, *self.delays]), np.arange(wanted)
+        due = starts[steady].searchsorted(np.linspace(starts[head - 1], starts[total - 1], wanted + 2)[1:-1])
+        places = np.minimum(np.maximum.accumulate(due - order), len(steady) - wanted) + order
+        spread = [steady[place] for place in places]
         return self._keeping(sorted({*range(head), *spread, total - 1}))
 
     def playable(self) -> "Cut":

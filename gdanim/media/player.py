@@ -100,7 +100,8 @@ def _page(film: Film, cut: Cut) -> list[bytes]:
     page, style, script = (
         (files(__package__) / "assets" / f"player.{suffix}").read_text("utf-8") for suffix in ("html", "css", "js")
     )
-    texts = WORDS[film.lang] | {"lang": film.lang, "title": film.title or film.alt, "alt": film.alt}
+    alt = film.alt(film.steps[-1])
+    texts = WORDS[film.lang] | {"lang": film.lang, "title": film.title or alt, "alt": alt}
     fields = {name: escape(text) for name, text in texts.items()}
     width, height = cut.size
     return [

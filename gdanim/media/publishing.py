@@ -144,7 +144,7 @@ def _clip(film: Film, draft: Draft, site: Site | None) -> Clip:
         width, height = width + width % 2, height + height % 2
     return Clip(
         path=draft.path,
-        alt=film.alt,
+        alt=film.alt(cut.steps[-1]),
         size=(width, height),
         frames=len(cut.steps),
         seconds=0.0 if draft.format == "series" else math.fsum(cut.delays),

@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import signal
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -52,7 +53,8 @@ def _draw_all(
     workers = min(len(figures), os.cpu_count() or 1, 8)
     with ProcessPoolExecutor(workers, context, _start_worker, (done, stop)) as pool:
         try:
-            futures = [pool.submit(_draw, index, figure, staging) for index, figure in enumerate(figures)]
+            with _deaf_to_ctrl_c():
+                futures = [pool.submit(_draw, index, figure, staging) for index, figure in enumerate(figures)]
             while True:
                 finished, pending = wait(futures, timeout=0.1, return_when=FIRST_EXCEPTION)
                 for future in finished:
@@ -66,6 +68,16 @@ def _draw_all(
         finally:
             stop.value = True
             pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers that start meanwhile inherit this, and so print no traceback if it comes while they load."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _start_worker(done: Any, stop: Any) -> None:

@@ -52,7 +52,14 @@ def test_what_was_chosen_can_be_typed_back(gdanim, args):
 def test_the_summary_gives_the_line_the_prediction_and_the_advice(gdanim):
     Path("t.csv").write_text("size,price\n100,1\n200,3\n300,\n400,7\n")
     summary = gdanim("frames", "t.csv", "--scale", "off,on", "--steps", 300, "--predict", 500).err
-    for words in ["3 rows: x = size; y = price", "skipped", "crawls", "y = -1 + 0.02 x", "At 500: 9\n", "--scale on"]:
+    for words in [
+        "3 rows: x = size; y = price",
+        "skipped",
+        "crawls",
+        "y = -1 + 0.02 x",
+        "At 500: 9\n",
+        "feature scaling",
+    ]:
         assert words in summary
 
 

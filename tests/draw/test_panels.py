@@ -165,7 +165,7 @@ def test_a_users_text_is_never_taken_for_tex():
 def test_the_rate_lesson_states_the_critical_rate_and_each_verdict():
     shot = Shot(0, **LINE, scale="on", lr=[0.001, 0.5, 1.8, 2.1], steps=60)
     assert {"too small", "converges", "overshoots but converges", "diverges"} <= set(shot.texts)
-    assert any("diverges above α = 2 " in text for text in shot.texts)
+    assert any(text.endswith("diverges above α = 2") for text in shot.texts)
     assert len({(actor.colour,) for actor in shot.cast.actors} | {actor.marker for actor in shot.cast.actors}) == 8
 
 
@@ -214,3 +214,21 @@ def test_the_fast_path_gives_the_pixels_of_a_full_redraw(options):
                 slow.figure.add_artist(artist)
     slow.figure.canvas.draw()
     assert np.array_equal(fast, slow.figure.canvas.buffer_rgba())
+
+
+def test_on_a_section_a_step_keeps_its_true_cost():
+    shot = Shot(9, **LINE, lr=0.1, start=(6, -3), steps=9, panels="bowl")
+    assert shot.lines(markersize=12.5)[0][0, 1] == approx(shot.run.costs[9])
+
+
+@pytest.mark.parametrize("step", [40, 41])
+def test_above_the_bowl_the_arrowhead_is_on_the_wall_that_the_run_is_on(step):
+    shot = Shot(step, function="x^2", start=1, lr=1.1, steps=41, panels="bowl")
+    ((x, y),) = shot.lines(markersize=40)[0]
+    assert (np.sign(x), x**2) == approx((np.sign(shot.run.path[step, 0]), y), rel=0.05)
+
+
+def test_only_the_built_in_tables_have_their_names_translated():
+    mine = {"size (m²)": [1, 2], "rooms": [3, 5]}
+    assert "広さ（m²）" in Scene.load("two-features", lang="ja").film().alt(0)
+    assert "size (m²)" in Scene(data=mine, lang="ja").film().alt(0)

@@ -47,7 +47,9 @@ def test_a_character_that_no_font_has_gets_one_note(folder):
     assert (note.count("한"), "勾" in note) == (1, False)
 
 
-def test_alt_text_is_made_of_the_runs_numbers():
-    alt = Scene(x=[1, 2], y=[3, 5], lr=0.5, steps=500).film().alt
+def test_alt_text_is_made_of_the_runs_numbers(folder):
+    scene = Scene(x=[1, 2], y=[3, 5], lr=0.5, steps=500)
+    assert "to 4.328. It ends at h(x) = 2.000 + 3.250x" in scene.save("a.png", at=[0, 1]).alt
+    alt = scene.save("a.png").alt
     for words in ("2 rows", "500 steps", "α = 0.5", "from 8.5 to", "h(x) = 1.000 + 2.000x"):
         assert words in alt

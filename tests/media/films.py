@@ -42,7 +42,7 @@ def make_film(frames=12, size=(160, 90), delay=0.05, hold=0.0, **changes):
         colours=("#ffffff", "#d55e00", "#009e73"),
         lang="en",
         title="Rings",
-        alt="A ring moves.",
+        alt=lambda step: "A ring moves.",
         caption=lambda step: f"cost {100 - step}",
     )
     return replace(film, **changes)

@@ -108,7 +108,7 @@ def test_the_player_fits_a_phone_in_japanese(page):
 
 
 def test_hostile_text_stays_text(page):
-    open_player(page, title=HOSTILE, alt=HOSTILE, caption=lambda step: HOSTILE)
+    open_player(page, title=HOSTILE, alt=lambda step: HOSTILE, caption=lambda step: HOSTILE)
     assert page.title().split() == HOSTILE.split()
     assert page.locator("#caption").text_content() == HOSTILE
     assert page.locator("img").count() == 0

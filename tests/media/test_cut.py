@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -49,3 +50,8 @@ def test_no_playable_frame_is_too_brief(frames, delay):
     assert (cut.steps[0], cut.steps[-1]) == (0, frames - 1)
     assert math.isclose(sum(cut.delays), max(frames * delay, 0.02 * min(frames, 2)), abs_tol=0.0051)
     assert delay < 0.02 or len(cut.steps) == frames
+
+
+def test_thinning_does_not_freeze_on_the_slow_part():
+    cut = replace(cut_of(range(121)), delays=(0.2,) * 21 + (0.02,) * 100).thinned(16)
+    assert max(cut.delays) < 0.9

@@ -1,6 +1,7 @@
 """The cost along one direction, with the tangent and an arrow for each step."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -14,7 +15,7 @@ from gdanim.draw.sheet import Caption, Cell, Moment, Scale, Sheet, Update
 from gdanim.draw.terrain import Terrain
 from gdanim.draw.theme import mix
 from gdanim.fit.objectives import Array
-from gdanim.fit.problem import Range
+from gdanim.fit.problem import Problem, Range
 
 MOST_ARROWS = 40
 TANGENT = 42  # points to each side
@@ -32,33 +33,30 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
         return problem.costs(origin + t[:, None] * direction, sketch=True)
 
     framed = along(terrain.points)
+    costs = np.concatenate([actor.run.costs[: actor.framed] for actor in terrain.company])
     x_limits = _width(terrain, framed, along(terrain.minima))
     t = np.linspace(*x_limits, 400)
     curve = height(t)
-    in_view = framed[(x_limits[0] <= framed) & (framed <= x_limits[1])]
-    y_limits = _depth(terrain, curve, height(in_view) if len(in_view) else curve)
+    in_view = costs[(x_limits[0] <= framed) & (framed <= x_limits[1])]
+    y_limits = _depth(terrain, curve, in_view if len(in_view) else curve)
     if len(direction) == 1:
         title = cast.parameters[0] if problem.model else cast.look.xlabel or cast.parameters[0]
     else:
-        title = words.from_minimum if len(terrain.minima) else words.from_lowest
+        title = words.from_minimum if exact and len(terrain.minima) else words.along_section
     y_title = cast.cost_title if problem.model else cast.look.ylabel or cast.cost_title
     ax = sheet.axes(cell, Scale(x_limits, title), Scale(y_limits, y_title))
     curve = np.clip(curve, *(y_limits + np.ptp(y_limits) * np.array([-1e3, 1e3])))
     ax.fill_between(t, y_limits[0], curve, color=mix(*theme.bands, 0.22), linewidth=0)
     ax.plot(t, curve, color=theme.dots, linewidth=2.4)
 
-    places = [along(actor.path_in(problem)) for actor in cell.actors]
-    paths = [np.column_stack([place, height(place)]) for place in places]
-    caption = Caption(sheet, cell)
-    updates = []
+    paths = [np.column_stack([along(actor.path_in(problem)), actor.run.costs]) for actor in cell.actors]
+    caption, updates = Caption(sheet, cell), []
     for actor, path in zip(cell.actors, paths, strict=True):
-
-        def slope(step: int, path: Array = path) -> float:
-            return float(problem.sketch.gradient(origin + path[step, 0] * direction) @ direction)
-
+        slope = partial(_slope, problem, actor.path_in(problem), direction)
         updates += [_arrows(ax, actor, path), marks.dots(ax, actor, path, marks.spaced(ax, path, gap=8)[0], 6.5)]
         updates.append(_tangent(sheet, ax, caption, actor, path, slope))
-    heads = marks.heads(sheet, ax, caption, paths)
+    bottom = np.array([t[np.nanargmin(curve)] if np.isfinite(curve).any() else t[0], y_limits[0]])
+    heads = marks.heads(sheet, ax, caption, [_at_the_rim(path, t, curve, y_limits) for path in paths], hub=bottom)
     if cell.y_axis:
         caption.notes([*terrain.notes, "" if exact else words.steepest_section])
     return marks.together([*updates, marks.starts(ax, theme, cell.actors, paths), heads])
@@ -71,10 +69,12 @@ def _section(terrain: Terrain) -> tuple[Array, Array, bool]:
     """
     if len(terrain.anchor) == 1:
         return np.zeros(1), np.ones(1), True
-    offsets = terrain.points - terrain.anchor
+    paths = [actor.path_in(terrain.problem)[: max(actor.framed, 3)] for actor in terrain.company]
+    offsets = np.vstack(paths) - terrain.anchor
     if length := np.linalg.norm(offsets[0]):
         direction = -offsets[0] / length
-        if np.abs(offsets - np.outer(offsets @ direction, direction)).max() <= 1e-6 * length:
+        astray = np.linalg.norm(offsets - np.outer(offsets @ direction, direction), axis=1)
+        if (astray <= 1e-6 * (length + np.abs(offsets @ direction))).all():
             return terrain.anchor, direction, True
     direction = np.linalg.eigh(terrain.problem.hessian(terrain.anchor))[1][:, -1]
     return terrain.anchor, -direction if offsets[0] @ direction > 0 else direction, False
@@ -99,6 +99,17 @@ def _depth(terrain: Terrain, curve: Array, framed: Array) -> Range:
     reached = padded(framed, 0)
     span = max(reached[1] - low if len(terrain.minima) else reached[1] - reached[0], 1e-3 * (high - low))
     return padded([max(low, reached[0] - span), min(high, reached[1] + 0.3 * span), *reached], 0.06)
+
+
+def _slope(problem: Problem, path: Array, direction: Array, step: int) -> float:
+    return float(problem.sketch.gradient(path[step]) @ direction)
+
+
+def _at_the_rim(path: Array, t: Array, curve: Array, limits: Range) -> Array:
+    """Steps above the view, brought down to just over the top of the wall that they are on."""
+    walls, above = padded(t[curve <= limits[1]], 0), path[:, 1] > limits[1]
+    rim = np.column_stack([np.clip(path[:, 0], *walls), np.full(len(path), limits[1] + 1e-3 * np.ptp(limits))])
+    return np.where(above[:, None], rim, path)
 
 
 def _arrows(ax: Axes, actor: Actor, path: Array) -> Update:
@@ -139,7 +150,7 @@ def _tangent(
         reach = TANGENT * rise / np.hypot(*rise * per_unit)
         stroke.set_data(np.transpose([path[step] - reach, path[step] + reach]))
         yield stroke
-        if label:
+        if label and np.isfinite(rise[1]):
             yield label.showing(f"{word} {number(rise[1])}")
 
     return update

@@ -21,7 +21,7 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
     cast = sheet.cast
     framed = np.concatenate([actor.run.costs[: actor.framed] for actor in cell.actors])
     # On a log axis there is room to follow a diverging run further.
-    further = np.concatenate([actor.run.costs[: max(actor.passes(30), actor.framed)] for actor in cell.actors])
+    further = np.concatenate([actor.run.costs[: max(actor.passes(30), actor.framed, 3)] for actor in cell.actors])
     if reads_better_in_log(further) if cast.look.cost_axis is None else cast.look.cost_axis == "log":
         floors = [a.run.problem.sketch.cost(a.run.minimum) for a in cell.actors if a.run.minimum is not None]
         height = Scale(log_limits(further, float(min(floors, default=0))), cast.cost_title, log_ticks)

@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 
 from gdanim.draw.cast import Actor, Cast
 from gdanim.draw.layout import Box
-from gdanim.draw.numbers import four_digits, short, steady, typeset
+from gdanim.draw.numbers import Format, four_digits, short, steady, typeset
 from gdanim.draw.sheet import Cell, Moment, Sheet, Update
 from gdanim.fit.optimizers import OPTIMIZERS
 
@@ -82,15 +82,18 @@ def _tex(cast: Cast, text: str) -> str:
 
 def _definitions(cast: Cast) -> list[Row]:
     problem, words = cast.problem, cast.words
+    vector = [Row(words.parameters, f"{cast.notation.parameter} = ({', '.join(cast.parameters)})", math=False)]
+    vector *= cast.parameters != (cast.notation.parameter,)
     if problem.model is None:
-        return [Row(words.cost_function, f"{cast.cost_title} = {cast.formula}", math=False)]
+        return [Row(words.cost_function, f"{cast.cost_title} = {cast.formula}", math=False), *vector]
     cost = Row(words.cost_function, _tex(cast, f"J = {SUMS[problem.model.cost]}"))
     if not problem.model.terms:
-        return [Row(words.hypothesis, f"h(x) = {cast.formula}", math=False), cost]
+        return [Row(words.hypothesis, f"h(x) = {cast.formula}", math=False), cost, *vector]
     terms = [rf"θ_{{{j}}}\,{term}" for j, term in enumerate(problem.model.terms)]
     total = " + ".join(terms if len(terms) <= MOST_PARAMETERS else [*terms[:2], r"\cdots", terms[-1]])
     scaled = all(actor.run.problem.scaled for actor in cast.actors)
-    total = re.sub(r"θ_\{\d+\}|x[₀-₉⁰¹²³⁴-⁹]*", r"\g<0>^{\\prime}", total) if scaled else total
+    total = re.sub("x[⁰¹²³⁴-⁹]+", r"(\g<0>)", total) if scaled else total
+    total = re.sub(r"θ_\{\d+\}|\(x.*?\)|x[₀-₉]*", r"\g<0>^{\\prime}", total) if scaled else total
     hypothesis = f"h(x) = σ({total})" if problem.model.data.y.classes else f"h(x) = {total}"
     scaling = [Row(words.scaling, _tex(cast, r"x' = (x - \bar x)\,/\,s_x"))] if scaled else []
     return [*scaling, Row(words.hypothesis, _tex(cast, hypothesis)), cost]
@@ -115,13 +118,18 @@ def _sums(cast: Cast, actors: Sequence[Actor]) -> list[tuple[Actor, Callable[[in
     """A line for each parameter of one run, or for the last parameter of each of several."""
     count = len(cast.parameters)
     shown = range(min(count, MOST_PARAMETERS)) if len(actors) == 1 else [count - 1]
-    return [(actor, _sum(cast, actor, j)) for actor in actors for j in shown]
+    lines = [(actor, j, steady(actor.run.path[:, j])) for actor in actors for j in shown]
+    width = max(len(number(0)) for _, _, number in lines)
+    return [(actor, _sum(cast, actor, j, number, width)) for actor, j, number in lines]
 
 
-def _sum(cast: Cast, actor: Actor, j: int) -> Callable[[int], str]:
+def _sum(cast: Cast, actor: Actor, j: int, number: Format, width: int) -> Callable[[int], str]:
     run, setup = actor.run, actor.run.setup
     name, w = cast.parameters[j] + "′" * run.problem.scaled, run.path[:, j]
-    value = steady(w)
+
+    def value(v: float) -> str:
+        return number(v).rjust(width)
+
     if setup.optimizer is OPTIMIZERS["gd"] and (lr := setup.lr):
         rate = typeset(short(lr, 6))
 

@@ -61,7 +61,10 @@ def panel(sheet: Sheet, cell: Cell) -> Update:
     _mesh(ax, cast.theme, mesh, camera.depth(floor), z)
 
     def on_surface(points: Array, heights: Array) -> Array:
-        return camera.project((points - centre) / half, lift(heights))
+        """Far beyond the floor, depth would outweigh height and send a rising run down the picture."""
+        places, z = (points - centre) / half, lift(heights)
+        beyond = np.abs(places).max(axis=1, initial=1, keepdims=True)
+        return camera.project(places / beyond * np.minimum(beyond, 1.3), np.clip(z, -30, 30))
 
     paths = [on_surface(actor.path_in(terrain.problem), actor.run.costs) for actor in cell.actors]
     caption = Caption(sheet, cell)

@@ -22,8 +22,8 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     asked = np.reshape(look.predict or (), (-1, 2))
     ax = sheet.axes(
         cell,
-        rows.scale(a, padded(np.append(a.values, asked[:, 0])), look.xlim, look.xlabel),
-        rows.scale(b, padded(np.append(b.values, asked[:, 1])), look.ylim, look.ylabel),
+        rows.scale(cast, a, padded(np.append(a.values, asked[:, 0])), look.xlim, look.xlabel),
+        rows.scale(cast, b, padded(np.append(b.values, asked[:, 1])), look.ylim, look.ylabel),
     )
     style = rows.dot_style(cast, len(model.sample), theme.dots)
     hollow = {"markerfacecolor": theme.ground, "markeredgecolor": theme.dots, "markeredgewidth": 1.1}
@@ -42,7 +42,7 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     note = caption.live(cast.words.no_boundary, "", mono=False).showing(cast.words.no_boundary) if missing else None
     updates = [rows.answers(sheet, caption, model)]
     if cell.y_axis and y.classes:
-        key = f"● {y.classes[1]}  ○ {y.classes[0]}"
+        key = cast.words.classes.format(*map(cast.named, y.classes[::-1]))
         caption.notes([key, rows.sample_note(cast, model), "" if best is None else cast.words.best_fit])
     for actor in cell.actors:
         updates.append(rows.batch(ax, actor, lambda batch, step: (a.values[batch], b.values[batch])))

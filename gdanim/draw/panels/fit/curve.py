@@ -24,7 +24,9 @@ FEW_ROWS = 60
 def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     cast, look, theme = sheet.cast, sheet.cast.look, sheet.cast.theme
     (x,), y = model.data.x, model.data.y
-    across = rows.scale(x, padded([x.values.min(), x.values.max(), *(look.predict or ())]), look.xlim, look.xlabel)
+    across = rows.scale(
+        cast, x, padded([x.values.min(), x.values.max(), *(look.predict or ())]), look.xlim, look.xlabel
+    )
     ax = sheet.axes(cell, across, _y_scale(cast, model))
     grid = np.linspace(*across.limits, 2 if cast.problem.name == "line" else 240)
     over_data = np.clip(grid, x.values.min(), x.values.max())
@@ -48,7 +50,8 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     leaves = any(_side(ax, a, a.at(step), over_data) for a in cell.actors for step in cast.recording.snapshots)
     away = caption.live(cast.words.off_chart, "", mono=False).showing(cast.words.off_chart) if leaves else None
     if cell.y_axis:
-        caption.notes([rows.sample_note(cast, model), cast.words.best_fit if best.optimum is not None else ""])
+        days = cast.words.days if x.dates else ""
+        caption.notes([rows.sample_note(cast, model), days, cast.words.best_fit if best.optimum is not None else ""])
     for actor in cell.actors:
         updates.append(rows.batch(ax, actor, lambda batch, step: (x.values[batch], y.values[batch])))
         updates.append(_curve(ax, cast, actor, grid, over_data, away, marked=len(cell.actors) > 1))
@@ -73,8 +76,8 @@ def _y_scale(cast: Cast, model: Model) -> Scale:
     """Every point and the answer asked for, and if they are near, the start and the first overshoots."""
     (x,), y, look = model.data.x, model.data.y, cast.look
     if y.classes:
-        title = cast.words.probability.format(f"{y.name} = {y.classes[1]}")
-        scale = rows.scale(replace(y, name=title), padded([0, 1], 0.08), look.ylim, look.ylabel)
+        title = cast.words.probability.format(f"{cast.named(y.name)} = {cast.named(y.classes[1])}")
+        scale = rows.scale(cast, replace(y, name=title), padded([0, 1], 0.08), look.ylim, look.ylabel)
         return replace(scale, ticks=lambda limits, most: Ticks([0, 0.5, 1], ["0", "0.5", "1"]))
     span = np.linspace(x.values.min(), x.values.max(), 9)
     needed = [y.values.min(), y.values.max()]
@@ -85,7 +88,7 @@ def _y_scale(cast: Cast, model: Model) -> Scale:
     if diverging := [actor for actor in cast.actors if actor.run.outcome.status == "diverged"]:
         swings = [_heights(actor, step, span) for actor in diverging for step in range(min(actor.framed, 4))]
         limits = max(limits, holding(needed, swings, share=0.22), key=lambda limits: limits[1] - limits[0])
-    return rows.scale(y, limits, look.ylim, look.ylabel)
+    return rows.scale(cast, y, limits, look.ylim, look.ylabel)
 
 
 def _curve(

@@ -24,10 +24,12 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     cast, look, words, y = sheet.cast, sheet.cast.look, sheet.cast.words, model.data.y
     shown, features = model.sample[:: -(-len(model.sample) // MOST_ROWS)], model.data.features
     actual = y.values
-    across = rows.scale(replace(y, name=words.actual.format(y.name)), padded(actual), look.xlim, look.xlabel)
-    if classes := y.classes:
+    across = rows.scale(
+        cast, replace(y, name=words.actual.format(cast.named(y.name))), padded(actual), look.xlim, look.xlabel
+    )
+    if classes := [cast.named(label) for label in y.classes or ()]:
         actual = actual + np.random.RandomState(0).uniform(-0.25, 0.25, len(actual))  # spread out, to be seen
-        across = replace(across, limits=(-0.5, 1.5), ticks=lambda limits, most: Ticks([0, 1], list(classes)))
+        across = replace(across, limits=(-0.5, 1.5), ticks=lambda limits, most: Ticks([0, 1], classes))
     ends = [
         _predict(actor, actor.run.last, features[shown])
         for actor in cast.actors
@@ -35,7 +37,7 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     ]
     limits = holding(np.concatenate([y.values, *ends]), [_predict(actor, 0, features[shown]) for actor in cast.actors])
     title = words.probability.format(classes[1]) if classes else words.predicted
-    ax = sheet.axes(cell, across, rows.scale(replace(y, name=title), limits, look.ylim, look.ylabel))
+    ax = sheet.axes(cell, across, rows.scale(cast, replace(y, name=title), limits, look.ylim, look.ylabel))
     perfect = ([-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]) if classes else (across.limits, across.limits)
     ax.plot(*perfect, color=cast.theme.muted, linewidth=1.3, dashes=(4, 3))
 

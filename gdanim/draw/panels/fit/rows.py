@@ -17,11 +17,11 @@ from gdanim.fit.objectives import Array
 from gdanim.fit.problem import SAMPLE_ROWS, Model, Range, Rows
 
 
-def scale(column: Column, limits: Range, chosen: tuple[float, ...] | None, title: str | None) -> Scale:
+def scale(cast: Cast, column: Column, limits: Range, chosen: tuple[float, ...] | None, title: str | None) -> Scale:
     """A column's axis, unless the user has chosen its limits or title."""
     return Scale(
         (chosen[0], chosen[1]) if chosen else limits,
-        column.name if title is None else title,
+        cast.named(column.name) if title is None else title,
         date_ticks if column.dates else number_ticks,
     )
 
