@@ -56,6 +56,8 @@ class Setup:
 
     def gradient(self) -> Gradient:
         """The `grad` that an optimizer is handed: each call takes the next batch."""
+        if self.batch is None:
+            return self.problem.objective.gradient
         steps = count()
         return lambda w: self.batch_gradient(w, next(steps))
 

@@ -12,6 +12,7 @@ import numpy as np
 from gdanim.errors import SceneError, suggest
 
 MAX_LENGTH = 500
+ONE = 1.0  # the commonest slope, known by identity so that nothing is multiplied by it
 
 Value = Any  # a float64, or an array of them
 Dual = tuple[Value, dict[str, Value]]  # a value, and its slope in each variable that it depends on
@@ -34,10 +35,10 @@ FUNCTIONS: dict[str, Rule] = {
     "abs": (np.abs, lambda r, u: np.sign(u)),
 }
 OPERATORS: dict[type[ast.AST], Rule] = {
-    ast.UAdd: (lambda u: u, lambda r, u: 1.0),
+    ast.UAdd: (lambda u: u, lambda r, u: ONE),
     ast.USub: (lambda u: -u, lambda r, u: -1.0),
-    ast.Add: (lambda u, v: u + v, lambda r, u, v: 1.0, lambda r, u, v: 1.0),
-    ast.Sub: (lambda u, v: u - v, lambda r, u, v: 1.0, lambda r, u, v: -1.0),
+    ast.Add: (lambda u, v: u + v, lambda r, u, v: ONE, lambda r, u, v: ONE),
+    ast.Sub: (lambda u, v: u - v, lambda r, u, v: ONE, lambda r, u, v: -1.0),
     ast.Mult: (lambda u, v: u * v, lambda r, u, v: v, lambda r, u, v: u),
     ast.Div: (lambda u, v: u / v, lambda r, u, v: 1 / v, lambda r, u, v: -r / v),
     # The comparisons keep u⁰ from 0·∞, and 0ᵛ from log 0.
@@ -99,7 +100,7 @@ class Formula:
                 raise self._refusal(f"Write {name}(x), with brackets.")
             case ast.Name(id=name):
                 self._found.add(name)
-                return lambda values, slopes_in: (values[name], {name: 1.0} if name in slopes_in else {})
+                return lambda values, slopes_in: (values[name], {name: ONE} if name in slopes_in else {})
             case ast.BinOp(left=ast.Name(id="e"), op=ast.Pow(), right=power):
                 return _unary(FUNCTIONS["exp"], self._compile(power))
             case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
@@ -151,5 +152,6 @@ def _binary(rule: Rule, left: Node, right: Node) -> Node:
 def _chained(slopes: dict[str, Value], outer: Value, inner: dict[str, Value]) -> dict[str, Value]:
     """The chain rule: add what each variable does to the result by way of one operand."""
     for name, slope in inner.items():
-        slopes[name] = slopes[name] + outer * slope if name in slopes else outer * slope
+        term = slope if outer is ONE else outer if slope is ONE else outer * slope
+        slopes[name] = slopes[name] + term if name in slopes else term
     return slopes

@@ -18,8 +18,8 @@ LOOKS = (100, 300, 1000, 3000, 10_000)
 def enough_steps(descents: Sequence[Descent]) -> int:
     """Until the runs that get somewhere have, but not for one that is many times slower than the first."""
     race = len({descent.setup.optimizer for descent in descents}) > 1
-    # Where steps cost next to nothing, a race waits longer for its stragglers.
-    patience = 30 if race and descents[0].setup.problem.root is not None else 5
+    # On a quadratic, where steps cost next to nothing, a race waits for its stragglers.
+    patience = 3 if descents[0].setup.problem.root is None else 30 if race else 5
     arrivals: list[int] = []
     others: list[int] = []
     going = list(descents)

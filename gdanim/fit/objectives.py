@@ -90,12 +90,12 @@ class FormulaValue:
         return np.transpose(self.formula(dict(zip(self.formula.names, w.T, strict=True)))[0])
 
     def gradient(self, w: Array) -> Array:
-        names = self.formula.names
-        slopes = self.formula(dict(zip(names, w.T, strict=True)), names)[1]
-        gradient = np.empty_like(w)
+        names, columns = self.formula.names, w.T
+        slopes = self.formula({name: columns[j] for j, name in enumerate(names)}, names)[1]
+        gradient = np.empty(columns.shape)
         for j, name in enumerate(names):
-            gradient.T[j] = slopes[name]
-        return gradient
+            gradient[j] = slopes[name]
+        return gradient.T
 
 
 def sigmoid(z: Array) -> Array:

@@ -72,7 +72,7 @@ def _good_by_trial(setup: Setup) -> float:
         late = costs[-10:].mean(axis=0)
         minima = list(problem.minima)
         if problem.no_optimum != "separable":
-            ends = paths[-1, [late.argmin(), np.where(calm, late, np.inf).argmin()]]
+            ends = paths[-1, sorted({late.argmin(), np.where(calm, late, np.inf).argmin()})]
             minima += [w for end in ends if (w := local_minimum(problem.sketch, end, problem.scale)) is not None]
         if not minima:
             if problem.model is None or problem.no_optimum:
