@@ -12,7 +12,7 @@ ROUND_STEPS = (
     15,
     *(m * 10**e for e in range(3) for m in (20, 30, 40, 50, 60, 80, 100, 150) if m * 10**e <= 10_000),
 )
-LOOKS = (100, 300, 1000, 3000, 10_000)
+LOOKS = (100, 200, 500, 1000, 2000, 5000, 10_000)
 
 
 def enough_steps(descents: Sequence[Descent]) -> int:

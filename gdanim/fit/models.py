@@ -38,13 +38,13 @@ def logistic(data: Dataset, cost: str) -> Problem:
     y = data.y.values
 
     def in_units(design: Basis, sd: Array) -> Problem:
-        a = design(data.features)
+        signed = np.asfortranarray(design(data.features) * (1 - 2 * y[:, None]))  # by column is much faster
         terms = ("", *_feature_names(data))
         model = Model(
-            data, "log-loss", lambda w, x: sigmoid(design(x) @ w), lambda rows, _: LogLoss(a[rows], y[rows]), terms
+            data, "log-loss", lambda w, x: sigmoid(design(x) @ w), lambda rows, _: LogLoss(signed[rows]), terms
         )
         # The S-curve does its rising within a logit of about four.
-        return _linear_problem(model, LogLoss(a, y), scale=4 / sd)
+        return _linear_problem(model, LogLoss(signed), scale=4 / sd)
 
     raw, standard = _in_both_units(data, lambda x: x, in_units)
     minimum = local_minimum(standard.objective, standard.start, standard.scale)

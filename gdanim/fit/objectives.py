@@ -43,18 +43,20 @@ class SquaredError:
 
 @dataclass(frozen=True)
 class LogLoss:
-    """The mean of −y log h − (1 − y) log(1 − h), with h = σ(Aw)."""
+    """The mean of −y log h − (1 − y) log(1 − h), with h = σ(Aw).
 
-    a: Array
-    y: Array
+    `signed` is A with the rows of class 1 negated. Each term is then log(1 + eᶻ) of z = signed·w, which keeps its
+    digits where h is all but 0 or 1.
+    """
+
+    signed: Array
 
     def cost(self, w: Array) -> Array:
-        return np.asarray(np.logaddexp(0, (1 - 2 * self.y) * (w @ self.a.T)).mean(-1))
+        z = w @ self.signed.T
+        return np.asarray((np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))).mean(-1))
 
     def gradient(self, w: Array) -> Array:
-        # h − y, in a form that keeps its digits where h is all but 0 or 1.
-        sign = 1 - 2 * self.y
-        return (sign * sigmoid(sign * (w @ self.a.T))) @ self.a / len(self.y)
+        return sigmoid(w @ self.signed.T) @ self.signed / len(self.signed)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from gdanim.fit.models import model_problem
 from gdanim.fit.objectives import Array
 from gdanim.fit.optimizers import OPTIMIZERS, Optimizer, name_of
 from gdanim.fit.options import RunOptions
-from gdanim.fit.problem import Problem
+from gdanim.fit.problem import SAMPLE_ROWS, Problem
 from gdanim.fit.recording import Recording, Run
 from gdanim.fit.verdict import Outcome, judge
 
@@ -48,7 +48,9 @@ def crawls(problem: Problem) -> bool:
     """Raw descent needs thousands of steps, and scaling would spare most of them."""
     if problem.standardised is None:
         return False
-    return rates.plain_steps(problem) > max(CRAWL, 3 * rates.plain_steps(problem.standardised))
+    # Where each step visits a large table, far fewer are worth waiting for.
+    patience = CRAWL if problem.rows_per_cost <= SAMPLE_ROWS else CRAWL / 25
+    return rates.plain_steps(problem) > max(patience, 3 * rates.plain_steps(problem.standardised))
 
 
 def _replay_steps(options: RunOptions, replay: Array) -> int:

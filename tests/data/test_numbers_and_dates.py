@@ -2,7 +2,6 @@ from datetime import date
 
 import pytest
 
-from gdanim.data import Reading, read_table
 from gdanim.data.numerals import number
 
 
@@ -141,20 +140,20 @@ def test_unsettled_dates_are_refused(refusal, dates, named):
     assert named in refusal("t,y\n{},1\n{},2\n".format(*dates))
 
 
-def test_a_year_and_month_under_a_date_name_are_dates(save):
-    dataset = read_table(save("年月,y\n197011,1\n197012,2\n,9\n197101,3\n"), None, None, Reading())
+def test_a_year_and_month_under_a_date_name_are_dates(read):
+    dataset = read("年月,y\n197011,1\n197012,2\n,9\n197101,3\n")
     assert (dataset.x[0].dates, dataset.x[0].values.tolist()) == (True, [304, 334, 365])
 
 
-def test_points_that_might_separate_thousands_are_pointed_out(save):
+def test_points_that_might_separate_thousands_are_pointed_out(read):
     def notes(text):
-        return " ".join(read_table(save(text), None, None, Reading()).notes)
+        return " ".join(read(text).notes)
 
     assert "--decimal ," in notes("x;y\n1;1.200\n2;950\n")
     assert "--decimal ," not in notes("x;y\n1.5;1.200\n2;950\n")
 
 
 @pytest.mark.parametrize("labels", [("平均", "標準偏差"), ("Average", "Max", "Min")])
-def test_rows_of_statistics_under_a_table_are_not_data(save, labels):
+def test_rows_of_statistics_under_a_table_are_not_data(read, labels):
     text = "name,x,y\na,1,2\nb,2,4\nc,3,7\n" + "".join(f"{label},2,0.5\n" for label in labels)
-    assert read_table(save(text), None, None, Reading()).rows == 3
+    assert read(text).rows == 3

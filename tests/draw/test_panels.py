@@ -232,3 +232,7 @@ def test_only_the_built_in_tables_have_their_names_translated():
     mine = {"size (m²)": [1, 2], "rooms": [3, 5]}
     assert "広さ（m²）" in Scene.load("two-features", lang="ja").film().alt(0)
     assert "size (m²)" in Scene(data=mine, lang="ja").film().alt(0)
+
+
+def test_contours_are_drawn_at_the_end_of_the_number_line():
+    assert Shot(0, x=[1, 2], y=[0, 1], model="logistic", lr=1e300, steps=3, panels="contour").ax.collections

@@ -47,7 +47,8 @@ def _bands(ax: Axes, theme: Theme, terrain: Terrain, window: Window) -> None:
         return
     colours = [mix(*theme.bands, share) for share in np.linspace(0, 1, len(levels) + 1)]
     edges = [mix(colour, theme.dots, 0.2) for colour in colours[1:]]
-    costs = np.ma.masked_invalid(costs)
+    size = np.abs(levels).max()  # matplotlib's own bounds end at 1e250
+    costs, levels = np.ma.masked_invalid(np.clip(costs / size, -1e200, 1e200)), levels / size
     ax.contourf(x, y, costs, levels, colors=colours, extend="both")
     ax.contour(x, y, costs, levels, colors=edges, linewidths=0.8, linestyles="solid")
 
