@@ -57,8 +57,9 @@ class Scene(Look, RunOptions, Source):
         """A built-in scene, a .toml file or a table, with any options laid over it."""
         path = scenefile.locate(source if isinstance(source, str) else Path(source))
         layer = scenefile.read_scene(path)
+        # A table is one more option among the others, not a layer that they may replace.
         is_table = path.suffix.lower() != ".toml"
-        scene = cls(**(options | layer if is_table and "data" not in options else scenefile.overlay(layer, options)))
+        scene = cls(**(layer | options if is_table else scenefile.overlay(layer, options)))
         scene._origin = path
         return scene
 
@@ -106,9 +107,11 @@ class Scene(Look, RunOptions, Source):
     @property
     def name(self) -> str:
         """What its file is called when no name is given."""
-        named = self._origin or next(iter(self.files), None)
-        typed = (self.function or "scene").strip().lower()
-        return named.stem if named else typed if typed in FUNCTIONS or typed == "scene" else "function"
+        if file := self._origin or next(iter(self.files), None):
+            return file.stem
+        if self.function is None:
+            return "scene"
+        return self.function if self.function in FUNCTIONS else "function"
 
     @property
     def inputs(self) -> list[Path]:

@@ -1,18 +1,16 @@
-"""How each run and symbol appears: its colour, its marker and its name."""
+"""A recording's runs and symbols, as one look names and colours them."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-import numpy as np
-
+from gdanim.draw.actor import Actor
 from gdanim.draw.look import Look
 from gdanim.draw.numbers import short, typeset
 from gdanim.draw.theme import MARKERS, THEMES, Theme
 from gdanim.draw.words import LANGUAGES, NOTATIONS, Notation, Words
 from gdanim.fit.models import SUBSCRIPTS, SUPERSCRIPTS
-from gdanim.fit.objectives import Array
 from gdanim.fit.problem import Problem
 from gdanim.fit.recording import Recording, Run
 
@@ -20,55 +18,7 @@ STATUS_COLOURS = {"diverged": 0, "unfinished": 1, "converged": 2}
 
 
 @dataclass(frozen=True, eq=False)
-class Actor:
-    run: Run
-    colour: str
-    marker: str
-    name: str
-    details: str  # the settings that its name leaves out
-
-    def at(self, step: int) -> int:
-        """A run that has stopped stays at its last step."""
-        return min(step, self.run.last)
-
-    def path_in(self, problem: Problem) -> Array:
-        return self.run.path if problem is self.run.problem else problem.from_data(self.run.params)
-
-    @cached_property
-    def framed(self) -> int:
-        """How many of its steps the axes make room for: all, or a diverging run's first overshoots."""
-        run = self.run
-        if run.outcome.status != "diverged":
-            return run.last + 1
-        if run.minimum is None:
-            growth = np.abs((run.path - run.path[0]) / run.problem.scale(run.path[0])).max(axis=1) ** 2
-        else:
-            growth = self._growth
-        near = growth <= np.where(np.arange(len(growth)) < 3, 40, 3.2)
-        return int(np.logical_and.accumulate(near).sum()) or 1
-
-    @cached_property
-    def gone(self) -> int:
-        """The step from which it is so far out that following it teaches nothing more."""
-        return self.passes(300)
-
-    def passes(self, growth: float) -> int:
-        """The step at which a diverging run's cost has grown so many times; past its end if never."""
-        far = self._growth > growth
-        return int(far.argmax()) if self.run.outcome.status == "diverged" and far.any() else self.run.last + 1
-
-    @property
-    def _growth(self) -> Array:
-        """The cost above the lowest there is, as a multiple of that at the start."""
-        run = self.run
-        floor = run.costs.min() if run.minimum is None else run.problem.sketch.cost(run.minimum)
-        return np.asarray(np.abs(run.costs - floor) / max(abs(run.costs[0] - floor), 1e-300))
-
-
-@dataclass(frozen=True, eq=False)
 class Cast:
-    """A recording as one look presents it."""
-
     recording: Recording
     look: Look
     sample_data: bool = False  # the table is a built-in scene's, so its names may be translated
@@ -122,10 +72,9 @@ class Cast:
             return titles[varied[0]]
         if model is None:
             return titles["function"]
-        return (
-            titles.get("features" if self.problem.name == "line" and len(model.data.x) > 1 else self.problem.name)
-            or titles["curve"]
-        )
+        if self.problem.name == "line" and len(model.data.x) > 1:
+            return titles["features"]
+        return titles.get(self.problem.name, titles["curve"])
 
     @cached_property
     def actors(self) -> tuple[Actor, ...]:

@@ -25,7 +25,7 @@ def alt_text(cast: Cast, step: int) -> str:
         first, last = (typeset(short(cost)) for cost in actor.run.costs[[0, actor.at(step)]])
         outcome = words.outcomes[actor.run.outcome]
         sentences.append(words.alt_run.format(name=name, outcome=outcome, first=first, last=last))
-    if len(cast.actors) == 1 and (actor := cast.actors[0]).run.outcome.status != "diverged":
+    if len(cast.actors) == 1 and not (actor := cast.actors[0]).diverges:
         sentences.append(words.alt_result.format(_tidy(hypothesis(cast, actor, MOST_PARAMETERS)(actor.at(step)))))
     return words.space.join(sentences)
 

@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 
-from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.actor import Actor
+from gdanim.draw.cast import Cast
 from gdanim.draw.layout import CARD, MARGIN, Box
 from gdanim.draw.marks import Style, together
 from gdanim.draw.numbers import four_digits, short, steady, typeset, weighted_sum

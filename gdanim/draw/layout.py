@@ -104,7 +104,9 @@ def arrange(area: Box, contents: Contents) -> Layout:
     if not contents.plots or not (contents.extras or contents.legend) or area.width < area.height:
         return bands
     beside = _beside(area, contents)
-    return beside if beside.room > 1.1 * bands.room else bands
+    # Alone in a band, a plot would be long and flat.
+    alone = len(contents.plots) == 1 and not contents.columns
+    return beside if beside.room > (0.8 if alone else 1.1) * bands.room else bands
 
 
 def _in_bands(area: Box, contents: Contents) -> Layout:

@@ -14,7 +14,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
-from gdanim.draw.cast import Actor
+from gdanim.draw.actor import Actor
 from gdanim.draw.framing import way_out
 from gdanim.draw.sheet import Caption, Moment, Sheet, Update
 from gdanim.draw.theme import Theme
@@ -90,7 +90,7 @@ def trails(ax: Axes, actors: Sequence[Actor], paths: Sequence[Array]) -> Update:
     """The path through every step, not only those that are frames, which could hide a zigzag."""
     updates = []
     for actor, xy in zip(actors, paths, strict=True):
-        if actor.run.outcome.status == "diverged":  # its later swings would only paint the window over
+        if actor.diverges:  # its later swings would only paint the window over
             xy = xy[: np.flatnonzero(inside(ax, xy)).max(initial=0) + 2]
         # Strokes of less than a pixel, laid over one another, would turn the smooth edge ragged.
         steps, lengths = spaced(ax, xy, gap=2)

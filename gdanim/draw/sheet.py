@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D, Bbox
 
-from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.actor import Actor
+from gdanim.draw.cast import Cast
 from gdanim.draw.fonts import font
 from gdanim.draw.layout import BELOW, CAPTION, GAP, LEFT, MARGIN, Box
 from gdanim.draw.lettering import Lettering, cell_width

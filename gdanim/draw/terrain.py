@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.actor import Actor
+from gdanim.draw.cast import Cast
 from gdanim.draw.framing import Window, contour_window, extended, fitted
 from gdanim.draw.sheet import Cell
 from gdanim.fit.objectives import Array
@@ -94,7 +95,7 @@ class Terrain:
     def window(self, aspect: float) -> Window:
         problem, look, points = self.problem, self.cast.look, self.points[:, self.plane]
         if problem.window:
-            kept = [actor.run.path[: 1 if actor.run.outcome.status == "diverged" else None] for actor in self.company]
+            kept = [actor.run.path[: 1 if actor.diverges else None] for actor in self.company]
             x, y = map(extended, problem.window, np.vstack(kept).T)
             window = fitted(x, y, aspect)
         else:

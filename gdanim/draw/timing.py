@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.actor import Actor
+from gdanim.draw.cast import Cast
 from gdanim.fit.objectives import Array
+from gdanim.fit.problem import Problem
 
 OPENING = 0.9  # seconds, for the start to register
 SWING = 0.17  # the least between reversals: three flashes a second at most (WCAG 2.3.1)
@@ -25,7 +27,9 @@ def _for_a_reader(cast: Cast) -> Array:
     lengths = np.linalg.norm(moves, axis=2)
     pace = np.clip(BODY / len(snapshots), 0.02, 0.3)
     # The data may be in view only at the very end of a long way, as when y is far from zero.
-    left = np.array([_left_to_go(actor, snapshots) for actor in cast.actors]).min(axis=0)
+    left = np.array(
+        [_left_to_go(actor, cast.problem.standardised or cast.problem, snapshots) for actor in cast.actors]
+    ).min(axis=0)
     entry = int(np.argmax(left < 3))
     still = np.append(lengths.max(axis=0) < 2e-4, False) & (left < 0.02)
     seconds = np.where(still, max(pace / 2, min(pace, 0.03)), pace) + 0.3 * 0.78 ** np.arange(len(snapshots))
@@ -38,11 +42,11 @@ def _for_a_reader(cast: Cast) -> Array:
     return np.asarray(seconds.round(2))  # as a GIF stores them, so that every format agrees
 
 
-def _left_to_go(actor: Actor, snapshots: Array) -> Array:
+def _left_to_go(actor: Actor, problem: Problem, snapshots: Array) -> Array:
     """How far each frame is from the run's end, in units of the problem's own scale."""
-    path = actor.run.path
+    path = actor.path_in(problem)
     offsets = path[np.minimum(snapshots, actor.run.last).astype(int)] - path[-1]
-    return np.asarray(np.abs(offsets / actor.run.problem.scale(path[-1])).max(axis=1))
+    return np.asarray(np.abs(offsets / problem.scale(path[-1])).max(axis=1))
 
 
 def _moves(actor: Actor, snapshots: Array) -> Array:

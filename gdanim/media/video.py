@@ -9,11 +9,12 @@ from pathlib import Path
 import av
 import imageio.v3 as iio
 from av.container import OutputContainer
+from av.video.codeccontext import VideoCodecContext
 from av.video.stream import VideoStream
 from imageio.core.request import Request
 from imageio.core.v3_plugin_api import PluginV3
 
-from gdanim.film import Film, Pixels
+from gdanim.film import Film, Pixels, Size
 from gdanim.media.cut import Cut
 from gdanim.media.yuv import Yuv420
 
@@ -29,10 +30,8 @@ X264 = {
 def mp4_writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
     """H.264 as every browser plays it, with its index first so that playback starts early."""
     with _video(path, "mp4", {"movflags": "+faststart"}, cut, MP4_TICKS) as video:
-        stream = video.add_stream("libx264", "yuv420p", X264 | {"crf": str(cut.crf)})
         yuv = Yuv420(cut.size)
-        stream.width, stream.height = yuv.size
-        codec = stream.codec_context
+        codec = video.add_stream("libx264", "yuv420p", yuv.size, X264 | {"crf": str(cut.crf)})
         codec.thread_type, codec.thread_count = "FRAME", 2  # fixed, since the bytes depend on it
         # Untagged, a browser guesses the colour space from the height. This is sRGB by the BT.601 matrix.
         codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range = 6, 1, 13, 1
@@ -43,8 +42,7 @@ def mp4_writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], 
 def webp_writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
     """Lossless. Pillow's writer would hold every frame."""
     with _video(path, "webp", {"loop": "0" if film.loop else "1"}, cut, 1000) as video:
-        stream = video.add_stream("libwebp_anim", "bgra", {"lossless": "1"})
-        stream.width, stream.height = cut.size
+        video.add_stream("libwebp_anim", "bgra", cut.size, {"lossless": "1"})
         yield lambda frame: video.write(frame, "rgba")
     _set_running_time(path, sum(cut.ticks(1000)))
 
@@ -62,13 +60,13 @@ class VideoPlugin(PluginV3):
         self._in_encoder: deque[int] = deque()  # the delays of frames that have not come out yet
         self._time = 0
 
-    def add_stream(self, codec: str, pixel_format: str, options: dict[str, str]) -> VideoStream:
+    def add_stream(self, codec: str, pixel_format: str, size: Size, options: dict[str, str]) -> VideoCodecContext:
         stream = self._container.add_stream(codec, options=options, time_base=self._tick)
         assert isinstance(stream, VideoStream)
-        stream.pix_fmt = pixel_format
-        stream.codec_context.time_base = self._tick
-        self._stream = stream
-        return stream
+        self._stream, context = stream, stream.codec_context
+        context.width, context.height = size
+        context.pix_fmt, context.time_base = pixel_format, self._tick
+        return context
 
     def write(self, pixels: Pixels, pixel_format: str) -> None:  # type: ignore[override]
         frame = av.VideoFrame.from_numpy_buffer(pixels, pixel_format)

@@ -20,3 +20,11 @@ def test_a_reader_gets_a_pause_slow_first_steps_and_a_short_clip(steps):
 def test_an_overshooting_line_flashes_at_most_three_times_a_second():
     delays = Scene(**LINE, scale="on", lr=1.99, steps=100).film().delays
     assert np.min(delays) >= 1 / 6
+
+
+def test_the_clip_slows_again_when_the_line_comes_into_view():
+    scene = Scene(x=LINE["x"], y=LINE["y"] + 1e5, scale="on")
+    recording = scene.record()
+    in_view = np.abs(recording.runs[0].path[list(recording.snapshots), 0] - 1e5) < 10
+    delays = np.array(scene.film().delays)
+    assert delays[in_view][:-1].sum() > delays[~in_view][4:].sum()

@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim.draw import marks
-from gdanim.draw.cast import Actor
+from gdanim.draw.actor import Actor
 from gdanim.draw.framing import extended, padded
 from gdanim.draw.numbers import steady
 from gdanim.draw.sheet import Caption, Cell, Moment, Scale, Sheet, Update

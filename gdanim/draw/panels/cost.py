@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
 from gdanim.draw import marks
-from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.actor import Actor
+from gdanim.draw.cast import Cast
 from gdanim.draw.framing import log_limits, padded, reads_better_in_log
 from gdanim.draw.sheet import Cell, Moment, Scale, Sheet, Update
 from gdanim.draw.theme import Theme

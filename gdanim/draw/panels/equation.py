@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.artist import Artist
 
-from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.actor import Actor
+from gdanim.draw.cast import Cast
 from gdanim.draw.layout import Box
 from gdanim.draw.numbers import Format, four_digits, short, steady, typeset
 from gdanim.draw.sheet import Cell, Moment, Sheet, Update
@@ -32,7 +33,7 @@ class Row:
 
     @property
     def height(self) -> float:
-        return 47 if r"\dfrac" in self.text and self.math else 28
+        return 47 if r"\dfrac" in self.text else 36 if r"\sqrt" in self.text else 30
 
 
 def panel(sheet: Sheet, cell: Cell) -> Update:

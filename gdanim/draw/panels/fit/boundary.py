@@ -7,7 +7,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim.draw import marks
-from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.actor import Actor
+from gdanim.draw.cast import Cast
 from gdanim.draw.framing import padded
 from gdanim.draw.lettering import Lettering
 from gdanim.draw.panels.fit import rows

@@ -8,7 +8,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim.draw import marks
-from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.actor import Actor
+from gdanim.draw.cast import Cast
 from gdanim.draw.framing import holding, padded
 from gdanim.draw.lettering import Lettering
 from gdanim.draw.panels.fit import rows
@@ -61,9 +62,7 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
 
 
 def _heights(actor: Actor, step: int, x: Array) -> Array:
-    model = actor.run.problem.model
-    assert model is not None
-    return model.predict(actor.run.path[step], x[:, None])
+    return actor.predict(step, x[:, None])
 
 
 def _side(ax: Axes, actor: Actor, step: int, x: Array) -> int:
@@ -82,10 +81,10 @@ def _y_scale(cast: Cast, model: Model) -> Scale:
     span = np.linspace(x.values.min(), x.values.max(), 9)
     needed = [y.values.min(), y.values.max()]
     for actor in cast.actors:
-        if look.predict and actor.run.outcome.status != "diverged":
+        if look.predict and not actor.diverges:
             needed.extend(_heights(actor, actor.run.last, np.array(look.predict)))
     limits = holding(needed, [_heights(actor, 0, span) for actor in cast.actors])
-    if diverging := [actor for actor in cast.actors if actor.run.outcome.status == "diverged"]:
+    if diverging := [actor for actor in cast.actors if actor.diverges]:
         swings = [_heights(actor, step, span) for actor in diverging for step in range(min(actor.framed, 4))]
         limits = max(limits, holding(needed, swings, share=0.22), key=lambda limits: limits[1] - limits[0])
     return rows.scale(cast, y, limits, look.ylim, look.ylabel)

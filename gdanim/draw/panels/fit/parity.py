@@ -8,7 +8,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from gdanim.draw import marks
-from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.actor import Actor
+from gdanim.draw.cast import Cast
 from gdanim.draw.framing import holding, padded
 from gdanim.draw.panels.fit import rows
 from gdanim.draw.sheet import Caption, Cell, Moment, Sheet, Update
@@ -31,11 +32,11 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
         actual = actual + np.random.RandomState(0).uniform(-0.25, 0.25, len(actual))  # spread out, to be seen
         across = replace(across, limits=(-0.5, 1.5), ticks=lambda limits, most: Ticks([0, 1], classes))
     ends = [
-        _predict(actor, actor.run.last, features[shown])
+        actor.predict(actor.run.last, features[shown])
         for actor in cast.actors
         if actor.run.outcome.status == "converged"
     ]
-    limits = holding(np.concatenate([y.values, *ends]), [_predict(actor, 0, features[shown]) for actor in cast.actors])
+    limits = holding(np.concatenate([y.values, *ends]), [actor.predict(0, features[shown]) for actor in cast.actors])
     title = words.probability.format(classes[1]) if classes else words.predicted
     ax = sheet.axes(cell, across, rows.scale(cast, replace(y, name=title), limits, look.ylim, look.ylabel))
     perfect = ([-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]) if classes else (across.limits, across.limits)
@@ -49,19 +50,13 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     for actor in cell.actors:
 
         def place(chosen: Rows, step: int, actor: Actor = actor) -> tuple[Array, Array]:
-            return actual[chosen], _predict(actor, step, features[chosen])
+            return actual[chosen], actor.predict(step, features[chosen])
 
         residuals = not classes and (
             len(shown) <= 60 and len(cell.actors) == 1 if look.residuals is None else look.residuals
         )
         updates += [_dots(ax, cast, actor, actual[shown], features[shown], residuals), rows.batch(ax, actor, place)]
     return marks.together(updates)
-
-
-def _predict(actor: Actor, step: int, features: Array) -> Array:
-    model = actor.run.problem.model
-    assert model is not None
-    return model.predict(actor.run.path[step], features)
 
 
 def _dots(ax: Axes, cast: Cast, actor: Actor, actual: Array, features: Array, residuals: bool) -> Update:
@@ -71,7 +66,7 @@ def _dots(ax: Axes, cast: Cast, actor: Actor, actual: Array, features: Array, re
 
     def update(moment: Moment) -> Iterator[Artist]:
         step = actor.at(moment.step)
-        predicted = _predict(actor, step, features)
+        predicted = actor.predict(step, features)
         if residuals and step < actor.gone:
             ends = np.column_stack([actual, np.clip(predicted, low, high), np.full(len(actual), np.nan)])
             gaps.set_data(np.repeat(actual, 3), ends.ravel())

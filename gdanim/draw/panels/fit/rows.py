@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 
 from gdanim.dataset import Column
 from gdanim.draw import marks
-from gdanim.draw.cast import Actor, Cast
+from gdanim.draw.actor import Actor
+from gdanim.draw.cast import Cast
 from gdanim.draw.numbers import steady
 from gdanim.draw.predictions import prediction, question
 from gdanim.draw.sheet import Caption, Moment, Scale, Sheet, Update
