@@ -31,7 +31,8 @@ class Command(click.Command):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for section in ("", *SECTIONS.values()):
-            params = [param for param in self.get_params(ctx) if getattr(param, "section", "") == section]
+            options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+            params = [option for option in options if getattr(option, "section", "") == section]
             if records := [record for param in params if (record := param.get_help_record(ctx))]:
                 with formatter.section(section or "Options"):
                     formatter.write_dl(records, col_max=22)
