@@ -13,7 +13,7 @@ class Options(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, /, **options: Any) -> None:
         for name in options:
             if name not in type(self).model_fields:
                 raise SceneError(f"Unknown option {name!r}. {suggest(name, type(self).model_fields)}")

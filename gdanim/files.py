@@ -41,8 +41,16 @@ def whole_series(pattern: Path) -> Iterator[Path]:
         pattern.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".gdanim-", dir=pattern.parent) as scratch:
             yield Path(scratch, pattern.name)
-            for file in list(Path(scratch).iterdir()):
-                file.replace(pattern.with_name(file.name))
+            move_all(Path(scratch), pattern.parent)
+
+
+def move_all(scratch: Path, folder: Path) -> None:
+    """Move finished files over the older ones, once it is clear that none has a folder in its way."""
+    moves = {file: folder / file.name for file in scratch.iterdir()}
+    if blocked := [target for target in moves.values() if target.is_dir()]:
+        raise SceneError(f"Cannot write {blocked[0]}: it is a folder.")
+    for file, target in moves.items():
+        file.replace(target)
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:

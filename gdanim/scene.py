@@ -42,7 +42,7 @@ class Scene(Look, RunOptions, Source):
 
     _origin: Path | None = PrivateAttr(None)
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, /, **options: Any) -> None:
         if misplaced := [name for name in options if name in Delivery.model_fields]:
             raise SceneError(f"{misplaced[0]} is not part of a scene. Give it to render, build or save, or in a post.")
         origin = None

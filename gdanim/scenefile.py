@@ -25,7 +25,7 @@ COUNTERPARTS = {
     "every": ("max_frames",),
     "max_frames": ("every",),
     "data": ("function",),
-    "function": ("data", "x", "y", *READING_OPTIONS, "model", "cost", "batch", "scale"),
+    "function": ("data", "x", "y", *READING_OPTIONS, "model", "cost", "batch", "scale", "predict"),
     "replay": ("lr", "start", "optimizer", "momentum", "batch", "scale", "steps"),
 }
 

@@ -14,6 +14,7 @@ from gdanim.scenefile import built_in_scenes, overlay
     ("options", "named"),
     [
         ({"stpes": 3}, "Did you mean 'steps'"),
+        ({"self": 3}, "Unknown option"),
         ({"lr": 0}, "lr: must be a number above zero"),
         ({"lr": "god"}, "Did you mean 'good'"),
         ({"lr": []}, "lr: needs at least one"),

@@ -17,7 +17,8 @@ from gdanim.scene import Scene
 
 NO_OPTIMUM = {
     "separable": "The classes are separable, so there is no optimum: the weights grow for as long as the run goes on.",
-    "duplicate": "Some terms duplicate others, so there is no single optimum: many parameters fit equally well.",
+    "duplicate": "Some terms duplicate others to within rounding, so there is no single optimum. "
+    "Drop a feature or, for a polynomial, lower the degree or count x from near its middle.",
 }
 
 

@@ -10,7 +10,7 @@ from gdanim.draw.actor import Actor
 from gdanim.draw.cast import Cast
 from gdanim.draw.layout import CARD, MARGIN, Box
 from gdanim.draw.marks import Style, together
-from gdanim.draw.numbers import four_digits, short, steady, typeset, weighted_sum
+from gdanim.draw.numbers import digits_needed, four_digits, short, steady, typeset, weighted_sum
 from gdanim.draw.sheet import Moment, Sheet, Update
 
 TITLE_SIZE, ROW_SIZE, ROW = 23, 16.5, 27
@@ -59,7 +59,8 @@ def hypothesis(cast: Cast, actor: Actor, most: int) -> Callable[[int], str]:
     params, model = actor.run.params[:, :most], cast.problem.model
     more = len(cast.parameters) > most
     if model and model.terms:
-        formats = [steady(column, signed=j == 0) for j, column in enumerate(params.T)]
+        digits = digits_needed(cast.problem)
+        formats = [steady(column, signed=j == 0, digits=digits[j]) for j, column in enumerate(params.T)]
         form = ("h(x) = σ({}{})" if model.data.y.classes else "h(x) = {}{}").format
         return lambda step: form(weighted_sum(params[step].tolist(), model.terms[:most], formats), " + …" * more)
     named = [(name, steady(column)) for name, column in zip(cast.parameters, params.T, strict=False)]

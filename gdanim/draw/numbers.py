@@ -22,8 +22,8 @@ def typeset(text: str) -> str:
     return text.replace("-", "−")
 
 
-def steady(values: Array, signed: bool = True) -> Format:
-    """One width for a whole series, with four digits of the value that it settles on.
+def steady(values: Array, signed: bool = True, digits: int = 4) -> Format:
+    """One width for a whole series, with that many digits of the value that it settles on.
 
     Larger values give up decimals, and then turn to powers of ten, to stay that wide.
     """
@@ -32,20 +32,20 @@ def steady(values: Array, signed: bool = True) -> Format:
     at_rest = last > 1e-12 * early and np.ptp(sizes[-2:]) < 0.01 * last
     settled = last if at_rest or not early or 1e-5 * early < last < 1e4 * early else early
     magnitude = math.floor(math.log10(settled)) if settled else 0
-    plain = -3 <= magnitude < 8
+    plain = -3 <= magnitude < digits + 4
     travel = max(np.ptp(sizes), 1e-4 * settled) or 1  # from 2018 to 2020 takes more than four digits to follow
-    decimals = max(3 - magnitude, 2 - math.floor(math.log10(travel)) if np.ptp(sizes) else 0, 0)
-    width = max(len(f"{settled:.{decimals}f}"), len(f"{min(sizes.max(), 99999):.0f}")) if plain else 8
+    decimals = max(digits - 1 - magnitude, 2 - math.floor(math.log10(travel)) if np.ptp(sizes) else 0, 0)
+    width = max(len(f"{settled:.{decimals}f}"), len(f"{min(sizes.max(), 99999):.0f}")) if plain else digits + 4
     width = max(width, 6 if sizes.max() >= 10**width else 5)
     has_sign = signed and bool((values < 0).any())
 
     def text(value: float) -> str:
         forms = [f"{abs(value):.{d}f}" for d in range(decimals, -1, -1)] if plain else []
         if not forms or len(forms[-1]) > width:
-            forms = [_trim_exponent(f"{abs(value):.{d}e}") for d in range(3, -1, -1)]
-        digits = next((form for form in forms if len(form) <= width), forms[-1])
-        sign = "-" if has_sign and value < 0 and float(digits) else ""
-        return typeset((sign + digits).rjust(width + has_sign))
+            forms = [_trim_exponent(f"{abs(value):.{d}e}") for d in range(digits - 1, -1, -1)]
+        size = next((form for form in forms if len(form) <= width), forms[-1])
+        sign = "-" if has_sign and value < 0 and float(size) else ""
+        return typeset((sign + size).rjust(width + has_sign))
 
     return text
 
@@ -66,8 +66,18 @@ def weighted_sum(w: Sequence[float], terms: Sequence[str], formats: Sequence[For
     return total
 
 
-def equation(problem: Problem, w: Array, digits: int = 6) -> str:
+def digits_needed(problem: Problem) -> list[int]:
+    """For each parameter: four, or more where large terms cancel, as with dates, so that the equation holds."""
+    standard = problem.standardised
+    if standard is None or standard.to_standard is None or problem.optimum is None:
+        return [4] * len(problem.parameters)
+    sizes = np.abs(problem.optimum * standard.to_standard[0]) / standard.scale(standard.start)
+    return [4 + min(math.ceil(math.log10(max(size / 20, 1))), 9) for size in sizes]
+
+
+def equation(problem: Problem, w: Array) -> str:
     """The model or the point at `w`, in plain characters that any console has."""
+    digits = 2 + max(digits_needed(problem))
     if not (problem.model and problem.model.terms):
         return ", ".join(f"{name} = {short(v, digits)}" for name, v in zip(problem.parameters, w, strict=True))
     terms = [re.sub("[⁰¹²³⁴-⁹]+", r"^\g<0>", term).translate(_PLAIN) for term in problem.model.terms]

@@ -1,6 +1,7 @@
 """Typed arithmetic: parsed, never executed, and differentiated exactly in forward mode."""
 
 import ast
+import math
 import re
 import unicodedata
 import warnings
@@ -74,7 +75,8 @@ class Formula:
             if "#" in plain:
                 raise SyntaxError
             with warnings.catch_warnings(action="ignore"):
-                self._root = self._compile(ast.parse(plain.replace("^", "**").strip(), mode="eval").body)
+                tree = ast.parse(plain.replace("^", "**").strip(), mode="eval").body
+            self._root, self.degree = self._compile(tree), _degree(tree)
         except SceneError:
             raise
         except (SyntaxError, ValueError, OverflowError, RecursionError):
@@ -113,6 +115,26 @@ class Formula:
             case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]):
                 return _unary(FUNCTIONS[name], self._compile(argument))
         raise SyntaxError
+
+
+def _degree(node: ast.expr) -> float:
+    """As a polynomial; infinite if it is none."""
+    match node:
+        case ast.Constant() | ast.Name(id="pi" | "π"):
+            return 0
+        case ast.Name():
+            return 1
+        case ast.UnaryOp(operand=operand):
+            return _degree(operand)
+        case ast.BinOp(left=left, op=ast.Add() | ast.Sub(), right=right):
+            return max(_degree(left), _degree(right))
+        case ast.BinOp(left=left, op=ast.Mult(), right=right):
+            return _degree(left) + _degree(right)
+        case ast.BinOp(left=left, op=ast.Div(), right=right):
+            return math.inf if _degree(right) else _degree(left)
+        case ast.BinOp(left=left, op=ast.Pow(), right=ast.Constant(value=int(power))) if 0 < power <= 2:
+            return _degree(left) * power
+    return math.inf if any(isinstance(part, ast.Name) and part.id not in FUNCTIONS for part in ast.walk(node)) else 0
 
 
 def _alphabetical(name: str) -> tuple[str, int, str]:

@@ -1,7 +1,7 @@
 """Functions to minimise with no data: the classic test functions, and typed ones."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,8 +50,8 @@ FUNCTIONS = {
 STARTS = ((2, 1.5), (0.5, 0.25), (-2, -1.5), (7, 5), (-0.5, 0.75), (70, 50), (-70, -50))
 
 
-def function_problem(text: str, start: tuple[float, ...] | None) -> Problem:
-    """The problem that a `function` option names. A typed one takes its sense of scale from the start."""
+def function_problem(text: str, starts: Sequence[Sequence[float]]) -> Problem:
+    """The problem that a `function` option names. A typed one takes its sense of scale from the starts."""
     word = text.strip().lower()
     if word in FUNCTIONS:
         return _named(word, FUNCTIONS[word])
@@ -63,12 +63,13 @@ def function_problem(text: str, start: tuple[float, ...] | None) -> Problem:
         raise SceneError(f"function: a formula needs one or two variables, and this has {found}.")
     objective = FormulaValue(formula)
     default = _on_a_slope(objective, len(formula.names))
-    given = start is not None and len(start) == len(default)
-    scale = _typed_scale(objective, np.array(start) if given else default)
-    return Problem(formula.names, objective, default, scale, formula=formula.text)
+    points = [np.array(start) for start in starts if len(start) == len(default)] or [default]
+    scales = [_scale_from(objective, point) for point in points]
+    problem = Problem(formula.names, objective, default, lambda w: np.min([scale(w) for scale in scales], axis=0))
+    return _solved_if_quadratic(replace(problem, formula=formula.text), formula)
 
 
-def _typed_scale(objective: FormulaValue, start: Array) -> Callable[[Array], Array]:
+def _scale_from(objective: FormulaValue, start: Array) -> Callable[[Array], Array]:
     """As far as the start is from the nearest minimum or, with none, from zero; more once a run goes further."""
     size = float(np.abs(start).max()) or 1.0
 
@@ -84,7 +85,22 @@ def _named(name: str, function: Function) -> Problem:
     start = np.array(function.start, float)
     problem = Problem(formula.names, FormulaValue(formula), start, lambda w: scale, window=function.window)
     minima = [local_minimum(problem.objective, np.array(near, float), problem.scale) for near in function.minima]
-    return replace(problem, minima=tuple(w for w in minima if w is not None), name=name, formula=formula.text)
+    problem = replace(problem, minima=tuple(w for w in minima if w is not None), name=name, formula=formula.text)
+    return _solved_if_quadratic(problem, formula)
+
+
+def _solved_if_quadratic(problem: Problem, formula: Formula) -> Problem:
+    """A quadratic bowl has one minimum and an exact critical rate, as least squares does."""
+    if formula.degree != 2:
+        return problem
+    n = len(problem.parameters)
+    slope = problem.objective.gradient(np.zeros(n))
+    stride = 2.0 ** np.frexp(np.abs(slope).max())[1].clip(0, 200)  # long enough not to be lost beside the slope
+    hessian = (problem.objective.gradient(stride * np.eye(n)) - slope) / stride
+    if not (np.isfinite(hessian).all() and (curvatures := np.linalg.eigvalsh(hessian))[0] > 1e-13 * curvatures[-1] > 0):
+        return problem
+    minimum = np.asarray(np.linalg.solve(hessian, -slope) + 0.0, float)
+    return replace(problem, minima=(minimum,), root=np.asarray(np.linalg.cholesky(hessian).T, float))
 
 
 def _on_a_slope(objective: FormulaValue, variables: int) -> Array:

@@ -7,12 +7,12 @@ import numpy as np
 
 from gdanim.dataset import Dataset
 from gdanim.errors import SceneError
-from gdanim.fit.minima import local_minimum
 from gdanim.fit.objectives import CONVENTIONS, Array, LogLoss, Objective, SquaredError, sigmoid
 from gdanim.fit.problem import Model, Problem, Rows
 
 Basis = Callable[[Array], Array]  # rows of features -> rows of terms
 
+RANK_TOLERANCE = 1e-13
 LOGIT_SCALE = 4  # the S-curve does its rising within about this much
 
 
@@ -87,11 +87,32 @@ def log_loss(data: Dataset, basis: Basis, names: tuple[str, ...]) -> Problem:
         return terms.problem(scaled, model, LogLoss(signed), LOGIT_SCALE)
 
     standard = posed(True)
-    if (minimum := local_minimum(standard.objective, standard.start, standard.scale)) is None:
+    if (minimum := _logistic_minimum(LogLoss(signs * terms.design(data.features, True)))) is None:
         return _joined(posed(False), replace(standard, no_optimum="separable"))
     if not _independent(terms.reduced()):
         return _joined(posed(False), replace(standard, no_optimum="duplicate"))
     return _joined(posed(False), replace(standard, minima=(minimum,)))
+
+
+def _logistic_minimum(loss: LogLoss) -> Array | None:
+    """Newton's method, as reweighted least squares. None if the classes are separable.
+
+    Then the logits grow at every step, for ever or until the rows that tell a direction have no weight left.
+    """
+    a, w = loss.signed, np.zeros(loss.signed.shape[1])
+    singular = np.linalg.svd(a, compute_uv=False)
+    weakest = int((singular > RANK_TOLERANCE * singular[0]).sum()) - 1
+    for _ in range(100):
+        z = a @ w
+        weighted, pull = a / (2 * np.cosh(z / 2))[:, None], np.exp(np.minimum(z / 2, 300))
+        step, _, _, left = np.linalg.lstsq(weighted, -pull, rcond=RANK_TOLERANCE)
+        if left[weakest] / left[0] <= 1e-7 * singular[weakest] / singular[0]:  # its square is rounding
+            return None
+        if (np.abs(a @ step) <= 1e-6 * (1 + np.abs(z))).all():
+            return np.asarray(w + step)
+        highest = loss.cost(w) * (1 + 1e-12)
+        w = next((lower for half in range(60) if loss.cost(lower := w + step / 2**half) <= highest), w)
+    return None
 
 
 def spread(y: Array) -> float:
@@ -102,7 +123,7 @@ def spread(y: Array) -> float:
 
 def _independent(r: Array) -> bool:
     singular = np.linalg.svd(r, compute_uv=False)
-    return len(singular) == r.shape[1] and bool(singular[-1] > 1e-13 * singular[0])
+    return len(singular) == r.shape[1] and bool(singular[-1] > RANK_TOLERANCE * singular[0])
 
 
 def _joined(raw: Problem, standard: Problem) -> Problem:

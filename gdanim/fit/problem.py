@@ -71,6 +71,9 @@ class Problem:
         return gradient if self.to_standard is None else gradient @ self.to_standard
 
     def data_scale(self, w: Array) -> Array:
+        """The scale in data units. A function has no units, and a far start does not make 1 a small number."""
+        if self.model is None:
+            return np.minimum(self.scale(w), 1)
         return self.scale(w) if self.to_standard is None else self.scale(w) / self.to_standard.diagonal()
 
     def hessian(self, w: Array) -> Array:

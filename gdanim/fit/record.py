@@ -28,7 +28,7 @@ def record(
 ) -> Recording:
     """`replay` gives someone else's iterates, given the names of the parameters."""
     if data is None:
-        problem = function_problem(options.function or "", options.of_run("start", 0))
+        problem = function_problem(options.function or "", options.start)
     else:
         problem = model_problem(options.model, data, options.cost)
     if replay is None:
@@ -37,7 +37,7 @@ def record(
     else:
         iterates = replay(problem.parameters)
         start = _checked(problem, iterates[0], "replay")
-        problem = problem if data else function_problem(options.function or "", tuple(start))
+        problem = problem if data else function_problem(options.function or "", [start.tolist()])
         descents, steps = [Descent(Setup(problem, start), iter(iterates[1:]))], _replay_steps(options, iterates)
     snapshots = pacing.every_nth(steps, options.every) if options.every else pacing.paced(steps, options.max_frames)
     runs = [_run(descent, steps, options.of_run("label", index)) for index, descent in enumerate(descents)]

@@ -20,9 +20,16 @@ def reproducible_until(problem: Problem, run: Run, frames: Frames, snapshots: Se
         return None
     gradient, random = run.setup.gradient(), np.random.RandomState(0)
 
+    # A sum over rows that cancels to nothing keeps the noise of its terms, and Adam makes a full step of that.
+    start, scale = run.path[0], run.problem.scale(run.path[0])
+    terms = (
+        np.abs(run.problem.sketch.gradient(start) * scale).max() / scale + np.abs(run.problem.hessian(start)) @ scale
+    )
+    floor = terms / 10 if problem.model else 0
+
     def noisy(w: Array) -> Array:
-        before, after = 1 + NOISE * random.uniform(-1, 1, (2, len(w)))
-        return np.asarray(gradient(w * before) * after)
+        before, after, added = NOISE * random.uniform(-1, 1, (3, len(w)))
+        return np.asarray(gradient(w * (1 + before)) * (1 + after) + added * floor)
 
     trajectory = Descent(run.setup, run.setup.iterates(noisy)).until(snapshots[-1])
     twin = Frames.of(run.problem, run.setup.start, trajectory, snapshots)

@@ -63,11 +63,13 @@ def _scene_differences(baseline: stored.Baseline, recording: SceneRecording, tol
     if baseline.optimum is None or problem.optimum is None:
         same = baseline.optimum is None and problem.optimum is None
     else:
-        # The optimum of an ill-conditioned fit is known only as well as its largest parameter.
+        # The optimum of an ill-conditioned fit is known to fewer digits, and only as well as its largest parameter.
         scale = problem.scale(problem.optimum)
         noise = scale * (np.abs(problem.optimum) / scale).max(initial=1e-3)
         pairs = zip(baseline.optimum.params, problem.optimum.tolist(), noise, strict=True)
-        same = all(_same(a, b, tolerance, floor) for a, b, floor in pairs)
+        root = (problem.standardised or problem).root
+        known_to = 0 if root is None else min(1e-14 * float(np.linalg.cond(root)), 0.1)
+        same = all(_same(a, b, max(tolerance, known_to), floor) for a, b, floor in pairs)
     if not same:
         now = None if problem.optimum is None else problem.optimum.tolist()
         yield _change("the optimum", baseline.optimum and baseline.optimum.params, now)

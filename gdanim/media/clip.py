@@ -85,7 +85,8 @@ class Clip:
             parts = self._file.parts
             below = parts[::-1].index(folder) if folder in parts else 1
             return quote(os.fsencode("/".join(["", folder, *parts[-below:]])))
-        file, base = self._file.resolve(), (base or Path()).resolve()
+        # Not resolved: where a symbolic link leads is the author's own affair.
+        file, base = (Path(os.path.abspath(path)) for path in (self._file, base or Path()))  # noqa: PTH100
         # The way to an absolute path elsewhere would spell out the author's folders.
         if file.anchor != base.anchor or (self._file.is_absolute() and not file.is_relative_to(base)):
             return quote(os.fsencode(file.name))

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from gdanim.errors import SceneError
-from gdanim.files import writing
+from gdanim.files import move_all, writing
 from gdanim.media import Clip
 from gdanim.post.figures import SNIPPETS, Figure, naming
 from gdanim.scene import Scene
@@ -35,8 +35,7 @@ def build_post(
             ]
             sections = [_section(figure, clips, folder) for figure, clips in zip(figures, drawn, strict=True)]
             (staging / SNIPPETS).write_bytes("\n".join(sections).encode())
-            for file in list(staging.iterdir()):
-                file.replace(folder / file.name)
+            move_all(staging, folder)
     return [clip for clips in drawn for clip in clips]
 
 

@@ -53,3 +53,12 @@ def test_alt_text_is_made_of_the_runs_numbers(folder):
     alt = scene.save("a.png").alt
     for words in ("2 rows", "500 steps", "α = 0.5", "from 8.5 to", "h(x) = 1.000 + 2.000x"):
         assert words in alt
+
+
+@pytest.mark.parametrize("offset", [0, 2e4, 1.7e9])
+def test_the_equation_as_shown_gives_the_line_as_drawn(offset):
+    x = LINE["x"] + offset
+    film = Scene(x=x, y=LINE["y"]).film()
+    intercept, slope = re.search(r"h\(x\) = (\S+) \+ (\S+)x", film.caption(film.steps[-1]).replace("−", "-")).groups()
+    best = np.polyval(np.polyfit(LINE["x"], LINE["y"], 1), LINE["x"])
+    assert float(intercept) + float(slope) * x == pytest.approx(best, abs=0.03)

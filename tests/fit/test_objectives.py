@@ -86,3 +86,31 @@ def test_named_functions_know_all_their_listed_minima(name):
     for minimum, roughly in zip(problem.minima, FUNCTIONS[name].minima, strict=True):
         assert minimum == approx(roughly, abs=0.1)
         assert problem.objective.gradient(minimum) == approx(0, abs=1e-9)
+
+
+def test_one_wild_x_does_not_make_classes_separable():
+    tame, wild = (problem_of(x=[1, 2, 3, 4, 5, far], y=[0, 1, 0, 1, 1, 1], model="logistic") for far in (100, 1e6))
+    assert wild.optimum == approx(tame.optimum, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("function", "critical"),
+    [
+        ("booth", 1 / 9),
+        ("(x - 1e9)^2/sqrt(4)", 2),
+        ("x^2 + y^2 - x*y", 2 / 3),
+        ("x^2 - y^2", None),
+        ("x^2 + abs(x)", None),
+    ],
+)
+def test_only_a_quadratic_bowl_has_a_critical_rate(function, critical):
+    assert only_run(function=function, lr=0.01, steps=1).setup.critical_lr == approx(critical)
+
+
+def test_classes_are_separable_just_when_their_ranges_do_not_overlap():
+    for seed in range(300):
+        random = np.random.RandomState(seed)
+        x, y = random.randint(-4, 5, 8), np.arange(8) % 2
+        x = np.where(y, np.maximum(x, random.randint(-4, 2)), np.minimum(x, random.randint(-1, 4)))
+        apart = x[y == 0].max() <= x[y == 1].min() or x[y == 1].max() <= x[y == 0].min()
+        assert (problem_of(x=x, y=y, model="logistic").optimum is None) == apart, x

@@ -138,3 +138,16 @@ def test_only_an_update_writes(monkeypatch):
     monkeypatch.setenv("GDANIM_UPDATE", "1")
     assert_frames_match(scene, "new/base.json")
     assert json.loads(Path("new/base.json").read_text()) == scene.record().to_dict()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"x": X - X.mean(), "y": Y - Y.mean(), "optimizer": "adam", "lr": 0.1},
+        {"x": np.arange(1990, 2014), "y": Y, "model": "poly:5", "scale": "on", "lr": 0.1},
+    ],
+    ids=["a gradient that cancels", "an ill-conditioned optimum"],
+)
+def test_the_order_of_the_rows_raises_no_alarm(options):
+    baseline = store(Scene(**options, steps=50).record().to_dict())
+    assert_frames_match(Scene(**options | {"x": options["x"][::-1], "y": options["y"][::-1]}, steps=50), baseline)

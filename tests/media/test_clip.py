@@ -1,3 +1,4 @@
+import os
 import re
 from base64 import b64decode
 from html.parser import HTMLParser
@@ -73,3 +74,9 @@ def test_a_notebook_holds_the_file(media_type):
     (clip,) = publish(make_film(2), [Path(media_type.replace("/", "."))])
     ((_, attributes),) = elements(clip._repr_html_())
     assert b64decode(attributes["src"].removeprefix(f"data:{media_type};base64,")) == clip.path.read_bytes()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="makes a symbolic link")
+def test_a_link_does_not_tell_where_a_linked_folder_leads(tmp_path_factory):
+    Path("images").symlink_to(tmp_path_factory.mktemp("private"))
+    assert clip_of("images/a.gif").markdown().endswith("(images/a.gif)")

@@ -55,3 +55,10 @@ def test_a_figure_that_fails_while_drawing_changes_nothing(gdanim):
 @pytest.mark.parametrize(("file", "figures"), [("examples/post.toml", 6), ("docs/gallery.toml", 16)])
 def test_the_posts_that_ship_are_sound(file, figures):
     assert len(read_post(ROOT / file, Path("unused"), {})) == figures
+
+
+def test_a_folder_in_the_way_of_one_file_keeps_all_the_older_ones(gdanim):
+    Path("out/figures.md").mkdir(parents=True)
+    Path("out/a.gif").write_text("older")
+    result = gdanim("build", post("[figure.a]"), "-o", "out")
+    assert (result.status, "figures.md" in result.err, Path("out/a.gif").read_text()) == (2, True, "older")
