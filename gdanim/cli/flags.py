@@ -76,7 +76,7 @@ def given(group: type[Options], values: dict[str, Any]) -> dict[str, Any]:
         if isinstance(value := values.get(name), bool) or (value and name in REPEATED):
             options[name] = value
         elif value:
-            is_list = isinstance(field.default, tuple) and name not in ("size", "predict")
+            is_list = isinstance(field.default, tuple) and name != "size"
             options[name] = ",".join(value) if is_list else value[-1]
     return options
 

@@ -33,11 +33,6 @@ class Actor:
     def path_in(self, problem: Problem) -> Array:
         return self.run.path if problem is self.run.problem else problem.from_data(self.run.params)
 
-    def predict(self, step: int, features: Array) -> Array:
-        model = self.run.problem.model
-        assert model is not None
-        return model.predict(self.run.path[step], features)
-
     @cached_property
     def framed(self) -> int:
         """How many of its steps the axes make room for: all, or a diverging run's first overshoots."""

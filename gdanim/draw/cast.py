@@ -57,6 +57,12 @@ class Cast:
             return tuple(self.notation.parameter + str(j).translate(SUBSCRIPTS) for j in numbers)
         return self.problem.parameters
 
+    def full_name(self, actor: Actor) -> str:
+        return self.words.comma.join(filter(None, [actor.name, actor.details]))
+
+    def sample_note(self, shown: int, rows: int) -> str:
+        return self.words.sample.format(f"{shown:,}", f"{rows:,}") if shown < rows else ""
+
     @property
     def formula(self) -> str:
         """As it would be printed: x² − 3·y."""

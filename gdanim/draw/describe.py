@@ -21,7 +21,7 @@ def alt_text(cast: Cast, step: int) -> str:
     else:
         sentences = [words.alt_function.format(formula=subtitle(cast), **opening)]
     for actor in cast.actors:
-        name = words.comma.join(filter(None, [actor.name, actor.details]))
+        name = cast.full_name(actor)
         first, last = (typeset(short(cost)) for cost in actor.run.costs[[0, actor.at(step)]])
         outcome = words.outcomes[actor.run.outcome]
         sentences.append(words.alt_run.format(name=name, outcome=outcome, first=first, last=last))

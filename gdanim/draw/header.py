@@ -98,8 +98,7 @@ def _solo(sheet: Sheet, actor: Actor, baseline: float) -> tuple[Update, float]:
         most = min(most - 1, 16)
     model = hypothesis(cast, actor, most)
     cost, longest = _cost_line(cast, actor)
-    settings = cast.words.comma.join(filter(None, [actor.name, actor.details]))
-    settings += f" · {cast.words.outcomes[actor.run.outcome]}"
+    settings = f"{cast.full_name(actor)} · {cast.words.outcomes[actor.run.outcome]}"
     size = sheet.mono_size(model(0) + " ", ROW_SIZE, width)
     model_text = sheet.lettering(MARGIN, baseline, size, actor.colour, bold=True)
     left, cost_width = MARGIN + sheet.measure_mono(model(0), size) + 30, sheet.measure_mono(longest, ROW_SIZE)

@@ -167,7 +167,7 @@ def heads(sheet: Sheet, ax: Axes, caption: Caption, paths: Sequence[Array], hub:
     seen = [np.maximum.accumulate(np.where(inside(ax, path), np.arange(len(path)), -1)) for path in paths]
     leaves = any(not inside(ax, path).all() for path in paths)
     centre = ax.viewLim.get_points().mean(axis=0)
-    label = caption.live(words, "", mono=False).showing(words) if leaves else None
+    label = caption.sign(words) if leaves else None
 
     def update(moment: Moment) -> Iterator[Artist]:
         away = None

@@ -21,5 +21,4 @@ def question(model: Model, x: tuple[float, ...]) -> str:
 
 @np.errstate(all="ignore")
 def prediction(run: Run, step: int, x: tuple[float, ...]) -> float:
-    assert run.problem.model is not None
-    return float(run.problem.model.predict(run.path[step], np.array([x]))[0])
+    return float(run.predict(step, np.array([x]))[0])

@@ -180,6 +180,10 @@ class Caption:
         self.right -= width + 12
         return lettering
 
+    def sign(self, words: str) -> Lettering:
+        """Words that come and go, in the colour of the run that they are about."""
+        return self.live(words, "", mono=False).showing(words)
+
     def notes(self, notes: Iterable[str]) -> None:
         room = self.right - self.left
         if (text := " · ".join(note for note in notes if note)) and room > 30:

@@ -67,12 +67,8 @@ class Terrain:
 
     @property
     def notes(self) -> list[str]:
-        words, model = self.cast.words, self.problem.model
-        sampled = model is not None and self.problem.rows_per_cost > SAMPLE_ROWS
-        return [
-            words.standardised if self.problem.scaled else "",
-            words.sample.format(f"{SAMPLE_ROWS:,}", f"{model.data.rows:,}") if model and sampled else "",
-        ]
+        scaling = self.cast.words.standardised if self.problem.scaled else ""
+        return [scaling, self.cast.sample_note(SAMPLE_ROWS, self.problem.rows_per_cost)]
 
     def costs(self, x: Array, y: Array) -> Array:
         points = np.tile(self.anchor, (*x.shape, 1))

@@ -1,7 +1,9 @@
 """Turn `small`, `good` and `large` into a learning rate for this very problem."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -20,12 +22,21 @@ WATCHABLE = 110  # steps: a run that arrives sooner is over before the eye has f
 TRIAL_STEPS = (200, 1200)
 
 
-def resolve(word: str, setup: Setup) -> float:
-    """The rate that a word means, in two digits, so that it can be typed back."""
-    if word == "large":
-        return _large(setup)
-    good = _two_digits(_good_on_a_quadratic(setup.problem) if setup.critical_lr else _good_by_trial(setup))
-    return good if word == "good" else _small(replace(setup, lr=good))
+class Rates:
+    """What each word means for one setup, in two digits, so that it can be typed back. `good` is sought once."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    def named(self, word: str) -> float:
+        if word == "small":
+            return _small(replace(self.setup, lr=self.good))
+        return self.good if word == "good" else _large(self.setup, lambda: self.good)
+
+    @cached_property
+    def good(self) -> float:
+        setup = self.setup
+        return _two_digits(_good_on_a_quadratic(setup.problem) if setup.critical_lr else _good_by_trial(setup))
 
 
 def plain_steps(problem: Problem) -> float:
@@ -119,14 +130,14 @@ def _small(good: Setup) -> float:
     return lr
 
 
-def _large(setup: Setup) -> float:
+def _large(setup: Setup, good: Callable[[], float]) -> float:
     if critical := setup.critical_lr:
         return _two_digits(1.03 * critical, up=True)
     assert setup.optimizer is not None
     if not setup.optimizer.bounded:
         rates = _ladder(setup)
         costs = setup.problem.costs(_trial(setup, rates, TRIAL_STEPS[0])[-20:], sketch=True)
-        wild = ~(costs.max(axis=0) <= setup.problem.sketch.cost(setup.origin)) & (rates > _good_by_trial(setup))
+        wild = ~(costs.max(axis=0) <= setup.problem.sketch.cost(setup.origin)) & (rates > good())
         if wild.any():
             return float(rates[wild.argmax()])
     raise SceneError(f"lr: 'large' means nothing for {setup.optimizer.name} here: no rate blows it up. Give a number.")

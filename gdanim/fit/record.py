@@ -81,6 +81,7 @@ def _setups(options: RunOptions, problem: Problem) -> list[Setup]:
     auto = "on" if all(isinstance(lr, str) for lr in options.lr) and crawls(problem) else "off"
     rows = problem.model.data.rows if problem.model else 0
     setups = []
+    words: dict[object, rates.Rates] = {}  # shared by the runs that differ only in their rate
     for run in range(options.runs):
         lr, start, method, batch, scale = (
             options.of_run(name, run) for name in ("lr", "start", "optimizer", "batch", "scale")
@@ -96,7 +97,9 @@ def _setups(options: RunOptions, problem: Problem) -> list[Setup]:
             batch=None if batch in ("all", rows) else batch,
             seed=options.seed,
         )
-        setups.append(replace(setup, lr=rates.resolve(lr, setup) if isinstance(lr, str) else lr))
+        settings = (start, id(method) if callable(method) else method, setup.momentum, setup.batch, scaled)
+        meaning = words.setdefault(settings, rates.Rates(setup))
+        setups.append(replace(setup, lr=meaning.named(lr) if isinstance(lr, str) else lr))
     if options.momentum and not any(setup.optimizer and setup.optimizer.takes_momentum for setup in setups):
         raise SceneError("momentum: no optimizer here has any. Add --optimizer momentum, nesterov or adam.")
     return setups

@@ -40,6 +40,11 @@ class Run:
         params[0] = self.setup.start  # as it was given, not as it comes back from scaling
         return params
 
+    def predict(self, step: int, features: Array) -> Array:
+        """The model's answer at a step, for rows of features in data units."""
+        assert self.problem.model is not None
+        return self.problem.model.predict(self.path[step], features)
+
     @property
     def settings(self) -> dict[str, object]:
         """What may tell it from the other runs, by option name."""

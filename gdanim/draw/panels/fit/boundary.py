@@ -40,11 +40,13 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     caption = Caption(sheet, cell)
     steps = cast.recording.snapshots
     missing = any(not len(_crossings(ax, actor.run.params[actor.at(step)])) for actor in cell.actors for step in steps)
-    note = caption.live(cast.words.no_boundary, "", mono=False).showing(cast.words.no_boundary) if missing else None
+    note = caption.sign(cast.words.no_boundary) if missing else None
     updates = [rows.answers(sheet, caption, model)]
     if cell.y_axis and y.classes:
         key = cast.words.classes.format(*map(cast.named, y.classes[::-1]))
-        caption.notes([key, rows.sample_note(cast, model), "" if best is None else cast.words.best_fit])
+        caption.notes(
+            [key, cast.sample_note(len(model.sample), model.data.rows), "" if best is None else cast.words.best_fit]
+        )
     for actor in cell.actors:
         updates.append(rows.batch(ax, actor, lambda batch, step: (a.values[batch], b.values[batch])))
         updates.append(_boundary(ax, cast, actor, note))

@@ -19,8 +19,6 @@ from gdanim.draw.ticks import Ticks
 from gdanim.fit.objectives import Array
 from gdanim.fit.problem import Model
 
-FEW_ROWS = 60
-
 
 def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     cast, look, theme = sheet.cast, sheet.cast.look, sheet.cast.theme
@@ -38,10 +36,10 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     if best.model and best.optimum is not None:
         heights = best.model.predict(best.optimum, grid[:, None])
         ax.plot(grid, heights, color=theme.muted, linewidth=1.3, dashes=(4, 3), zorder=2.1)
-    few = model.data.rows <= FEW_ROWS and len(cell.actors) == 1 and not y.classes
     updates = []
-    if few if look.residuals is None else look.residuals:
-        updates += [_residuals(ax, cast, actor, *shown) for actor in cell.actors]
+    # Classes lie on two lines, where residuals only clutter: there they must be asked for.
+    if look.residuals if y.classes else rows.wants_residuals(cast, cell, model.data.rows):
+        updates += [rows.residuals(ax, cast, actor, *shown, shown[0][:, None], width=1.7) for actor in cell.actors]
         updates.append(marks.on_top(marks.line(ax, *shown, **style)))
     else:
         ax.plot(*shown, **style)
@@ -49,10 +47,16 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     caption = Caption(sheet, cell)
     updates.append(rows.answers(sheet, caption, model))
     leaves = any(_side(ax, a, a.at(step), over_data) for a in cell.actors for step in cast.recording.snapshots)
-    away = caption.live(cast.words.off_chart, "", mono=False).showing(cast.words.off_chart) if leaves else None
+    away = caption.sign(cast.words.off_chart) if leaves else None
     if cell.y_axis:
         days = cast.words.days if x.dates else ""
-        caption.notes([rows.sample_note(cast, model), days, cast.words.best_fit if best.optimum is not None else ""])
+        caption.notes(
+            [
+                cast.sample_note(len(model.sample), model.data.rows),
+                days,
+                cast.words.best_fit if best.optimum is not None else "",
+            ]
+        )
     for actor in cell.actors:
         updates.append(rows.batch(ax, actor, lambda batch, step: (x.values[batch], y.values[batch])))
         updates.append(_curve(ax, cast, actor, grid, over_data, away, marked=len(cell.actors) > 1))
@@ -62,7 +66,7 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
 
 
 def _heights(actor: Actor, step: int, x: Array) -> Array:
-    return actor.predict(step, x[:, None])
+    return actor.run.predict(step, x[:, None])
 
 
 def _side(ax: Axes, actor: Actor, step: int, x: Array) -> int:
@@ -112,19 +116,6 @@ def _curve(
                 yield away
         elif marked and low <= (height := _heights(actor, step, badge)[0]) <= high:
             yield head.at(badge[0], height)
-
-    return update
-
-
-def _residuals(ax: Axes, cast: Cast, actor: Actor, x: Array, y: Array) -> Update:
-    gaps = marks.line(ax, color=mix(cast.theme.ground, actor.colour, 0.36), linewidth=1.7, solid_capstyle="butt")
-    across, breaks = np.repeat(x, 3), np.full(len(x), np.nan)
-
-    def update(moment: Moment) -> Iterator[Artist]:
-        if (step := actor.at(moment.step)) < actor.gone:
-            ends = np.clip(_heights(actor, step, x), *ax.get_ylim())
-            gaps.set_data(across, np.column_stack([y, ends, breaks]).ravel())
-            yield gaps
 
     return update
 

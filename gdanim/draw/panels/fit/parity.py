@@ -13,7 +13,6 @@ from gdanim.draw.cast import Cast
 from gdanim.draw.framing import holding, padded
 from gdanim.draw.panels.fit import rows
 from gdanim.draw.sheet import Caption, Cell, Moment, Sheet, Update
-from gdanim.draw.theme import mix
 from gdanim.draw.ticks import Ticks
 from gdanim.fit.objectives import Array
 from gdanim.fit.problem import Model, Rows
@@ -32,11 +31,13 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
         actual = actual + np.random.RandomState(0).uniform(-0.25, 0.25, len(actual))  # spread out, to be seen
         across = replace(across, limits=(-0.5, 1.5), ticks=lambda limits, most: Ticks([0, 1], classes))
     ends = [
-        actor.predict(actor.run.last, features[shown])
+        actor.run.predict(actor.run.last, features[shown])
         for actor in cast.actors
         if actor.run.outcome.status == "converged"
     ]
-    limits = holding(np.concatenate([y.values, *ends]), [actor.predict(0, features[shown]) for actor in cast.actors])
+    limits = holding(
+        np.concatenate([y.values, *ends]), [actor.run.predict(0, features[shown]) for actor in cast.actors]
+    )
     title = words.probability.format(classes[1]) if classes else words.predicted
     ax = sheet.axes(cell, across, rows.scale(cast, replace(y, name=title), limits, look.ylim, look.ylabel))
     perfect = ([-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]) if classes else (across.limits, across.limits)
@@ -45,32 +46,24 @@ def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
     caption = Caption(sheet, cell)
     updates = [rows.answers(sheet, caption, model)]
     if cell.y_axis:
-        sample = words.sample.format(f"{len(shown):,}", f"{model.data.rows:,}") if len(shown) < model.data.rows else ""
-        caption.notes([sample, words.perfect])
+        caption.notes([cast.sample_note(len(shown), model.data.rows), words.perfect])
     for actor in cell.actors:
 
         def place(chosen: Rows, step: int, actor: Actor = actor) -> tuple[Array, Array]:
-            return actual[chosen], actor.predict(step, features[chosen])
+            return actual[chosen], actor.run.predict(step, features[chosen])
 
-        residuals = not classes and (
-            len(shown) <= 60 and len(cell.actors) == 1 if look.residuals is None else look.residuals
-        )
-        updates += [_dots(ax, cast, actor, actual[shown], features[shown], residuals), rows.batch(ax, actor, place)]
+        if not classes and rows.wants_residuals(cast, cell, len(shown)):
+            updates.append(rows.residuals(ax, cast, actor, actual[shown], actual[shown], features[shown], width=1.5))
+        updates += [_dots(ax, cast, actor, actual[shown], features[shown]), rows.batch(ax, actor, place)]
     return marks.together(updates)
 
 
-def _dots(ax: Axes, cast: Cast, actor: Actor, actual: Array, features: Array, residuals: bool) -> Update:
+def _dots(ax: Axes, cast: Cast, actor: Actor, actual: Array, features: Array) -> Update:
     dots = marks.line(ax, **rows.dot_style(cast, len(actual), actor.colour, actor.marker))
-    gaps = marks.line(ax, color=mix(cast.theme.ground, actor.colour, 0.36), linewidth=1.5, solid_capstyle="butt")
     head, (low, high), middle = marks.Head(ax, cast.theme, actor), ax.get_ylim(), sum(ax.get_xlim()) / 2
 
     def update(moment: Moment) -> Iterator[Artist]:
-        step = actor.at(moment.step)
-        predicted = actor.predict(step, features)
-        if residuals and step < actor.gone:
-            ends = np.column_stack([actual, np.clip(predicted, low, high), np.full(len(actual), np.nan)])
-            gaps.set_data(np.repeat(actual, 3), ends.ravel())
-            yield gaps
+        predicted = actor.run.predict(actor.at(moment.step), features)
         dots.set_data(actual, predicted)
         yield dots
         if not low <= (typical := np.median(predicted)) <= high:

@@ -1,4 +1,4 @@
-"""What the views of a fit share: the rows as dots, the current batch, and the prediction in the caption."""
+"""What the views of a fit share: dots, residuals, the current batch, and the prediction in the caption."""
 
 from collections.abc import Callable, Iterator
 
@@ -12,10 +12,13 @@ from gdanim.draw.actor import Actor
 from gdanim.draw.cast import Cast
 from gdanim.draw.numbers import steady
 from gdanim.draw.predictions import prediction, question
-from gdanim.draw.sheet import Caption, Moment, Scale, Sheet, Update
+from gdanim.draw.sheet import Caption, Cell, Moment, Scale, Sheet, Update
+from gdanim.draw.theme import mix
 from gdanim.draw.ticks import date_ticks, number_ticks
 from gdanim.fit.objectives import Array
-from gdanim.fit.problem import SAMPLE_ROWS, Model, Range, Rows
+from gdanim.fit.problem import Model, Range, Rows
+
+FEW_ROWS = 60
 
 
 def scale(cast: Cast, column: Column, limits: Range, chosen: tuple[float, ...] | None, title: str | None) -> Scale:
@@ -29,14 +32,28 @@ def scale(cast: Cast, column: Column, limits: Range, chosen: tuple[float, ...] |
 
 def dot_style(cast: Cast, rows: int, colour: str, marker: str = "o") -> marks.Style:
     """Smaller and lighter as they crowd."""
-    size, alpha = (7.5, 1) if rows <= 60 else (6.2, 1) if rows <= 250 else (4, 0.6) if rows <= 1000 else (3, 0.4)
+    size, alpha = (7.5, 1) if rows <= FEW_ROWS else (6.2, 1) if rows <= 250 else (4, 0.6) if rows <= 1000 else (3, 0.4)
     edge = {"markeredgecolor": cast.theme.ground, "markeredgewidth": 0.7 if alpha == 1 else 0}
     return {"linestyle": "", "marker": marker, "markersize": size, "alpha": alpha, "color": colour} | edge
 
 
-def sample_note(cast: Cast, model: Model) -> str:
-    rows = model.data.rows
-    return cast.words.sample.format(f"{SAMPLE_ROWS:,}", f"{rows:,}") if rows > SAMPLE_ROWS else ""
+def wants_residuals(cast: Cast, cell: Cell, rows: int) -> bool:
+    """As the user says or else, for one run on few rows, yes."""
+    return rows <= FEW_ROWS and len(cell.actors) == 1 if cast.look.residuals is None else cast.look.residuals
+
+
+def residuals(ax: Axes, cast: Cast, actor: Actor, x: Array, y: Array, features: Array, width: float) -> Update:
+    """Strokes from each (x, y), up or down to the run's prediction for that row."""
+    gaps = marks.line(ax, color=mix(cast.theme.ground, actor.colour, 0.36), linewidth=width, solid_capstyle="butt")
+    across, breaks = np.repeat(x, 3), np.full(len(x), np.nan)
+
+    def update(moment: Moment) -> Iterator[Artist]:
+        if (step := actor.at(moment.step)) < actor.gone:
+            ends = np.clip(actor.run.predict(step, features), *ax.get_ylim())
+            gaps.set_data(across, np.column_stack([y, ends, breaks]).ravel())
+            yield gaps
+
+    return update
 
 
 def batch(ax: Axes, actor: Actor, place: Callable[[Rows, int], tuple[Array, Array]]) -> Update:
