@@ -4,34 +4,24 @@ import os
 import reprlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import PrivateAttr, model_validator
 
-from gdanim import scenefile
-from gdanim.data import read_iterates
-from gdanim.delivery import Delivery
-from gdanim.draw.look import Look
 from gdanim.errors import SceneError
 from gdanim.files import protect
-from gdanim.film import Film, Pixels
 from gdanim.fit.functions import FUNCTIONS
-from gdanim.fit.optimizers import name_of
-from gdanim.fit.options import PER_RUN, RunOptions
-from gdanim.fit.record import record
 from gdanim.fit.recording import Recording
 from gdanim.frames.export import SceneRecording
 from gdanim.media import Clip, check_outputs, publish
-from gdanim.source import READING_OPTIONS, Source, are_values
-
-# An option, those that cannot stand beside it, and why.
-CONFLICTS = (
-    ("function", ("data", "x", "y", "model", "cost", "batch", "predict"), "a function has no rows"),
-    ("replay", ("lr", "start", "optimizer", "momentum", "batch", "scale"), "a replay's steps are already taken"),
-    ("every", ("max_frames",), "each of them picks the frames"),
-)
+from gdanim.media.film import Film, Pixels
+from gdanim.options import scenefile
+from gdanim.options.conflicts import overlay, refuse_conflicts
+from gdanim.options.delivery import Delivery
+from gdanim.options.look import Look
+from gdanim.options.runs import RunOptions
+from gdanim.options.source import Source
 
 
 class Scene(Look, RunOptions, Source):
@@ -48,7 +38,7 @@ class Scene(Look, RunOptions, Source):
         origin = None
         if all(options.get(name) is None for name in ("data", "x", "y", "function", "replay")):
             origin = scenefile.locate(scenefile.DEFAULT_SCENE)
-            options = scenefile.overlay(scenefile.read_scene(origin), options)
+            options = overlay(scenefile.read_scene(origin), options)
         super().__init__(**options)
         self._origin = origin
 
@@ -59,22 +49,20 @@ class Scene(Look, RunOptions, Source):
         layer = scenefile.read_scene(path)
         # A table is one more option among the others, not a layer that they may replace.
         is_table = path.suffix.lower() != ".toml"
-        scene = cls(**(layer | options if is_table else scenefile.overlay(layer, options)))
+        scene = cls(**(layer | options if is_table else overlay(layer, options)))
         scene._origin = path
         return scene
 
     def record(self) -> SceneRecording:
         """Run the descent. Draws nothing, and never imports matplotlib."""
-        data = None if self.function is not None else self.dataset(classes=self._classifies)
-        recording = record(self, data, None if self.replay is None else partial(read_iterates, self.replay))
-        return SceneRecording(recording.problem, recording.runs, recording.snapshots, self._plain_options())
+        return SceneRecording.of(self, self)
 
     def film(self, recording: Recording | None = None) -> Film:
         """The animation, checked and ready to draw."""
-        from gdanim.draw.direct import direct  # matplotlib loads here
+        from gdanim.draw.animation import animate  # matplotlib loads here
 
         sample_data = isinstance(self.data, Path) and self.data.resolve().parent == scenefile.BUILT_IN
-        return direct(recording or self.record(), self, sample_data)
+        return animate(recording or self.record(), self, sample_data)
 
     def images(self) -> Iterator[Pixels]:
         """An (H, W, 3) array for each frame, yours to keep."""
@@ -99,10 +87,10 @@ class Scene(Look, RunOptions, Source):
         return recording, [replace(clip, notes=film.notes + clip.notes) for clip in clips]
 
     def __repr__(self) -> str:
-        return f"Scene({', '.join(f'{name}={reprlib.repr(value)}' for name, value in self._given().items())})"
+        return f"Scene({', '.join(f'{name}={reprlib.repr(value)}' for name, value in self.given().items())})"
 
     def to_toml(self) -> str:
-        return scenefile.to_toml(self._given(), self._origin)
+        return scenefile.to_toml(self.given(), self._origin)
 
     @property
     def name(self) -> str:
@@ -117,38 +105,7 @@ class Scene(Look, RunOptions, Source):
     def inputs(self) -> list[Path]:
         return [*self.files, *([self._origin] if self._origin else [])]
 
-    @property
-    def _classifies(self) -> bool:
-        return self.model.strip().lower() == "logistic"
-
-    def _given(self) -> dict[str, Any]:
-        """The options that were set, as a user would write them."""
-        given = {name: getattr(self, name) for name in type(self).model_fields if name in self.model_fields_set}
-        given |= {name: given[name][0] for name in (*PER_RUN, "predict") if len(given.get(name, ())) == 1}
-        return given | ({"size": "{}x{}".format(*self.size)} if "size" in given else {})
-
-    def _plain_options(self) -> dict[str, Any]:
-        """As frame data shows them: no arrays, and files and generators by name only."""
-
-        def plain(value: Any) -> Any:
-            if isinstance(value, list | tuple):
-                return [plain(item) for item in value]
-            return value.name if isinstance(value, Path) else name_of(value) if callable(value) else value
-
-        arrays = {"x", "y"} if are_values(self.y) else set()
-        arrays |= {name for name in ("data", "replay") if not isinstance(getattr(self, name), Path)}
-        return {name: plain(value) for name, value in self._given().items() if name not in arrays}
-
     @model_validator(mode="after")
     def _no_conflicts(self) -> Self:
-        given = self.model_fields_set
-        for option, others, reason in CONFLICTS:
-            if option in given and (other := next((name for name in others if name in given), None)):
-                raise ValueError(f"{option} and {other} cannot go together: {reason}.")
-        if self._classifies and "cost" in given:
-            raise ValueError("cost and model logistic cannot go together: it always uses the mean log-loss.")
-        if "replay" in given and not given & {"data", "x", "function"}:
-            raise ValueError("replay needs the data or the function that its steps were taken on.")
-        if not isinstance(self.data, Path) and (other := next((n for n in READING_OPTIONS if n in given), None)):
-            raise ValueError(f"{other} says how to read a file, and data is not one.")
+        refuse_conflicts(self.given())
         return self

@@ -5,17 +5,19 @@ import sys
 import pytest
 from samples import ROOT
 
-BELOW_SCENE = {"data", "fit", "draw", "media", "frames", "source", "delivery", "scenefile"}
+BELOW_SCENE = {"formula", "data", "fit", "draw", "media", "frames", "options"}
 MAY_IMPORT = {
-    "data": set(),
-    "fit": set(),
-    "media": {"imageio", "av", "PIL"},
-    "draw": {"fit", "matplotlib"},
-    "frames": {"fit"},
+    "formula": set(),
+    "data": {"formula"},
+    "fit": {"formula", "data", "options", "scipy"},
+    "media": {"imageio", "av", "PIL", "matplotlib"},
+    "draw": {"formula", "data", "fit", "media", "options", "matplotlib"},
+    "frames": {"data", "fit", "options"},
     "post": BELOW_SCENE | {"scene"},
-    "cli": BELOW_SCENE | {"scene", "post", "click"},
+    "cli": BELOW_SCENE | {"scene", "post", "preview", "click"},
 }
-WATCHED = BELOW_SCENE | {"scene", "post", "cli", "click", "matplotlib", "imageio", "av", "PIL", "pandas", "polars"}
+LIBRARIES = {"click", "matplotlib", "scipy", "imageio", "av", "PIL", "pandas", "polars"}
+WATCHED = BELOW_SCENE | LIBRARIES | {"scene", "post", "preview", "cli"}
 
 
 def imported_by(part):

@@ -4,7 +4,7 @@ from pytest import approx
 from samples import ROOT
 
 from gdanim import Scene
-from gdanim.scenefile import built_in_scenes
+from gdanim.options.scenefile import built_in_scenes
 from gdanim.testing import assert_frames_match
 
 

@@ -7,7 +7,7 @@ import pytest
 from samples import LINE
 
 from gdanim import Scene, SceneError
-from gdanim.scenefile import built_in_scenes, overlay
+from gdanim.options.scenefile import built_in_scenes, overlay
 
 
 @pytest.mark.parametrize(

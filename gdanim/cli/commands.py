@@ -6,18 +6,19 @@ from typing import Any
 
 import click
 
-from gdanim import scenefile
 from gdanim.cli.flags import Command, flags, given, scene_from
 from gdanim.cli.progress import progress_bar
-from gdanim.cli.summary import describe_files, summarise
-from gdanim.delivery import Delivery
-from gdanim.draw.look import Look
+from gdanim.cli.summary import summarise
+from gdanim.cli.written import describe_files
 from gdanim.errors import SceneError
 from gdanim.files import protect, write_text
-from gdanim.fit.options import RunOptions
 from gdanim.frames.baseline import read_baseline, write_baseline
 from gdanim.frames.compare import TOLERANCE, compare
-from gdanim.source import Source
+from gdanim.options import scenefile
+from gdanim.options.delivery import Delivery
+from gdanim.options.look import Look
+from gdanim.options.runs import RunOptions
+from gdanim.options.source import Source
 
 FILE = click.Path(path_type=Path, readable=False)
 

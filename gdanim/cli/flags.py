@@ -6,18 +6,17 @@ from typing import Any, TypeVar
 import click
 from pydantic.fields import FieldInfo
 
-from gdanim.delivery import Delivery
-from gdanim.draw.look import Look
-from gdanim.fields import Options
-from gdanim.fit.options import PER_RUN, RunOptions
 from gdanim.frames.export import flag_value
+from gdanim.options.delivery import Delivery
+from gdanim.options.fields import REPEATED, Options
+from gdanim.options.look import Look
+from gdanim.options.runs import PER_RUN, RunOptions
+from gdanim.options.source import Source
 from gdanim.scene import Scene
-from gdanim.source import Source
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 SECTIONS: dict[type[Options], str] = {Source: "Data", RunOptions: "Runs", Look: "Look", Delivery: "Publishing"}
-REPEATED = ("x", "start", "label")  # their values may hold commas
 
 
 class Flag(click.Option):
@@ -73,7 +72,7 @@ def given(group: type[Options], values: dict[str, Any]) -> dict[str, Any]:
     """The flags of a group that were typed. A list may be built up by repeating its flag."""
     options = {}
     for name, field in group.model_fields.items():
-        if isinstance(value := values.get(name), bool) or (value and name in REPEATED):
+        if isinstance(value := values.get(name), bool) or (value and REPEATED in field.metadata):
             options[name] = value
         elif value:
             is_list = isinstance(field.default, tuple) and name != "size"

@@ -1,6 +1,6 @@
 """What a command says it did."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from gdanim.fit.record import crawls
 from gdanim.fit.recording import Run
 from gdanim.fit.verdict import Outcome
 from gdanim.frames.export import SceneRecording, flag_value
-from gdanim.media import Clip
 from gdanim.scene import Scene
 
 NO_OPTIMUM = {
@@ -50,15 +49,6 @@ def summarise(scene: Scene, recording: SceneRecording) -> Iterator[str]:
     }.items():
         yield f"Critical rate{' with scaling' * scaled}: {short(critical, 4)}. Above it, descent diverges."
     yield from _advice(recording)
-
-
-def describe_files(clips: Sequence[Clip]) -> Iterator[str]:
-    for clip in clips:
-        size = f"{clip.bytes / 1e6:.2f} MB" if clip.bytes >= 1e6 else f"{clip.bytes / 1e3:.0f} kB"
-        length = f", {clip.frames:,} frames, {clip.seconds:.1f} s" if clip.seconds else ""
-        length = f", {clip.frames:,} files" if clip.last_still else length
-        yield f"Wrote {clip.path} ({size}, {clip.size[0]}x{clip.size[1]}{length})"
-        yield from (f"  {note}" for note in clip.notes)
 
 
 def _chosen(scene: Scene, recording: SceneRecording) -> Iterator[str]:

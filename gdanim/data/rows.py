@@ -8,11 +8,11 @@ from gdanim.data.cells import quote
 from gdanim.data.choice import Key, choose
 from gdanim.data.classes import two_classes
 from gdanim.data.columns import Cells, parse
+from gdanim.data.dataset import Column, Dataset
 from gdanim.data.objects import columns_of, object_table
 from gdanim.data.reading import Reading
 from gdanim.data.sources import open_table
 from gdanim.data.table import MAX_ROWS, Body, Table, too_many_rows
-from gdanim.dataset import Column, Dataset
 from gdanim.errors import SceneError
 
 

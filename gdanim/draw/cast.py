@@ -6,13 +6,13 @@ from functools import cached_property
 from itertools import count
 
 from gdanim.draw.actor import Actor
-from gdanim.draw.look import Look
 from gdanim.draw.numbers import short, typeset
 from gdanim.draw.theme import MARKERS, THEMES, Theme
 from gdanim.draw.words import LANGUAGES, NOTATIONS, Notation, Words
 from gdanim.fit.models import SUBSCRIPTS, SUPERSCRIPTS
 from gdanim.fit.problem import Problem
 from gdanim.fit.recording import Recording, Run
+from gdanim.options.look import Look
 
 STATUS_COLOURS = {"diverged": 0, "unfinished": 1, "converged": 2}
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from gdanim.draw.panels import PANELS
-from gdanim.film import Size
+from gdanim.media.film import Size
 
 MARGIN = 24
 LEFT, BELOW, CAPTION = 64, 42, 20  # round a plot: its y axis, its x axis, its notes

@@ -10,7 +10,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 
 from gdanim.draw.fonts import font, hushed
-from gdanim.film import Pixels
+from gdanim.media.film import Pixels
 
 DESCENT, HEIGHT = 0.35, 1.45  # of a glyph's cell, in units of the font size
 

@@ -19,8 +19,8 @@ from gdanim.draw.layout import BELOW, CAPTION, GAP, LEFT, MARGIN, Box
 from gdanim.draw.lettering import Lettering, cell_width
 from gdanim.draw.ticks import Ticks, number_ticks
 from gdanim.draw.wrapping import fit_text
-from gdanim.film import Size
 from gdanim.fit.problem import Range
+from gdanim.media.film import Size
 
 TICK_SIZE, LABEL_SIZE, NOTE_SIZE = 14, 15, 13
 ATTEMPTS = [(1, 1), (0.9, 1), (0.8, 1), (0.7, 1), (0.68, 2), (0.58, 2)]  # share of full size, most lines

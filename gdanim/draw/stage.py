@@ -12,7 +12,7 @@ from gdanim.draw.header import card, header
 from gdanim.draw.layout import Contents, arrange, body, pixels_per_point
 from gdanim.draw.marks import Lasting, together
 from gdanim.draw.sheet import Cell, Moment, Sheet, Update
-from gdanim.film import Pixels, Size
+from gdanim.media.film import Pixels, Size
 
 
 class Stage:

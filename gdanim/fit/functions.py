@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdanim.errors import SceneError, suggest
-from gdanim.fit.formula import Formula
 from gdanim.fit.minima import local_minimum
 from gdanim.fit.objectives import Array, FormulaValue
 from gdanim.fit.problem import Problem, Range
+from gdanim.formula import Formula
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdanim.dataset import Dataset
+from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
 from gdanim.fit.objectives import CONVENTIONS, Array, LogLoss, Objective, SquaredError, sigmoid
 from gdanim.fit.problem import Model, Problem, Rows

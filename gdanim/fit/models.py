@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdanim.dataset import Dataset
+from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError, suggest
-from gdanim.fit.formula import Formula
 from gdanim.fit.linear import least_squares, log_loss, spread
 from gdanim.fit.objectives import CONVENTIONS, Array, FormulaError
 from gdanim.fit.problem import Model, Problem, Rows
+from gdanim.formula import Formula
 
 MAX_DEGREE = 15
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.fit.formula import Formula
+from gdanim.formula import Formula
 
 Array = NDArray[np.float64]
 

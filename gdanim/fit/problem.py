@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.dataset import Dataset
+from gdanim.data.dataset import Dataset
 from gdanim.fit.objectives import Array, Objective, hessian
 
 SAMPLE_ROWS = 3000

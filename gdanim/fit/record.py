@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdanim.dataset import Dataset
+from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
 from gdanim.fit import pacing, rates
 from gdanim.fit.descent import Descent, Setup
@@ -14,10 +14,10 @@ from gdanim.fit.length import enough_steps
 from gdanim.fit.models import model_problem
 from gdanim.fit.objectives import Array
 from gdanim.fit.optimizers import OPTIMIZERS, Optimizer, name_of
-from gdanim.fit.options import RunOptions
 from gdanim.fit.problem import SAMPLE_ROWS, Problem
 from gdanim.fit.recording import Recording, Run
 from gdanim.fit.verdict import Outcome, judge
+from gdanim.options.runs import RunOptions
 
 CRAWL = 5000  # steps
 

@@ -4,11 +4,18 @@ import csv
 import io
 import json
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
 
+from gdanim.data import read_iterates
+from gdanim.fit.optimizers import name_of
+from gdanim.fit.record import record
 from gdanim.fit.recording import Recording, Run
 from gdanim.frames.chaos import reproducible_until
 from gdanim.frames.table import Frames
+from gdanim.options.runs import RunOptions
+from gdanim.options.source import Source, are_values
 
 FORMAT = "gdanim-frames"
 VERSION = 1
@@ -19,6 +26,16 @@ class SceneRecording(Recording):
     """A recording that knows the options it came from, and can write itself out."""
 
     options: dict[str, Any]
+
+    @classmethod
+    def of(cls, options: RunOptions, source: Source) -> Self:
+        classes = options.model.strip().lower() == "logistic"
+        data = None if options.function is not None else source.dataset(classes=classes)
+        recording = record(options, data, None if source.replay is None else partial(read_iterates, source.replay))
+        arrays = {"x", "y"} if are_values(source.y) else set()
+        arrays |= {name for name in ("data", "replay") if not isinstance(getattr(source, name), Path)}
+        given = {name: _plain(value) for name, value in options.given().items() if name not in arrays}
+        return cls(recording.problem, recording.runs, recording.snapshots, given)
 
     def frames(self, run: Run) -> Frames:
         return Frames.of(run.problem, run.setup.start, run.trajectory, self.snapshots)
@@ -95,6 +112,13 @@ def flag_value(value: object) -> str:
     if isinstance(value, tuple | list):
         return ",".join(map(flag_value, value))
     return str(value).removesuffix(".0")
+
+
+def _plain(value: Any) -> Any:
+    """Files and generators by name only."""
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value.name if isinstance(value, Path) else name_of(value) if callable(value) else value
 
 
 def _json(value: object) -> str:

@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from gdanim.film import Size
+from gdanim.media.film import Size
 from gdanim.media.sites import Site
 
 TAGS = {".mp4": "video", ".html": "iframe"}  # the rest are img

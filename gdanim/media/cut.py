@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from gdanim.film import Size
+from gdanim.media.film import Size
 
 BEST_PSNR = 49  # dB, of a palette before it is refined; every frame should then reach 48
 BEST_CRF = 18

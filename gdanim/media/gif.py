@@ -13,8 +13,8 @@ from imageio.core.request import Request
 from imageio.core.v3_plugin_api import PluginV3
 from PIL import Image, ImageFile
 
-from gdanim.film import Film, Pixels
 from gdanim.media.cut import Cut
+from gdanim.media.film import Film, Pixels
 from gdanim.media.palette import UNCHANGED, Entries, Palette
 from gdanim.media.screen import Places, Screen
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.film import Film, Pixels
 from gdanim.media.cut import Cut
+from gdanim.media.film import Film, Pixels
 
 Packed = NDArray[np.uint32]  # colours as 0xBBGGRR
 Floats = NDArray[np.float64]  # colours as rows of red, green and blue, or their weights

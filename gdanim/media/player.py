@@ -17,8 +17,8 @@ from typing import BinaryIO
 
 import numpy as np
 
-from gdanim.film import Film, Pixels
 from gdanim.media.cut import Cut
+from gdanim.media.film import Film, Pixels
 from gdanim.media.palette import Palette
 from gdanim.media.screen import Places, Screen
 

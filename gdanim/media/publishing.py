@@ -9,10 +9,10 @@ from pathlib import Path
 
 from gdanim.errors import SceneError
 from gdanim.files import whole_file, whole_series, writing
-from gdanim.film import Film, Pixels
 from gdanim.media import budget
 from gdanim.media.clip import Clip
 from gdanim.media.cut import Cut
+from gdanim.media.film import Film, Pixels
 from gdanim.media.formats import check_outputs, format_of, grid, numbered
 from gdanim.media.sites import SITES, Site
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.film import Pixels
 from gdanim.media.cut import Cut
+from gdanim.media.film import Pixels
 from gdanim.media.palette import RGB, UNCHANGED, Palette, pack, squared_error
 
 Places = NDArray[np.intp]  # of pixels, counted along the rows

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gdanim.film import Size
+from gdanim.media.film import Size
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 import imageio.v3 as iio
 import numpy as np
 
-from gdanim.film import Film, Pixels
 from gdanim.media.cut import Cut
+from gdanim.media.film import Film, Pixels
 from gdanim.media.formats import grid, numbered
 
 

@@ -14,8 +14,8 @@ from av.video.stream import VideoStream
 from imageio.core.request import Request
 from imageio.core.v3_plugin_api import PluginV3
 
-from gdanim.film import Film, Pixels, Size
 from gdanim.media.cut import Cut
+from gdanim.media.film import Film, Pixels, Size
 from gdanim.media.yuv import Yuv420
 
 MP4_TICKS = 90_000  # a second, as is usual for video

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdanim.film import Pixels, Size
+from gdanim.media.film import Pixels, Size
 
 ONE = 2**14  # fixed point, in which float32 sums are exact on every machine
 

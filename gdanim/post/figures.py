@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from gdanim import scenefile
-from gdanim.delivery import Delivery
 from gdanim.errors import SceneError
-from gdanim.fields import commas
 from gdanim.files import protect
 from gdanim.media import check_outputs
+from gdanim.options import scenefile
+from gdanim.options.conflicts import Layer, overlay
+from gdanim.options.delivery import Delivery
+from gdanim.options.fields import commas
 from gdanim.scene import Scene
 
 SNIPPETS = "figures.md"
@@ -22,7 +23,7 @@ NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w .()-]{0,79}", r
 @dataclass(frozen=True)
 class Figure:
     name: str
-    options: scenefile.Layer
+    options: Layer
     delivery: Delivery
     files: tuple[str, ...]
     frames: int
@@ -36,7 +37,7 @@ def naming(figure: str) -> Iterator[None]:
         raise SceneError(f"Figure {figure!r}: {error}") from None
 
 
-def read_post(path: Path, folder: Path, flags: scenefile.Layer) -> list[Figure]:
+def read_post(path: Path, folder: Path, flags: Layer) -> list[Figure]:
     shared = scenefile.read_toml(path)
     tables = shared.pop("figure", None)
     if not tables or not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
@@ -53,12 +54,12 @@ def read_post(path: Path, folder: Path, flags: scenefile.Layer) -> list[Figure]:
             if (base := (shared | own).get("scene")) is not None:
                 inputs.append(scenefile.locate(str(base), path.parent))
                 layers.insert(0, scenefile.read_scene(inputs[-1]))
-            figures.append(_figure(name, scenefile.overlay(*layers, flags), folder, inputs))
+            figures.append(_figure(name, overlay(*layers, flags), folder, inputs))
     protect(inputs, [folder / file for figure in figures for file in (*figure.files, SNIPPETS)])
     return figures
 
 
-def _figure(name: str, options: scenefile.Layer, folder: Path, inputs: list[Path]) -> Figure:
+def _figure(name: str, options: Layer, folder: Path, inputs: list[Path]) -> Figure:
     options.pop("scene", None)
     formats = [str(suffix).lower().lstrip(".") for suffix in commas(options.pop("formats", "gif"))]
     if odd := [suffix for suffix in formats if not suffix.isalnum()]:

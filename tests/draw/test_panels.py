@@ -10,8 +10,8 @@ from pytest import approx
 from samples import KINDS, LINE, X2, X, Y
 
 from gdanim import Scene
+from gdanim.draw.animation import contents_of
 from gdanim.draw.cast import Cast
-from gdanim.draw.direct import contents_of
 from gdanim.draw.fonts import hushed
 from gdanim.draw.lettering import Lettering
 from gdanim.draw.marks import Lasting

@@ -6,7 +6,7 @@ import av
 import numpy as np
 from PIL import Image, ImageSequence
 
-from gdanim.film import Film
+from gdanim.media.film import Film
 
 WHITE, ORANGE, GREEN = (255, 255, 255), (213, 94, 0), (0, 158, 115)
 HOSTILE = '</script></title><img src=x onerror="boom()">](x.html) & "q" $frames\n\n日本語'

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from gdanim.dataset import Column
+from gdanim.data.dataset import Column
 from gdanim.draw import marks
 from gdanim.draw.actor import Actor
 from gdanim.draw.cast import Cast

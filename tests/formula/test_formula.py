@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from gdanim import Scene, SceneError
-from gdanim.fit.formula import FUNCTIONS, Formula
+from gdanim.formula.formula import FUNCTIONS, Formula
 
 
 def evaluate(text, **values):

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from gdanim.data import Reading, read_iterates, read_table, read_values
-from gdanim.dataset import Dataset
+from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
-from gdanim.fields import Options, several
+from gdanim.options.fields import REPEATED, Options, several
 
 FILE_OPTIONS = ("data", "replay")
 READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal")
@@ -34,7 +34,7 @@ class Source(Options):
     data: Annotated[Any, BeforeValidator(_file)] = Field(
         None, description="A table: CSV, TSV, columns of text or .xlsx. In Python also a DataFrame or a dict."
     )
-    x: Any = Field(
+    x: Annotated[Any, REPEATED] = Field(
         None,
         description="A column, by name or number from 1; repeat it for several features. "
         "Without data, the values themselves. Default: the first of the only two number columns.",
@@ -61,3 +61,9 @@ class Source(Options):
             raise SceneError("With data, x and y name its columns. Give either a table or the values, not both.")
         reading = Reading(**{name: getattr(self, name) for name in READING_OPTIONS})
         return read_table(self.data, None if self.x is None else several(self.x), self.y, reading, classes=classes)
+
+    @model_validator(mode="after")
+    def _reading_needs_a_file(self) -> Self:
+        if not isinstance(self.data, Path) and (given := [n for n in READING_OPTIONS if n in self.model_fields_set]):
+            raise ValueError(f"{given[0]} says how to read a file, and data is not one.")
+        return self

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 from gdanim.draw.panels import PANELS
 from gdanim.draw.theme import THEMES
 from gdanim.draw.words import LANGUAGES, NOTATIONS
-from gdanim.fields import Options, commas, one_of
+from gdanim.options.fields import ALONE, Options, Written, commas, one_of
 
 MIN_SIDE, MAX_SIDE = 100, 4096
 
@@ -54,10 +54,10 @@ class Look(Options):
         None, description="columns or overlay. Default: columns for a few rates or scalings, else overlay."
     )
     residuals: bool | None = Field(None, description="Draw the residuals in fit. Default: on for few points.")
-    predict: Point | None = Field(
+    predict: Annotated[Point | None, ALONE] = Field(
         None, description="An x, or a value for each feature, at which fit and the summary give the model's answer."
     )
-    size: Annotated[tuple[int, int], PlainValidator(_size)] = Field(
+    size: Annotated[tuple[int, int], PlainValidator(_size), Written(lambda size: "{}x{}".format(*size))] = Field(
         (960, 540), description="WIDTHxHEIGHT in pixels. Default: 960x540."
     )
     hold: float = Field(1.5, ge=0, le=600, description="Extra seconds on the last frame.")

@@ -1,4 +1,4 @@
-"""Scenes as TOML: find and read them, lay options over one another, and write them back."""
+"""Scenes as TOML: find and read them, and write them back."""
 
 import json
 import os
@@ -10,26 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from gdanim.errors import SceneError, suggest
-from gdanim.fields import commas
-from gdanim.source import FILE_OPTIONS, READING_OPTIONS, are_values
-
-Layer = dict[str, Any]
+from gdanim.options.conflicts import Layer, overlay
+from gdanim.options.source import FILE_OPTIONS
 
 # A wheel carries the scenes inside the package; a checkout has them beside it.
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parents[1]
 BUILT_IN = _PACKAGE / "_scenes" if (_PACKAGE / "_scenes").is_dir() else _PACKAGE.parent / "scenes"
 DEFAULT_SCENE = "line-fit"
 
-# What an option in a later layer takes the place of.
-COUNTERPARTS = {
-    "every": ("max_frames",),
-    "max_frames": ("every",),
-    "data": ("function",),
-    "function": ("data", "x", "y", *READING_OPTIONS, "model", "cost", "batch", "scale", "predict"),
-    "replay": ("lr", "start", "optimizer", "momentum", "batch", "scale", "steps"),
-}
-
-PAIRED = ("lr", "momentum", "label")
 # The usual slips, looked for in the line that TOML refuses.
 TOML_HINTS = {
     r"\\": "Write a path with /, or in 'single quotes'.",
@@ -95,27 +83,6 @@ def read_scene(path: Path) -> Layer:
     if str(base) not in (scenes := built_in_scenes()):
         raise SceneError(f"{path}: there is no built-in scene {base!r}. {suggest(str(base), scenes)}")
     return overlay(read_scene(scenes[base]), layer)
-
-
-def overlay(*layers: Layer) -> Layer:
-    """Later layers win, and also replace their counterparts."""
-    merged: Layer = {}
-    for layer in layers:
-        given = {name: value for name, value in layer.items() if value is not None}
-        replaced = {old for name in given for old in COUNTERPARTS.get(name, ())}
-        if are_values(given.get("y")):
-            replaced |= {"data", "function", *READING_OPTIONS}
-        if "data" in given and are_values(merged.get("y")):
-            replaced |= {"x", "y"}
-        if given.get("optimizer") and isinstance(
-            merged.get("optimizer"), list
-        ):  # rates and names that were listed for other optimizers go with them
-            runs = len(commas(given["optimizer"]))
-            replaced |= {name for name in PAIRED if isinstance(old := merged.get(name), list) and len(old) != runs}
-        if str(given.get("model")).lower() == "logistic":
-            replaced.add("cost")
-        merged = {name: value for name, value in merged.items() if name not in replaced} | given
-    return merged
 
 
 def to_toml(options: Mapping[str, Any], origin: Path | None) -> str:

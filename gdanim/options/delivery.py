@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, PlainValidator
 
-from gdanim.fields import Options, commas, one_of
 from gdanim.media import SITES
+from gdanim.options.fields import Options, commas, one_of
 
 UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20}
 

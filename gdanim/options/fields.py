@@ -1,11 +1,23 @@
 """What every group of options shares: strict fields, lists typed with commas, and plain errors."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from gdanim.errors import SceneError, suggest
+
+
+@dataclass(frozen=True)
+class Written:
+    """Marks a field that is stored in another form than users write it in."""
+
+    form: Callable[[Any], Any]
+
+
+ALONE = Written(lambda values: values[0] if len(values) == 1 else values)  # a list of one needs no brackets
+REPEATED = object()  # marks a list whose values may hold commas, so that its flag is repeated instead
 
 
 class Options(BaseModel):
@@ -21,6 +33,15 @@ class Options(BaseModel):
             super().__init__(**{name: value for name, value in options.items() if value is not None})
         except ValidationError as error:
             raise SceneError(_explain(error.errors()[0])) from None
+
+    def given(self) -> dict[str, Any]:
+        """The options that were set, as a user would write them."""
+        given = {}
+        for name, field in type(self).model_fields.items():
+            if name in self.model_fields_set:
+                written = next((mark.form for mark in field.metadata if isinstance(mark, Written)), None)
+                given[name] = written(getattr(self, name)) if written else getattr(self, name)
+        return given
 
 
 def _explain(error: Mapping[str, Any]) -> str:

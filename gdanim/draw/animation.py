@@ -8,20 +8,20 @@ from gdanim.draw.cast import Cast
 from gdanim.draw.describe import Captions, alt_text
 from gdanim.draw.fonts import missing_characters
 from gdanim.draw.layout import Contents
-from gdanim.draw.look import Look
 from gdanim.draw.panels import PANELS
 from gdanim.draw.predictions import question
 from gdanim.draw.stage import Stage
 from gdanim.draw.timing import delays
 from gdanim.errors import SceneError
-from gdanim.film import Film, Size
 from gdanim.fit.recording import Recording
+from gdanim.media.film import Film, Size
+from gdanim.options.look import Look
 
 MOST_COLUMNS = 4
 
 
 @np.errstate(all="ignore")
-def direct(recording: Recording, look: Look, sample_data: bool = False) -> Film:
+def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film:
     cast = Cast(recording, look, sample_data)
     contents = contents_of(cast)
     _check(cast, contents)

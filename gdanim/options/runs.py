@@ -8,12 +8,12 @@ import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from gdanim.errors import suggest
-from gdanim.fields import Options, at_most, commas, one_of, several
 from gdanim.fit.functions import FUNCTIONS
 from gdanim.fit.objectives import CONVENTIONS
 from gdanim.fit.optimizers import OPTIMIZERS, Generator
 from gdanim.fit.pacing import MAX_FRAMES
 from gdanim.fit.rates import WORDS
+from gdanim.options.fields import ALONE, REPEATED, Options, at_most, commas, one_of, several
 
 MAX_STEPS = 1_000_000
 MAX_RUNS = 12
@@ -73,30 +73,30 @@ class RunOptions(Options):
     cost: Annotated[str, PlainValidator(one_of(CONVENTIONS))] = Field(
         "half-mse", description="half-mse (Σr²/2m), mse (Σr²/m) or half-sse (Σr²/2)."
     )
-    lr: Annotated[tuple[Annotated[float | str, PlainValidator(_rate)], ...], Listed] = Field(
+    lr: Annotated[tuple[Annotated[float | str, PlainValidator(_rate)], ...], Listed, ALONE] = Field(
         ("good",), description="The learning rate: a number, or small, good or large for this very problem."
     )
-    start: Annotated[tuple[tuple[float, ...], ...], BeforeValidator(_starts)] = Field(
+    start: Annotated[tuple[tuple[float, ...], ...], BeforeValidator(_starts), ALONE, REPEATED] = Field(
         (),
         description="Parameters at step 0, in data units, intercept first. "
         "Default: zeros; ones for a formula model; a function's own.",
     )
-    optimizer: Annotated[tuple[Annotated[Any, PlainValidator(_optimizer)], ...], Listed] = Field(
+    optimizer: Annotated[tuple[Annotated[Any, PlainValidator(_optimizer)], ...], Listed, ALONE] = Field(
         ("gd",), description=f"{', '.join(OPTIMIZERS)}; in Python also your own generator."
     )
-    momentum: Annotated[tuple[Annotated[float, Field(ge=0, lt=1)], ...], Listed] = Field(
+    momentum: Annotated[tuple[Annotated[float, Field(ge=0, lt=1)], ...], Listed, ALONE] = Field(
         (), description="β of momentum and nesterov, β₁ of adam. Default: 0.9."
     )
-    batch: Annotated[tuple[Annotated[int | str, PlainValidator(_batch)], ...], Listed] = Field(
+    batch: Annotated[tuple[Annotated[int | str, PlainValidator(_batch)], ...], Listed, ALONE] = Field(
         ("all",), description="Rows per step, reshuffled each epoch."
     )
-    scale: Annotated[tuple[Annotated[str, PlainValidator(_scale)], ...], Listed] = Field(
+    scale: Annotated[tuple[Annotated[str, PlainValidator(_scale)], ...], Listed, ALONE] = Field(
         ("auto",),
         description="on descends on standardised features, off on raw ones. "
         "auto is off if any rate is a number, else on only where raw descent would crawl.",
     )
-    label: Annotated[tuple[Annotated[str, Field(max_length=200)], ...], BeforeValidator(several)] = Field(
-        (), description="The run's name. Default: what differs between the runs."
+    label: Annotated[tuple[Annotated[str, Field(max_length=200)], ...], BeforeValidator(several), ALONE, REPEATED] = (
+        Field((), description="The run's name. Default: what differs between the runs.")
     )
     steps: Annotated[int, Field(ge=1), AfterValidator(at_most(MAX_STEPS))] | None = Field(
         None, description="Updates to take. Default: enough to show the outcome, up to 10,000."
