@@ -1,115 +1,171 @@
-"""The one loop: it takes steps from any source of iterates and keeps every one."""
+"""The one loop. It owns the step: it advances the batch, applies the schedule and records what was used."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import count, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gdanim.errors import SceneError
-from gdanim.fit.objectives import Array
-from gdanim.fit.optimizers import OPTIMIZERS, Gradient, Optimizer
-from gdanim.fit.problem import Problem, Rows
+from gdanim.fit.arrays import Array, Map, Rows
+from gdanim.fit.optimizers import Rate, Update
+from gdanim.fit.penalties import shrink
+from gdanim.fit.setup import Setup
+from gdanim.progress import report
+
+Disturbance = Map | None  # changes each gradient, to see or to remove the effect of rounding
 
 
-@dataclass(frozen=True, eq=False)
-class Setup:
-    """All that one run depends on. A replay has no optimizer and no rate."""
-
-    problem: Problem
-    start: Array  # in data units
-    optimizer: Optimizer | None = None
-    lr: float | None = None
-    momentum: float | None = None
-    batch: int | None = None
-    seed: int = 0
-
-    @property
-    def origin(self) -> Array:
-        return self.problem.from_data(self.start)
-
-    @property
-    def plain(self) -> bool:
-        """Gradient descent on all rows."""
-        return self.optimizer is OPTIMIZERS["gd"] and self.batch is None
-
-    @property
-    def critical_lr(self) -> float | None:
-        """2/λmax: above it, plain descent on a quadratic cost diverges."""
-        root = self.problem.root
-        return float(2 / np.linalg.norm(root, 2) ** 2) if self.plain and root is not None else None
-
-    def rows(self, step: int) -> Rows:
-        """The rows whose gradient leads on from `step`."""
-        assert self.problem.model is not None
-        rows = self.problem.model.data.rows
-        size = self.batch or rows
-        epoch, index = divmod(step, -(-rows // size))
-        return _shuffled(rows, self.seed, epoch)[index * size : (index + 1) * size]
-
-    def batch_gradient(self, w: Array, step: int) -> Array:
-        if self.batch is None or self.problem.model is None:
-            return self.problem.objective.gradient(w)
-        rows = self.rows(step)
-        return self.problem.model.on_rows(rows, len(rows)).gradient(w)
-
-    def gradient(self) -> Gradient:
-        """The `grad` that an optimizer is handed: each call takes the next batch."""
-        if self.batch is None:
-            return self.problem.objective.gradient
-        steps = count()
-        return lambda w: self.batch_gradient(w, next(steps))
-
-    def iterates(self, grad: Gradient | None = None) -> Iterator[Array]:
-        assert self.optimizer is not None
-        assert self.lr is not None
-        return self.optimizer.iterates(grad or self.gradient(), self.origin, self.lr, self.momentum)
+class Step(NamedTuple):
+    w: Array  # where it leads
+    lr: Any = None
+    gradient: Array | None = None
+    velocity: Array | None = None
+    squares: Array | None = None
 
 
-@lru_cache(maxsize=1)
-def _shuffled(rows: int, seed: int, epoch: int) -> Rows:
-    # Seeded by epoch, so that any step's batch can be had without the steps before it.
-    return np.random.RandomState([seed, epoch]).permutation(rows)
+def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = None) -> Iterator[Step]:
+    """Steps from `w`, which may be a stack of points with a column of rates."""
+    optimizer, task = setup.optimizer, setup.problem.task
+    assert optimizer is not None
+    factors = setup.schedule and setup.schedule.factors(setup.length)
+    rate: Any = lr if factors is None else np.array(lr, float)
+    random = np.random.RandomState([setup.seed, 1, 0]) if setup.noise else None
+    proximal = task and task.penalty.l1 and "shrink" in optimizer.wants and not optimizer.custom
+    lasso = task.penalty.l1 * task.model.weights if task and proximal else None
+    used: list[Array] = []
+
+    def grad(point: Array) -> Array:
+        gradient = objective.gradient(point)
+        if lasso is not None:
+            gradient = gradient - lasso * np.sign(point)
+        if random:
+            gradient = gradient + noise
+        used.append(disturb(gradient) if disturb else gradient)
+        return used[-1].copy() if optimizer.custom else used[-1]
+
+    offered = {
+        "momentum": setup.momentum,
+        "beta2": setup.beta2,
+        "cost": lambda point: objective.cost(point),
+        "hessian": lambda point: objective.hessian(point),
+        "shrink": None if optimizer.custom else lambda point: point if lasso is None else shrink(point, rate * lasso),
+    }
+    extras = {name: value for name, value in offered.items() if name in optimizer.wants and value is not None}
+    updates = iter(optimizer.generator(grad, w.copy(), rate, **extras))
+    for step in count() if factors is None else range(len(factors)):
+        objective = setup.objective_at(step)
+        if random:
+            noise = setup.noise * random.standard_normal(w.shape[-1])
+        if factors is not None:
+            rate[...] = lr * factors[step]
+        used.clear()
+        if (update := next(updates, None)) is None:
+            return
+        if optimizer.custom:
+            update = Update(_checked(update, w))
+        taken = (rate if factors is None else rate + 0) if update.lr is None else update.lr
+        yield Step(update.w, taken, used[0] if used else None, update.velocity, update.squares)
+
+
+def _checked(point: Any, start: Array) -> Array:
+    if np.shape(point) != start.shape:
+        raise SceneError(f"optimizer: each step must yield {len(start)} parameters, not {point!r}.")
+    return np.array(point, float)
 
 
 @dataclass(frozen=True, eq=False)
 class Trajectory:
-    path: Array  # a row for each step, from the start, in the problem's coordinates
+    """A row for each point, in the problem's coordinates. The rates and so on are of the step that leaves it."""
+
+    steps: Rows
+    path: Array
     costs: Array
-    cut_short: bool  # the next step overflowed or left the domain
+    rates: Array
+    gradients: Array | None
+    velocities: Array | None
+    squares: Array | None
+    beyond: Array | None  # where the step from the last point leads
+    cut_short: bool  # that step was asked for, but overflowed or left the domain
 
 
 class Descent:
     """A run in progress, which can be asked for more steps without taking any twice."""
 
-    def __init__(self, setup: Setup, iterates: Iterator[Array] | None = None) -> None:
-        self.setup = setup
-        self._iterates = setup.iterates() if iterates is None else iterates
+    def __init__(self, setup: Setup, disturb: Disturbance = None) -> None:
+        self.setup, self.disturbed = setup, disturb is not None
+        self._numbers: Rows | None = None
+        self._source: Iterator[Step] = iter(())
+        if setup.optimizer:
+            self._source = take_steps(setup, setup.origin, setup.lr, disturb)
         self._paths = [setup.origin[None]]
         self._costs = [setup.problem.costs(self._paths[0])]
+        self._records: dict[str, list[Array]] = {name: [] for name in Step._fields[1:]}
         self._taken, self._ended, self._broke = 0, False, False
 
+    @classmethod
+    def replay(cls, setup: Setup, steps: Rows, path: Array) -> "Descent":
+        descent = cls(setup)
+        descent._numbers, descent._source = steps, map(Step, path[1:])
+        return descent
+
+    @property
+    def open_ended(self) -> bool:
+        """Whether it has a future beyond the steps asked for."""
+        return self._looks_on and self.setup.schedule is None
+
+    @property
+    def _looks_on(self) -> bool:
+        """A user's generator is never asked for a step that is not shown."""
+        return self.setup.optimizer is not None and not self.setup.optimizer.custom
+
     def until(self, steps: int) -> Trajectory:
-        while self._taken < steps and not self._ended:
-            self._advance(min(steps - self._taken, max(16, min(self._taken, 4096))))
-        path, costs = np.concatenate(self._paths)[: steps + 1], np.concatenate(self._costs)[: steps + 1]
-        end = len(path)
-        while end > 1 and not np.isfinite(self.setup.problem.data_gradient(path[end - 1])).all():
+        wanted = steps if self._numbers is None else int(self._numbers.searchsorted(steps, "right")) - 1
+        problem = self.setup.problem
+        most = int(np.clip(20_000_000 // problem.work, 1, 4096))  # between reports
+        needed = wanted + 1 if self._looks_on else wanted  # to record the step that leaves the last point
+        while self._taken < needed and not self._ended:
+            report("fitting", self._taken, wanted)
+            self._advance(min(needed - self._taken, max(16, self._taken), most))
+        path, costs = np.concatenate(self._paths), np.concatenate(self._costs)
+        end = reached = min(len(path), wanted + 1)
+        while end > 1 and not np.isfinite(problem.gradient_to_data(problem.sketch.gradient(path[end - 1]))).all():
             end -= 1
-        return Trajectory(path[:end], costs[:end], cut_short=end < len(path) or (self._broke and end <= steps))
+        rates, gradients, velocities, squares = (_padded(parts, end) for parts in self._records.values())
+        return Trajectory(
+            steps=np.arange(end) if self._numbers is None else self._numbers[:end],
+            path=path[:end],
+            costs=costs[:end],
+            rates=np.full(end, np.nan) if rates is None else rates,
+            gradients=gradients,
+            velocities=velocities,
+            squares=squares,
+            beyond=path[end] if end < len(path) else None,
+            cut_short=end < reached or (self._broke and end <= wanted),
+        )
 
     def _advance(self, steps: int) -> None:
-        problem = self.setup.problem
-        path, taken = np.empty((steps, len(problem.parameters))), 0
-        for taken, w in enumerate(islice(self._iterates, steps), start=1):
-            if np.shape(w) != path.shape[1:]:
-                raise SceneError(f"optimizer: each step must yield {path.shape[1]} parameters, not {w!r}.")
-            path[taken - 1] = w
-        costs = problem.costs(path[:taken])
-        finite = np.isfinite(costs) & np.isfinite(problem.to_data(path[:taken])).all(axis=1)
-        kept = taken if finite.all() else int(finite.argmin())
+        problem, taken = self.setup.problem, list(islice(self._source, steps))
+        if not taken:
+            self._ended = True
+            return
+        points, *columns = zip(*taken, strict=True)
+        path = np.array(points)
+        costs = problem.costs(path)
+        finite = np.isfinite(costs) & np.isfinite(problem.to_data(path)).all(axis=1)
+        kept = len(path) if finite.all() else int(finite.argmin())
         self._paths.append(path[:kept])
         self._costs.append(costs[:kept])
+        for parts, values in zip(self._records.values(), columns, strict=True):
+            if (example := next((value for value in values if value is not None), None)) is not None:
+                parts.append(np.array([example * np.nan if value is None else value for value in values]))
         self._taken += kept
-        self._ended, self._broke = kept < steps, kept < taken
+        self._ended, self._broke = kept < steps, kept < len(path)
+
+
+def _padded(parts: list[Array], length: int) -> Array | None:
+    if not parts:
+        return None
+    values = np.concatenate(parts)[:length]
+    return np.concatenate([values, np.full((length - len(values), *values.shape[1:]), np.nan)])

@@ -1,22 +1,20 @@
-"""Costs and their exact gradients. Each takes one point, or a stack of points along leading axes."""
+"""Costs with their derivatives. `cost` and `gradient` take one point, or a stack of points along leading axes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gdanim.errors import SceneError
+from gdanim.fit.arrays import Array, Mask, differences
+from gdanim.fit.losses import Loss
+from gdanim.fit.models import Model
+from gdanim.fit.penalties import Penalty
 from gdanim.formula import Formula
 
-Array = NDArray[np.float64]
-
-# What Σr² is multiplied by, given the number of rows.
-CONVENTIONS: dict[str, Callable[[int], float]] = {
-    "half-mse": lambda m: 1 / (2 * m),
-    "mse": lambda m: 1 / m,
-    "half-sse": lambda m: 1 / 2,
-}
+CHUNK = 20_000  # rows at a time, which stay in the processor's cache and bound the memory
 
 
 class Objective(Protocol):
@@ -24,65 +22,91 @@ class Objective(Protocol):
 
     def gradient(self, w: Array) -> Array: ...
 
-
-@dataclass(frozen=True)
-class SquaredError:
-    """weight · (‖Aw − b‖² + rest): the rows themselves, or their QR reduction with the residual as `rest`."""
-
-    a: Array
-    b: Array
-    weight: float
-    rest: float = 0.0
-
-    def cost(self, w: Array) -> Array:
-        return np.asarray(self.weight * (np.square(w @ self.a.T - self.b).sum(-1) + self.rest))
-
-    def gradient(self, w: Array) -> Array:
-        return (w @ self.a.T - self.b) @ self.a * (2 * self.weight)
+    def hessian(self, w: Array) -> Array: ...
 
 
-@dataclass(frozen=True)
-class LogLoss:
-    """The mean of −y log h − (1 − y) log(1 − h), with h = σ(Aw).
+@dataclass(frozen=True, eq=False)
+class RowCost:
+    """weight · Σ loss, over some rows."""
 
-    `signed` is A with the rows of class 1 negated. Each term is then log(1 + eᶻ) of z = signed·w, which keeps its
-    digits where h is all but 0 or 1.
-    """
-
-    signed: Array
-
-    def cost(self, w: Array) -> Array:
-        z = w @ self.signed.T
-        return np.asarray((np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))).mean(-1))
-
-    def gradient(self, w: Array) -> Array:
-        return sigmoid(w @ self.signed.T) @ self.signed / len(self.signed)
-
-
-@dataclass(frozen=True)
-class FormulaError:
-    """weight · Σ(h − y)² for a typed model h of `features`, whose other names are the parameters."""
-
-    formula: Formula
-    parameters: tuple[str, ...]
-    features: dict[str, Array]
+    model: Model
+    loss: Loss
+    inputs: Array
     y: Array
     weight: float
 
-    def evaluate(self, w: Array, slopes: bool) -> tuple[Array, dict[str, Array]]:
-        values = {name: w[..., j, None] for j, name in enumerate(self.parameters)}
-        return self.formula(values | self.features, self.parameters if slopes else ())
-
     def cost(self, w: Array) -> Array:
-        return np.asarray(self.weight * np.square(self.evaluate(w, slopes=False)[0] - self.y).sum(-1))
+        return self._total(lambda inputs, y: self.loss.value(self.model.outputs(w, inputs), y).sum(-1))
 
     def gradient(self, w: Array) -> Array:
-        h, slopes = self.evaluate(w, slopes=True)
-        pull = 2 * self.weight * (h - self.y)
-        return np.stack([(pull * slopes[name]).sum(-1) for name in self.parameters], axis=-1)
+        return self._total(lambda inputs, y: self.model.gradient(w, inputs, self.loss, y))
+
+    def hessian(self, w: Array) -> Array:
+        return self._total(lambda inputs, y: self.model.hessian(w, inputs, self.loss, y))
+
+    def _total(self, of_rows: Callable[[Array, Array], Array]) -> Array:
+        parts = (of_rows(self.inputs[:, at : at + CHUNK], self.y[at : at + CHUNK]) for at in range(0, len(self.y), CHUNK))
+        return self.weight * reduce(np.add, parts)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Penalised:
+    objective: Objective
+    penalty: Penalty
+    weights: Mask  # the parameters that it applies to
+
+    def cost(self, w: Array) -> Array:
+        return self.objective.cost(w) + self.penalty.value(w * self.weights)
+
+    def gradient(self, w: Array) -> Array:
+        return self.objective.gradient(w) + self.penalty.slope(w * self.weights)
+
+    def hessian(self, w: Array) -> Array:
+        return self.objective.hessian(w) + np.diag(self.penalty.l2 * self.weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Through:
+    """An objective as a function of u, where its own parameters are matrix·u."""
+
+    objective: Objective
+    matrix: Array
+
+    def cost(self, w: Array) -> Array:
+        return self.objective.cost(w @ self.matrix.T)
+
+    def gradient(self, w: Array) -> Array:
+        return self.objective.gradient(w @ self.matrix.T) @ self.matrix
+
+    def hessian(self, w: Array) -> Array:
+        return self.matrix.T @ self.objective.hessian(w @ self.matrix.T) @ self.matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Tilted:
+    """An objective plus a plane."""
+
+    objective: Objective
+    slope: Array
+    height: float
+
+    @classmethod
+    def to_match(cls, objective: Objective, other: Objective, w: Array) -> "Tilted":
+        """With the other's cost and gradient at `w`."""
+        slope = other.gradient(w) - objective.gradient(w)
+        return cls(objective, slope, float(other.cost(w) - objective.cost(w) - w @ slope))
+
+    def cost(self, w: Array) -> Array:
+        return self.objective.cost(w) + w @ self.slope + self.height
+
+    def gradient(self, w: Array) -> Array:
+        return self.objective.gradient(w) + self.slope
+
+    def hessian(self, w: Array) -> Array:
+        return self.objective.hessian(w)
+
+
+@dataclass(frozen=True, eq=False)
 class FormulaValue:
     """A typed function of its own variables."""
 
@@ -96,17 +120,39 @@ class FormulaValue:
         slopes = self.formula({name: columns[j] for j, name in enumerate(names)}, names)[1]
         gradient = np.empty(columns.shape)
         for j, name in enumerate(names):
-            gradient[j] = slopes[name]
+            gradient[j] = slopes.get(name, 0.0)
         return gradient.T
 
+    def hessian(self, w: Array) -> Array:
+        names = self.formula.names
+        curvatures = self.formula.curvatures(dict(zip(names, w, strict=True)), names)
+        return np.array([[curvatures[a, b] for b in names] for a in names], float)
 
-def sigmoid(z: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(np.minimum(-z, 709))))
 
+@dataclass(frozen=True, eq=False)
+class CallableValue:
+    """A Python function of one array. Its derivatives are central differences, good to about nine digits."""
 
-def hessian(objective: Objective, w: Array, scale: Array) -> Array:
-    """Central differences of the exact gradient, over a small share of each parameter's scale."""
-    nudges = 1e-5 * np.maximum(scale, 1e-3 * np.abs(w))
-    rises = objective.gradient(w + np.diag(nudges)) - objective.gradient(w - np.diag(nudges))
-    matrix = rises / (2 * nudges[:, None])
-    return np.nan_to_num((matrix + matrix.T) / 2, nan=0, posinf=0, neginf=0)
+    function: Callable[[Array], float]
+
+    def cost(self, w: Array) -> Array:
+        return np.reshape([self._at(point) for point in w.reshape(-1, w.shape[-1])], w.shape[:-1])
+
+    def gradient(self, w: Array) -> Array:
+        points = w.reshape(-1, w.shape[-1])
+        return np.reshape([differences(self.cost, p, 6e-6 * np.maximum(np.abs(p), 1)) for p in points], w.shape)
+
+    def hessian(self, w: Array) -> Array:
+        matrix = differences(self.gradient, w, 1e-4 * np.maximum(np.abs(w), 1))
+        return (matrix + matrix.T) / 2
+
+    def _at(self, point: Array) -> float:
+        try:
+            value = np.asarray(self.function(point.copy()))
+        except (ArithmeticError, ValueError):  # how the math module says that a point is outside the domain
+            return np.nan
+        except IndexError:
+            raise SceneError(f"function: it needs more than {len(point)} values. Give a longer start.") from None
+        if value.size != 1 or value.dtype.kind not in "iuf":
+            raise SceneError(f"function: it must return one real number, not {value!r:.60}.")
+        return float(value.item())

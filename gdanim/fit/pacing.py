@@ -1,5 +1,7 @@
 """Which steps become frames. Integers only, so that every machine picks the same ones."""
 
+from collections.abc import Sequence
+
 from gdanim.errors import SceneError
 
 MAX_FRAMES = 20_000
@@ -25,3 +27,13 @@ def paced(steps: int, frames: int) -> tuple[int, ...]:
     spare = pairs - strides
     later = (singles + 2 * (k + spare * k**3 // strides**3) for k in range(1, strides))
     return (*range(singles + 1), *later, steps)
+
+
+def among(steps: Sequence[int], every: int | None, frames: int) -> tuple[int, ...]:
+    """The frames of a log that has only these steps."""
+    if every is None:
+        return tuple(steps[index] for index in paced(len(steps) - 1, frames))
+    kept = {step // every: step for step in reversed(steps)}  # the first in each stretch
+    if len(kept) >= MAX_FRAMES:
+        every_nth(steps[-1], every)
+    return tuple(sorted({*kept.values(), steps[-1]}))

@@ -1,100 +1,143 @@
 """What is minimised, in the coordinates where the descent happens."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdanim.data.dataset import Dataset
-from gdanim.fit.objectives import Array, Objective, hessian
+from gdanim.fit.arrays import Array, Map, Range, Rows
+from gdanim.fit.losses import Loss
+from gdanim.fit.objectives import Objective, Tilted
+from gdanim.fit.quadratic import Quadratic
+from gdanim.fit.scaling import UNSCALED, Scaling
+from gdanim.formula import Formula
+
+if TYPE_CHECKING:
+    from gdanim.fit.task import Task
 
 SAMPLE_ROWS = 3000
-
-Rows = NDArray[np.intp]
-Range = tuple[float, float]
+VALUES_AT_ONCE = 200_000  # points × rows × units, to bound the memory
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
-    """The part of a problem that has rows."""
+class Function:
+    """What a problem with no data is."""
 
-    data: Dataset
-    cost: str  # a convention of squared error, or "log-loss"
-    predict: Callable[[Array, Array], Array]  # (w, rows of features in data units) -> h
-    on_rows: Callable[[Rows, int], Objective]  # the cost of some rows, counted as if they were that many
-    terms: tuple[str, ...] = ()  # what each parameter of a linear model multiplies: "", "x", "x²"
+    name: str  # of a named function or a callable; empty for a typed one
+    formula: Formula | None  # None for a callable
+    window: tuple[Range, ...] = ()  # a named function's usual view
 
-    @cached_property
-    def sample(self) -> Rows:
-        """All rows or, of a large table, always the same few thousand."""
-        if self.data.rows <= SAMPLE_ROWS:
-            return np.arange(self.data.rows)
-        return np.sort(np.random.RandomState(0).choice(self.data.rows, SAMPLE_ROWS, replace=False))
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """What is known of the minima."""
+
+    minima: tuple[Array, ...] = ()  # the lowest first
+    lowest: float | None = None  # the cost there
+    level: Array = field(default_factory=lambda: np.empty((0, 0)))  # as rows, directions in which no cost changes
+    no_optimum: Literal["separable", "duplicate", "tied"] | None = None
+    convex: bool = False  # so there are no other minima
+
+    def moved(self, change: Map) -> "Solution":
+        level = change(self.level) if len(self.level) else self.level
+        return replace(self, minima=tuple(map(change, self.minima)), level=level)
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """Made by `Task.pose` for a table, and by `function_problem` for a function."""
+
     parameters: tuple[str, ...]
     objective: Objective
-    start: Array
-    scale: Callable[[Array], Array]  # how far each parameter must move to matter, near a point
-    minima: tuple[Array, ...] = ()  # every minimum, where they are known
-    no_optimum: Literal["separable", "duplicate"] | None = None
-    root: Array | None = None  # of a quadratic cost: its Hessian is rootᵀ·root
-    model: Model | None = None
-    name: str = ""  # of a model or function, as its option has it
-    formula: str = ""
-    window: tuple[Range, ...] = ()  # a named function's usual view
-    standardised: "Problem | None" = None  # the same problem on standardised features
-    to_standard: Array | None = None  # on that one: the triangular matrix that takes data units to it
+    start: Array  # the documented one, in data units
+    scale: Map  # how far each parameter must move to matter, near a point
+    solution: Solution = field(default_factory=Solution)
+    quadratic: Quadratic | None = None
+    function: Function | None = None
+    # The rest is of a table.
+    task: "Task | None" = None
+    scaling: str = "off"
+    change: Scaling = UNSCALED
+    outputs: Callable[[Array, Array], Array] | None = None  # (w, rows of features in data units) -> h
+    on_rows: Callable[[Rows, int], Objective] | None = None  # of some training rows, counted as if so many
+    with_loss: Callable[[Loss], Objective] | None = None  # the same cost under another loss
+    validation: Objective | None = None  # the unpenalised cost of the held-out rows
 
-    @property
-    def scaled(self) -> bool:
-        return self.to_standard is not None
+    def cost(self, w: Array) -> Array:
+        return self.objective.cost(w)
 
-    @property
-    def optimum(self) -> Array | None:
-        return self.minima[0] if len(self.minima) == 1 else None
+    def gradient(self, w: Array) -> Array:
+        return self.objective.gradient(w)
+
+    def hessian(self, w: Array) -> Array:
+        """For judging and picking: of a large table's sample, and finite."""
+        return np.nan_to_num(self.sketch.objective.hessian(w), posinf=0, neginf=0)
+
+    def costs(self, points: Array, objective: Objective | None = None) -> Array:
+        """The cost at any number of points."""
+        flat = points.reshape(-1, points.shape[-1])
+        work = self.work if objective is None or self.task is None else self.task.work
+        slices = np.array_split(flat, min(len(flat), 1 + len(flat) * work // VALUES_AT_ONCE) or 1)
+        return np.concatenate([(objective or self.objective).cost(part) for part in slices]).reshape(points.shape[:-1])
+
+    def predict(self, w: Array, features: Array) -> Array:
+        """For each row of features in data units: a number, the probability of class 1, or one of each class."""
+        assert self.task is not None
+        assert self.outputs is not None
+        prediction = self.task.loss.link(self.outputs(w, features))
+        return prediction if self.task.model.heads == 1 else prediction.mT
 
     def from_data(self, w: Array) -> Array:
-        return w if self.to_standard is None else w @ self.to_standard.T
+        return self.change.from_data(w) if self.scaled else w
 
     def to_data(self, w: Array) -> Array:
-        return w if self.to_standard is None else w @ np.linalg.inv(self.to_standard).T
+        return self.change.to_data(w) if self.scaled else w
 
-    def data_gradient(self, w: Array) -> Array:
-        """The gradient at `w` with respect to the parameters in data units."""
-        gradient = self.objective.gradient(w)
-        return gradient if self.to_standard is None else gradient @ self.to_standard
+    def gradient_to_data(self, gradient: Array) -> Array:
+        return self.change.gradient_to_data(gradient) if self.scaled else gradient
 
     def data_scale(self, w: Array) -> Array:
         """The scale in data units. A function has no units, and a far start does not make 1 a small number."""
-        if self.model is None:
-            return np.minimum(self.scale(w), 1)
-        return self.scale(w) if self.to_standard is None else self.scale(w) / self.to_standard.diagonal()
-
-    def hessian(self, w: Array) -> Array:
-        return hessian(self.sketch, w, self.scale(w)) if self.root is None else self.root.T @ self.root
+        return self.task.data_scale(self.to_data(w)) if self.task else np.minimum(self.scale(w), 1)
 
     @property
-    def rows_per_cost(self) -> int:
-        """How many rows one evaluation of the cost visits."""
-        return self.model.data.rows if self.model and self.root is None else 1
+    def scaled(self) -> bool:
+        return self.scaling != "off"
+
+    @property
+    def minima(self) -> tuple[Array, ...]:
+        """The known ones that stand alone, the lowest first."""
+        return () if self.solution.no_optimum == "duplicate" else self.solution.minima
+
+    @property
+    def optimum(self) -> Array | None:
+        """The lowest point, if it is known and no other is as low."""
+        return self.minima[0] if self.minima and not self.solution.no_optimum else None
+
+    @property
+    def smooth(self) -> bool:
+        """Whether the gradient has no jumps."""
+        if self.task:
+            return self.task.smooth
+        return self.function is None or self.function.formula is None or self.function.formula.smooth
+
+    @property
+    def work(self) -> int:
+        """About how many values one evaluation of the cost computes."""
+        return self.task.work if self.task and not self.task.reducible else len(self.parameters)
 
     @cached_property
-    def sketch(self) -> Objective:
-        """The cost for searches and backgrounds: exact, unless that would visit a large table each time."""
-        if self.model and self.rows_per_cost > SAMPLE_ROWS:
-            return self.model.on_rows(self.model.sample, self.model.data.rows)
-        return self.objective
-
-    def costs(self, points: Array, *, sketch: bool = False) -> Array:
-        """The cost at many points, a slice at a time to bound the memory."""
-        objective = self.sketch if sketch else self.objective
-        rows = min(self.rows_per_cost, SAMPLE_ROWS) if sketch else self.rows_per_cost
-        flat = points.reshape(-1, points.shape[-1])
-        slices = np.array_split(flat, min(len(flat), 1 + len(flat) * rows // 200_000) or 1)
-        return np.concatenate([objective.cost(part) for part in slices]).reshape(points.shape[:-1])
+    def sketch(self) -> "Problem":
+        """For searches and backgrounds: itself or, where each cost visits a large table, a twin on a sample."""
+        task = self.task
+        if task is None or self.on_rows is None or task.reducible or len(task.training) <= SAMPLE_ROWS:
+            return self
+        on_rows, sample = self.on_rows, task.sample
+        objective = on_rows(sample, len(task.training))
+        if self.solution.minima:  # so that the twin has the same minimum
+            objective = Tilted.to_match(objective, self.objective, self.solution.minima[0])
+        return replace(
+            self, objective=objective, task=task.sampled(), on_rows=lambda rows, count: on_rows(sample[rows], count)
+        )

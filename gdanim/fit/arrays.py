@@ -1,0 +1,24 @@
+"""The array types, and two pieces of numerics that several parts need."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+Map = Callable[[Array], Array]
+Range = tuple[float, float]
+
+
+def differences(function: Map, w: Array, nudges: Array) -> Array:
+    """Central differences of a function that takes a stack of points: a row for each parameter."""
+    rises = function(w + np.diag(nudges)) - function(w - np.diag(nudges))
+    return np.asarray((rises.T / (2 * nudges)).T)
+
+
+def spread(values: Array) -> float:
+    """The standard deviation or, of a constant, its size."""
+    size = float(np.abs(values).max())
+    return float(values.std()) if values.std() > 1e-14 * size else size or 1.0

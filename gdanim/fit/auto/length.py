@@ -1,0 +1,98 @@
+"""How many steps it takes to show what the runs do."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdanim.fit import arrival
+from gdanim.fit.auto.trials import coarse
+from gdanim.fit.descent import Descent
+from gdanim.fit.models import Network
+from gdanim.fit.problem import Problem
+from gdanim.fit.schedules import Schedule
+from gdanim.fit.setup import Setup
+from gdanim.fit.symptoms import Symptoms
+
+ROUND_STEPS = (10, 15, *(m * 10**e for e in range(3) for m in (20, 30, 40, 50, 60, 80, 100, 150) if m * 10**e <= 10_000))
+LOOKS = (100, 200, 500, 1000, 2000, 5000, 10_000)
+NETWORK_STEPS = 2000
+MOST_WORK = 500_000_000  # steps × rows
+
+
+def rehearsal(setup: Setup) -> Descent:
+    """A run to pick from: the run itself, unless its steps could differ between processors."""
+    chaotic = setup.optimizer is not None and setup.optimizer.bounded
+    return Descent(setup, coarse(setup) if chaotic else None)
+
+
+def most_steps(problem: Problem) -> int:
+    usual = NETWORK_STEPS if problem.task and isinstance(problem.task.model, Network) else ROUND_STEPS[-1]
+    return max(steps for steps in ROUND_STEPS if steps <= min(usual, max(MOST_WORK // problem.work, LOOKS[0])))
+
+
+def enough_steps(descents: Sequence[Descent]) -> int:
+    """Until the runs that get somewhere have, but not for one that is many times slower than the first."""
+    setups = [descent.setup for descent in descents]
+    most = min(most_steps(setup.problem) for setup in setups)
+    if len({setup.problem.task for setup in setups}) > 1:  # the point is where each ends
+        patience = most
+    elif setups[0].problem.quadratic:  # its steps cost next to nothing, so a race waits for its stragglers
+        patience = 30 if len({setup.optimizer for setup in setups}) > 1 else 5
+    else:
+        patience = 3
+    arrivals: list[int] = []
+    others: list[int] = []
+    going = list(descents)
+    for look in LOOKS:
+        horizon = min([look, most, *(patience * max(step, ROUND_STEPS[0]) for step in arrivals)])
+        for descent in list(going):
+            if end := _end(Symptoms(descent, horizon, look_ahead=False)):
+                step, counts = end
+                (arrivals if counts else others).append(step)
+                going.remove(descent)
+        longest = patience * max(min(arrivals, default=most), ROUND_STEPS[0])
+        if not going or horizon >= min(longest, most):
+            break
+    if arrivals and not (going and patience == most):
+        needed = max(step for step in arrivals if step <= longest)
+    else:
+        needed = horizon if going else max(others)
+    return next((steps for steps in ROUND_STEPS if steps >= min(needed, most)), most)
+
+
+def stretched(steps: int, schedule: Schedule, most: int) -> int:
+    """The round length over which a schedule's factors add up to as many whole steps."""
+    lengths = [length for length in ROUND_STEPS if steps <= length <= max(steps, min(most, 10 * steps))]
+    return next((length for length in lengths if schedule.factors(length)[:-1].sum() >= steps), lengths[-1])
+
+
+def enough_epochs(descents: Sequence[Descent]) -> int:
+    """Until the slowest has arrived, unless the run with the smallest batch would then be too long."""
+    most = min(most_steps(each.setup.problem) // each.setup.steps_per_epoch for each in descents)
+    slowest = min(descents, key=lambda descent: descent.setup.steps_per_epoch)
+    needed = enough_steps([slowest]) / slowest.setup.steps_per_epoch
+    choices = [epochs for epochs in (1, 2, 3, 5, *ROUND_STEPS) if epochs <= max(most, 1)]
+    return next((epochs for epochs in choices if epochs >= needed), choices[-1])
+
+
+def _end(run: Symptoms) -> tuple[int, bool] | None:
+    """The step by which a run has shown its outcome, and whether the others are timed by it. None if not yet."""
+    problem, path, horizon = run.problem, run.shown.path, run.steps
+    if run.diverges or run.leaves_domain or run.escapes:
+        gone = np.abs((path - path[0]) / problem.scale(path[0])).max(axis=1)
+        escapes = run.escapes and not run.diverges
+        limit = 2 if escapes else 30 * max(gone[1:2].max(initial=0), 1)
+        return (int(np.argmax(gone > limit)) or len(path)), escapes and not problem.minima
+    if (minimum := run.minimum) is not None:
+        if (step := int(arrival.staying_from(arrival.may_stop(problem, path, minimum)))) < len(path):
+            return max(step, 1), True
+        if run.wanders and not run.stays_high:
+            distances = arrival.distances(problem, path, minimum)
+            near = arrival.in_sight(problem, path, minimum) | (distances <= np.median(distances[len(path) // 2 :]))
+            return 2 * int(near.argmax()) + 20, True
+    if horizon > LOOKS[0]:
+        if run.wanders and run.stays_high:
+            return 60, False
+        if run.stalls or problem.solution.no_optimum == "separable":
+            return horizon, False
+    return (len(path), False) if len(path) <= horizon else None
