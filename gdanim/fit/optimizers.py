@@ -150,6 +150,13 @@ class Optimizer:
         """Its parameters after (grad, w, lr), with their defaults."""
         return {each.name: each.default for each in list(signature(self.generator).parameters.values())[3:]}
 
+    def setting(self, name: str, given: float | None) -> float | None:
+        """The value in use of `momentum` or `beta2`. None if it has no such setting."""
+        default = self.wants.get(name)
+        if name not in self.wants or (given is None and not isinstance(default, float)):
+            return None
+        return default if given is None else given
+
 
 VELOCITY = r"v := β\,v + g"
 SQUARES = r"s := β_2\,s + (1 - β_2)\,g^2"

@@ -1,128 +1,134 @@
 """From options to a recording: settle what was left open, take the steps, and judge the runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
+from gdanim.data import Iterates
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
-from gdanim.fit import pacing, rates
-from gdanim.fit.descent import Descent, Setup
+from gdanim.fit import replay as replaying
+from gdanim.fit.arrays import Array
+from gdanim.fit.auto.plan import Planner, picks
+from gdanim.fit.descent import Descent
 from gdanim.fit.functions import function_problem
-from gdanim.fit.length import enough_steps
-from gdanim.fit.models import model_problem
-from gdanim.fit.objectives import Array
-from gdanim.fit.optimizers import OPTIMIZERS, Optimizer, name_of
-from gdanim.fit.problem import SAMPLE_ROWS, Problem
+from gdanim.fit.problem import Problem
 from gdanim.fit.recording import Recording, Run
-from gdanim.fit.verdict import Outcome, judge
+from gdanim.fit.replay import Replay
+from gdanim.fit.request import REPLAY, Problems, Request, start_values
+from gdanim.fit.setup import Setup
+from gdanim.fit.span import Span, span_of
+from gdanim.fit.sweep import swept
+from gdanim.fit.symptoms import Symptoms
+from gdanim.fit.verdict import Context, judge, status
 from gdanim.options.runs import RunOptions
-
-CRAWL = 5000  # steps
+from gdanim.progress import report
 
 
 @np.errstate(all="ignore")  # overflow is a result here
-def record(
-    options: RunOptions, data: Dataset | None, replay: Callable[[Sequence[str]], Array] | None = None
-) -> Recording:
-    """`replay` gives someone else's iterates, given the names of the parameters."""
-    if data is None:
-        problem = function_problem(options.function or "", options.start)
+def record(options: RunOptions, data: Dataset | None, replays: Sequence[Replay] = ()) -> Recording:
+    given = options.model_fields_set
+    if data and data.y.classes and "cost" in given:
+        raise SceneError(f"cost: {data.y.name} holds classes, and those always use the mean log-loss.")
+    asked = _asked(options, len(replays))
+    assigned = replaying.assign(asked, replays)
+    problems = Problems(data or _function(options, asked, replays), options.validation, options.seed)
+    logs = [each and replaying.read(request, each, problems) for request, each in zip(asked, assigned, strict=True)]
+    asked = replaying.with_starts(asked, logs)
+
+    planner = Planner(problems, open_optimizer="optimizer" not in given and options.sweep != "momentum")
+    if option := options.sweep:
+        settled = swept(asked[0], option, getattr(options, option) if option in given else (), planner)
+        asked, assigned, logs = asked * len(settled), [None] * len(settled), [None] * len(settled)
     else:
-        problem = model_problem(options.model, data, options.cost)
-    if replay is None:
-        descents = [Descent(setup) for setup in _setups(options, problem)]
-        steps = options.steps or enough_steps(descents)
-    else:
-        iterates = replay(problem.parameters)
-        start = _checked(problem, iterates[0], "replay")
-        problem = problem if data else function_problem(options.function or "", [start.tolist()])
-        descents, steps = [Descent(Setup(problem, start), iter(iterates[1:]))], _replay_steps(options, iterates)
-    snapshots = pacing.every_nth(steps, options.every) if options.every else pacing.paced(steps, options.max_frames)
-    runs = [_run(descent, steps, options.of_run("label", index)) for index, descent in enumerate(descents)]
-    return Recording(problem, tuple(_in_company(run, runs) for run in runs), snapshots)
+        settled = planner.settle(asked)
+    setups = [problems.setup(request) for request in settled]
+    _refuse_unused(options, setups)
+
+    span = span_of(options, setups, logs, planner.picker)
+    runs = _measure(setups, logs, span, planner)
+    context = Context(runs, planner.picker.good)
+    judged = []
+    for run, request, replay in zip(runs, settled, assigned, strict=True):
+        report("judging", len(judged), len(runs))
+        judged.append(_judged(run, context, span, _settings(request, run.setup, replay), request.label))
+
+    chosen = picks(asked, settled, setups) | span.picked
+    if option:
+        values = [getattr(request, option) for request in settled]
+        ends = [values[0], values[-1]] if len(getattr(options, option)) <= 2 else values
+        are_open = option not in given or any(isinstance(value, str) for value in getattr(options, option))
+        chosen = {name: each for name, each in chosen.items() if name != option} | ({option: ends} if are_open else {})
+    snapshots = tuple(range(len(runs))) if option else span.snapshots
+    notes = tuple(log.note for log in logs if log)
+    return Recording(tuple(judged), snapshots, option, span.steps_per_epoch, chosen, notes)
 
 
-def crawls(problem: Problem) -> bool:
-    """Raw descent needs thousands of steps, and scaling would spare most of them."""
-    if problem.standardised is None:
-        return False
-    # Where each step visits a large table, far fewer are worth waiting for.
-    patience = CRAWL if problem.rows_per_cost <= SAMPLE_ROWS else CRAWL / 25
-    return rates.plain_steps(problem) > max(patience, 3 * rates.plain_steps(problem.standardised))
+def _asked(options: RunOptions, replays: int) -> list[Request]:
+    requests = options.requests(at_least=replays)
+    implied = REPLAY if replays else "momentum" if options.sweep == "momentum" else None
+    if implied and "optimizer" not in options.model_fields_set:
+        return [replace(request, optimizer=implied) for request in requests]
+    return requests
 
 
-def _replay_steps(options: RunOptions, replay: Array) -> int:
-    if len(replay) < 2:
-        raise SceneError("replay: needs at least two rows, the start and one step.")
-    if options.steps and options.steps >= len(replay):
-        raise SceneError(f"steps: the replay has only {len(replay) - 1:,} steps, not {options.steps:,}.")
-    return options.steps or len(replay) - 1
+def _function(options: RunOptions, requests: Sequence[Request], replays: Sequence[Replay]) -> Problem:
+    given = [request.start for request in requests if request.start]
+
+    def starts(names: Sequence[str]) -> list[Array]:
+        firsts = [replay.iterates(names).values[0] for replay in replays]
+        return [*firsts, *(start_values(start, names, intercept=False) for start in given)]
+
+    return function_problem(options.function, starts, len(given[0]) if given else 2)
 
 
-def _checked(problem: Problem, start: Array, option: str) -> Array:
-    names = problem.parameters
-    if len(start) != len(names):
-        raise SceneError(f"{option}: this problem has the parameters {', '.join(names)}, and got {len(start)} values.")
-    if not (np.isfinite(problem.objective.cost(start)) and np.isfinite(problem.objective.gradient(start)).all()):
-        at_every_x = " and check that the formula is defined at every x" * bool(problem.model and problem.formula)
-        way_out = f"Give a start inside its domain{at_every_x}."
-        raise SceneError(
-            f"{option}: at ({', '.join(f'{value:g}' for value in start)}) the cost or its gradient is undefined "
-            f"or too large to compute. {way_out}"
-        )
-    return start
+def _refuse_unused(options: RunOptions, setups: Sequence[Setup]) -> None:
+    wanted = {name for setup in setups if setup.optimizer for name in setup.optimizer.wants}
+    for name, takers in (("momentum", "momentum, nesterov or adam"), ("beta2", "rmsprop, adadelta or adam")):
+        if (getattr(options, name) or options.sweep == name) and name not in wanted:
+            raise SceneError(f"{name}: no optimizer here has any. Add --optimizer {takers}.")
+    if "lr" in options.model_fields_set and not any(setup.lr for setup in setups):
+        raise SceneError("lr: no run here takes a rate.")
 
 
-def _setups(options: RunOptions, problem: Problem) -> list[Setup]:
-    if "on" in options.scale and problem.standardised is None:
-        raise SceneError("scale: only line, poly and logistic models have features to standardise.")
-    auto = "on" if all(isinstance(lr, str) for lr in options.lr) and crawls(problem) else "off"
-    rows = problem.model.data.rows if problem.model else 0
-    setups = []
-    words: dict[object, rates.Rates] = {}  # shared by the runs that differ only in their rate
-    for run in range(options.runs):
-        lr, start, method, batch, scale = (
-            options.of_run(name, run) for name in ("lr", "start", "optimizer", "batch", "scale")
-        )
-        if batch != "all" and batch > rows:
-            raise SceneError(f"batch: {batch:,} is more than the {rows:,} rows. Use 'all' for every row.")
-        scaled = (auto if scale == "auto" else scale) == "on"
-        setup = Setup(
-            problem=problem.standardised if scaled and problem.standardised else problem,
-            start=_checked(problem, problem.start if start is None else np.array(start), "start"),
-            optimizer=Optimizer(method, name_of(method)) if callable(method) else OPTIMIZERS[method],
-            momentum=options.of_run("momentum", run),
-            batch=None if batch in ("all", rows) else batch,
-            seed=options.seed,
-        )
-        settings = (start, id(method) if callable(method) else method, setup.momentum, setup.batch, scaled)
-        meaning = words.setdefault(settings, rates.Rates(setup))
-        setups.append(replace(setup, lr=meaning.named(lr) if isinstance(lr, str) else lr))
-    if options.momentum and not any(setup.optimizer and setup.optimizer.takes_momentum for setup in setups):
-        raise SceneError("momentum: no optimizer here has any. Add --optimizer momentum, nesterov or adam.")
-    return setups
+def _measure(setups: Sequence[Setup], logs: Sequence[Iterates | None], span: Span, planner: Planner) -> list[Symptoms]:
+    runs = []
+    for setup, log in zip(setups, logs, strict=True):
+        steps = span.steps_of(setup)
+        descent = Descent.replay(setup, log.steps, log.values) if log else planner.picker.descent(setup, steps)
+        runs.append(Symptoms(descent, steps))
+    return runs
 
 
-def _run(descent: Descent, steps: int, label: str | None) -> Run:
-    trajectory = descent.until(steps)
-    verdict = judge(descent.setup, trajectory)
-    return Run(descent.setup, trajectory, verdict.outcome, verdict.minimum, label)
+def _judged(run: Symptoms, context: Context, span: Span, settings: dict[str, Any], label: str | None) -> Run:
+    verdict, pace = judge(run, context) if run.steps else None, Fraction(run.steps or 1, span.steps or 1)
+    frames = [step * pace.numerator // pace.denominator for step in span.snapshots]
+    snapshots = np.unique(run.shown.steps[run.shown.steps.searchsorted(frames, "right") - 1])
+    outcome = status(run, verdict)
+    return Run(run.setup, run.shown, settings, verdict, outcome, run.minimum, tuple(snapshots.tolist()), pace, label)
 
 
-def _in_company(run: Run, runs: list[Run]) -> Run:
-    """Say why a run is slow, where its problem or a faster rate beside it shows that."""
-    if run.outcome is Outcome.TOO_SMALL and len(runs) > 1 and len({other.setup.lr for other in runs}) == 1:
-        return replace(run, outcome=Outcome.ON_ITS_WAY)  # beside another batch size, it would seem to be about that
-    if run.outcome is not Outcome.ON_ITS_WAY:
-        return run
-    for other in runs:
-        alike = other.settings | {"lr": None} == run.settings | {"lr": None}
-        faster, ahead = (other.setup.lr or 0) / (run.setup.lr or 1), other.costs[-1] < run.costs[-1]
-        if alike and ahead and faster > (1 if other.outcome.status == "converged" else 9):
-            return replace(run, outcome=Outcome.TOO_SMALL)
-    rescued = any(other.problem.scaled and other.outcome.status == "converged" for other in runs)
-    if run.setup.plain and run.problem.standardised and (rescued or crawls(run.problem)):
-        return replace(run, outcome=Outcome.CRAWLS)
-    return run
+def _settings(request: Request, setup: Setup, replay: Replay | None) -> dict[str, Any]:
+    """None where the run has no such setting, or has a default that would not tell it from the others."""
+    task, optimizer = setup.problem.task, setup.optimizer
+    of_the_problem = {
+        "model": task and task.model.name,
+        "cost": task and task.loss.name,
+        "l2": task and task.penalty.l2,
+        "l1": task and task.penalty.l1,
+    }
+    of_the_steps = {
+        "lr": setup.lr,
+        "momentum": setup.momentum,
+        "beta2": None if request.beta2 is None else setup.beta2,
+        "schedule": request.schedule,
+        "noise": setup.noise,
+        "batch": task and (setup.batch or "all"),
+        "scale": task and setup.problem.scaling,
+        "start": request.start and tuple(setup.start.tolist()),
+    }
+    method = {"optimizer": optimizer.name if optimizer else REPLAY, "replay": replay and replay.name}
+    return of_the_problem | method | (of_the_steps if optimizer else dict.fromkeys(of_the_steps))

@@ -1,18 +1,18 @@
-"""One run as it was asked for, and the problems and setups that follow from it."""
+"""One run as it was asked for, and the problem and setup that follow from it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from gdanim.data import Iterates, parameter_order
+from gdanim.data import parameter_order
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
 from gdanim.fit.arrays import Array
 from gdanim.fit.losses import loss_for_classes, loss_named
 from gdanim.fit.models import Linear, Typed, model_named
-from gdanim.fit.optimizers import Generator, optimizer_named
+from gdanim.fit.optimizers import Generator, Optimizer, optimizer_named
 from gdanim.fit.penalties import Penalty
 from gdanim.fit.problem import Problem
 from gdanim.fit.schedules import schedule_named
@@ -21,7 +21,6 @@ from gdanim.fit.task import Task, split
 
 REPLAY = "replay"
 Start = Sequence[float] | Mapping[str, float]
-Reader = Callable[[Sequence[str], bool], Iterates]  # given the parameters, and whether the first is an intercept
 
 
 @dataclass(frozen=True)
@@ -44,21 +43,66 @@ class Request:
     label: str | None
 
 
-class Tasks:
-    """The tasks on one table. Runs that ask for the same one share it, and so its optimum."""
+class Problems:
+    """Those of one table, or the one of a function. Runs that ask for the same one share it, and so its optimum."""
 
-    def __init__(self, data: Dataset, validation: float, seed: int) -> None:
-        self._data, self._seed = data, seed
-        self._rows = split(data.rows, validation, seed)
-        self._made: dict[tuple[Any, ...], Task] = {}
+    def __init__(self, subject: Dataset | Problem, validation: float = 0, seed: int = 0) -> None:
+        self._subject, self._validation, self._seed = subject, validation, seed
+        self._tasks: dict[tuple[Any, ...], Task] = {}
 
-    def of(self, request: Request) -> Task:
-        if (key := (request.model, request.cost, request.l2, request.l1)) not in self._made:
-            data, classes = self._data, self._data.y.classes
-            loss = loss_for_classes(len(classes)) if classes else loss_named(request.cost)
+    def task(self, request: Request) -> Task | None:
+        if not isinstance(data := self._subject, Dataset):
+            return None
+        if (key := (request.model, request.cost, request.l2, request.l1)) not in self._tasks:
+            loss = loss_for_classes(len(data.y.classes)) if data.y.classes else loss_named(request.cost)
             model, penalty = model_named(request.model, data), Penalty(request.l2, request.l1)
-            self._made[key] = Task(model, loss, penalty, data, *self._rows, self._seed)
-        return self._made[key]
+            rows = split(data.rows, self._validation, self._seed)
+            self._tasks[key] = Task(model, loss, penalty, data, *rows, self._seed)
+        return self._tasks[key]
+
+    def problem(self, request: Request) -> Problem:
+        scaling = "off" if request.scale == "auto" else request.scale
+        if task := self.task(request):
+            return task.pose(scaling)
+        if scaling != "off":
+            raise SceneError("scale: a function has no features to standardise or whiten.")
+        assert isinstance(self._subject, Problem)
+        return self._subject
+
+    def setup(self, request: Request) -> Setup:
+        """Its rate is left open if it is a word."""
+        setup = self.unchecked_setup(request)
+        problem = setup.problem.sketch
+        if not (np.isfinite(problem.cost(setup.origin)) and np.isfinite(problem.gradient(setup.origin)).all()):
+            typed = problem.task and isinstance(problem.task.model, Typed)
+            also = " and check that the formula is defined at every x" if typed else ""
+            raise SceneError(
+                f"{'start' if setup.optimizer else 'replay'}: at ({', '.join(f'{v:g}' for v in setup.start[:12])}) the "
+                f"cost or its gradient is undefined or too large to compute. Give a start inside its domain{also}."
+            )
+        return setup
+
+    def unchecked_setup(self, request: Request) -> Setup:
+        """Its start may be outside the domain."""
+        problem, start = self.problem(request), request.start
+        task = problem.task
+        w = problem.start if start is None else start_values(start, problem.parameters, has_intercept(task))
+        if request.optimizer == REPLAY:
+            return Setup(problem, w)
+        optimizer, rows = optimizer_named(request.optimizer), len(task.training) if task else 0
+        _refuse_what_cannot_run(request, optimizer, problem, rows)
+        return Setup(
+            problem,
+            w,
+            optimizer,
+            lr=None if isinstance(request.lr, str) or not optimizer.takes_rate else request.lr,
+            momentum=optimizer.setting("momentum", request.momentum),
+            beta2=optimizer.setting("beta2", request.beta2),
+            batch=request.batch if isinstance(request.batch, int) and request.batch < rows else None,
+            schedule=schedule_named(request.schedule),
+            noise=request.noise,
+            seed=self._seed,
+        )
 
 
 def has_intercept(task: Task | None) -> bool:
@@ -77,15 +121,7 @@ def start_values(start: Start, parameters: Sequence[str], intercept: bool) -> Ar
     return np.array(start, float)
 
 
-def setup_of(request: Request, problem: Problem, seed: int, start: Array | None = None) -> Setup:
-    """Its rate is left open if it is a word. `start` takes the place of the one asked for."""
-    task = problem.task
-    if start is None:
-        asked = request.start
-        start = problem.start if asked is None else start_values(asked, problem.parameters, has_intercept(task))
-    if request.optimizer == REPLAY:
-        return Setup(problem, start)
-    optimizer, rows = optimizer_named(request.optimizer), len(task.training) if task else 0
+def _refuse_what_cannot_run(request: Request, optimizer: Optimizer, problem: Problem, rows: int) -> None:
     if isinstance(request.batch, int) and request.batch > rows:
         raise SceneError(f"batch: {request.batch:,} is more than the {rows:,} rows. Use 'all' for every row.")
     if "hessian" in optimizer.wants and not optimizer.custom and not problem.smooth:
@@ -93,34 +129,5 @@ def setup_of(request: Request, problem: Problem, seed: int, start: Array | None 
             f"optimizer: {optimizer.name} needs curvature, and a cost with kinks, as from mae, l1, abs or relu, "
             "has none at them. Use another optimizer."
         )
-    schedule = schedule_named(request.schedule)
-    if schedule and not optimizer.takes_rate:
+    if request.schedule != "constant" and not optimizer.takes_rate:
         raise SceneError(f"schedule: {optimizer.name} finds its own rate, so it takes no schedule.")
-
-    def own(name: str, value: float | None) -> float | None:
-        default = optimizer.wants.get(name)
-        return None if name not in optimizer.wants else default if value is None and isinstance(default, float) else value
-
-    return Setup(
-        problem,
-        start,
-        optimizer,
-        lr=None if isinstance(request.lr, str) or not optimizer.takes_rate else request.lr,
-        momentum=own("momentum", request.momentum),
-        beta2=own("beta2", request.beta2),
-        batch=request.batch if isinstance(request.batch, int) and request.batch < rows else None,
-        schedule=schedule,
-        noise=request.noise,
-        seed=seed,
-    )
-
-
-def check_start(setup: Setup, option: str) -> None:
-    problem = setup.problem
-    if not (np.isfinite(problem.cost(setup.origin)) and np.isfinite(problem.gradient(setup.origin)).all()):
-        typed = problem.task and isinstance(problem.task.model, Typed)
-        also = " and check that the formula is defined at every x" if typed else ""
-        raise SceneError(
-            f"{option}: at ({', '.join(f'{value:g}' for value in setup.start[:12])}) the cost or its gradient is "
-            f"undefined or too large to compute. Give a start inside its domain{also}."
-        )

@@ -1,56 +1,107 @@
 """Options that cannot stand together. In one layer they are refused; a later layer replaces the earlier one's."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
+from gdanim.fit.auto.sweep import VALUES
+from gdanim.fit.models import FAMILIES
+from gdanim.fit.optimizers import OPTIMIZERS
+from gdanim.fit.request import REPLAY
 from gdanim.options.fields import commas
 from gdanim.options.source import READING_OPTIONS, are_values
 
-Layer = dict[str, Any]
+Layer = Mapping[str, Any]
+OF_ROWS = ("data", "x", "y", "model", "cost", "l2", "l1", "batch", "epochs", "validation", "predict")
+OF_STEPS = ("lr", "start", "optimizer", "momentum", "beta2", "schedule", "noise", "batch", "scale")
 
-# An option, those that cannot stand beside it, and why.
+
+@dataclass(frozen=True)
+class Conflict:
+    """Where `when` holds of the layer that gives `option`, the others cannot stand beside it."""
+
+    option: str
+    others: tuple[str, ...]
+    reason: str
+    when: Callable[[Layer], bool] = lambda layer: True
+    also_replaces: tuple[str, ...] = ()  # these may stand beside it, but were chosen for something else
+
+
+def _words(layer: Layer, option: str) -> set[str]:
+    return {str(value).strip().lower().replace("_", "-") for value in commas(layer.get(option, ""))}
+
+
+def _only_replays(layer: Layer) -> bool:
+    return REPLAY not in _words(layer, "optimizer")
+
+
+def _classifies(layer: Layer) -> bool:
+    families = (FAMILIES.get(model.partition(":")[0]) for model in _words(layer, "model"))
+    return any(family and family.classes for family in families)
+
+
+def _finds_its_rate(layer: Layer) -> bool:
+    return all(name in OPTIMIZERS and not OPTIMIZERS[name].takes_rate for name in _words(layer, "optimizer"))
+
+
 CONFLICTS = (
-    ("function", ("data", "x", "y", "model", "cost", "batch", "predict"), "a function has no rows"),
-    ("replay", ("lr", "start", "optimizer", "momentum", "batch", "scale"), "a replay's steps are already taken"),
-    ("every", ("max_frames",), "each of them picks the frames"),
+    Conflict("function", OF_ROWS, "a function has no rows", also_replaces=(*READING_OPTIONS, "scale")),
+    Conflict("data", ("function",), "a function has no rows"),
+    Conflict(
+        "replay",
+        OF_STEPS,
+        "a replay's steps are already taken. To run gdanim's own beside it, give --optimizer replay,gd",
+        _only_replays,
+        also_replaces=("steps",),
+    ),
+    Conflict("replay", ("epochs", "sweep"), "a replay's steps are already taken"),
+    Conflict("model", ("cost",), "a logistic model always uses the mean log-loss", _classifies),
+    Conflict("optimizer", ("lr", "schedule"), "an exact line search finds its own rate", _finds_its_rate),
+    Conflict("steps", ("epochs",), "each of them sets the length"),
+    Conflict("epochs", ("steps",), "each of them sets the length"),
+    Conflict("every", ("max_frames",), "each of them picks the frames"),
+    Conflict("max_frames", ("every",), "each of them picks the frames"),
+    Conflict("sweep", ("every", "max_frames"), "the frames of a sweep are its values"),
 )
-# What an option in a later layer takes the place of.
-COUNTERPARTS = {
-    "every": ("max_frames",),
-    "max_frames": ("every",),
-    "data": ("function",),
-    "function": ("data", "x", "y", *READING_OPTIONS, "model", "cost", "batch", "scale", "predict"),
-    "replay": ("lr", "start", "optimizer", "momentum", "batch", "scale", "steps"),
-}
-PAIRED = ("lr", "momentum", "label")
+LISTED_FOR_OPTIMIZERS = ("lr", "momentum", "beta2", "label", "color")
 
 
-def refuse_conflicts(given: Mapping[str, Any]) -> None:
-    for option, others, reason in CONFLICTS:
-        if option in given and (other := next((name for name in others if name in given), None)):
-            raise ValueError(f"{option} and {other} cannot go together: {reason}.")
-    if str(given.get("model")).strip().lower() == "logistic" and "cost" in given:
-        raise ValueError("cost and model logistic cannot go together: it always uses the mean log-loss.")
+def refuse_conflicts(given: Layer) -> None:
+    for conflict in _raised_by(given):
+        if other := next((name for name in conflict.others if name in given), None):
+            raise ValueError(f"{conflict.option} and {other} cannot go together: {conflict.reason}.")
     if "replay" in given and not given.keys() & {"data", "x", "function"}:
         raise ValueError("replay needs the data or the function that its steps were taken on.")
 
 
-def overlay(*layers: Layer) -> Layer:
-    """Later layers win, and also replace their counterparts."""
-    merged: Layer = {}
+def overlay(*layers: Layer) -> dict[str, Any]:
+    """Later layers win, and also replace the earlier options that they conflict with."""
+    merged: dict[str, Any] = {}
     for layer in layers:
         given = {name: value for name, value in layer.items() if value is not None}
-        replaced = {old for name in given for old in COUNTERPARTS.get(name, ())}
-        if are_values(given.get("y")):
-            replaced |= {"data", "function", *READING_OPTIONS}
-        if "data" in given and are_values(merged.get("y")):
-            replaced |= {"x", "y"}
-        if given.get("optimizer") and isinstance(
-            merged.get("optimizer"), list
-        ):  # rates and names that were listed for other optimizers go with them
-            runs = len(commas(given["optimizer"]))
-            replaced |= {name for name in PAIRED if isinstance(old := merged.get(name), list) and len(old) != runs}
-        if str(given.get("model")).lower() == "logistic":
-            replaced.add("cost")
+        replaced = {name for each in _raised_by(given) for name in (*each.others, *each.also_replaces)}
+        replaced |= _outdated(merged, given)
         merged = {name: value for name, value in merged.items() if name not in replaced} | given
     return merged
+
+
+def _raised_by(layer: Layer) -> list[Conflict]:
+    return [conflict for conflict in CONFLICTS if conflict.option in layer and conflict.when(layer)]
+
+
+def _outdated(earlier: Layer, later: Layer) -> set[str]:
+    """Earlier options whose values belong to something that the later layer changes."""
+    outdated = set()
+    if are_values(later.get("y")):
+        outdated |= {"data", "function", *READING_OPTIONS}
+    if "data" in later and are_values(earlier.get("y")):
+        outdated |= {"x", "y"}
+    if "optimizer" in later and isinstance(earlier.get("optimizer"), list):
+        runs = len(commas(later["optimizer"]))
+        listed = {name: old for name in LISTED_FOR_OPTIMIZERS if isinstance(old := earlier.get(name), list)}
+        outdated |= {name for name, values in listed.items() if len(values) != runs}
+    # A new sweep needs a range of its own option, and one value of any that was swept before.
+    if "sweep" in later:
+        lengths = {name: len(commas(earlier[name])) for name in VALUES if name in earlier}
+        outdated |= {name for name, length in lengths.items() if (length == 1) == (name == later["sweep"])}
+    return outdated

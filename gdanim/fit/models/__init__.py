@@ -11,7 +11,7 @@ from gdanim.fit.models.linear import Linear, polynomial
 from gdanim.fit.models.network import Network, network
 from gdanim.fit.models.typed import Typed, typed
 
-__all__ = ["Linear", "Model", "Network", "Typed", "model_named", "wants_classes"]
+__all__ = ["FAMILIES", "Linear", "Model", "Network", "Typed", "model_named", "wants_classes"]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,66 @@
+"""How long the runs are, in steps or in epochs, and which steps become frames."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gdanim.data import MAX_STEPS, Iterates
+from gdanim.errors import SceneError
+from gdanim.fit import pacing
+from gdanim.fit.auto.length import enough_epochs, enough_steps, most_steps, stretched
+from gdanim.fit.auto.picker import Picker
+from gdanim.fit.setup import Setup
+from gdanim.options.runs import RunOptions
+
+MAX_VALUES = 50_000_000  # steps × parameters, over all runs
+SWEEP_STEPS = {"lr": 100, "momentum": 200}  # the most that are picked; a penalty's runs must arrive
+
+
+@dataclass(frozen=True)
+class Span:
+    steps: int  # of the longest run
+    snapshots: tuple[int, ...]
+    steps_per_epoch: int | None  # of the longest run, if the runs keep pace by epoch
+    picked: dict[str, list[int]]  # the option that repeats this length, if it was left open
+
+    def steps_of(self, setup: Setup) -> int:
+        return self.steps // self.steps_per_epoch * setup.steps_per_epoch if self.steps_per_epoch else self.steps
+
+
+def span_of(options: RunOptions, setups: Sequence[Setup], logs: Sequence[Iterates | None], picker: Picker) -> Span:
+    logged = sorted({step for log in logs if log for step in log.steps.tolist()})
+    batches_differ = len({setup.batch for setup in setups}) > 1
+    per_epoch, picked = None, {}
+    if logged:
+        steps = logged[-1] if options.steps is None else options.steps
+        if steps > logged[-1] and all(logs):
+            raise SceneError(f"steps: the replay has only {logged[-1]:,} steps, not {steps:,}.")
+    elif options.epochs or (batches_differ and options.steps is None):
+        epochs = options.epochs or enough_epochs([picker.rehearsal(setup) for setup in setups])
+        per_epoch, picked = max(setup.steps_per_epoch for setup in setups), {"epochs": [epochs]}
+        if (steps := epochs * per_epoch) > MAX_STEPS:
+            raise SceneError(f"epochs: {epochs:,} of them are {steps:,} steps, past the limit of {MAX_STEPS:,}.")
+    else:
+        steps = _enough(setups, options.sweep, picker) if options.steps is None else options.steps
+        picked = {"steps": [steps]}
+    picked = {name: value for name, value in picked.items() if getattr(options, name) is None}
+    span = Span(steps, _snapshots(options, steps, logged if all(logs) else None), per_epoch, picked)
+    if (values := sum(span.steps_of(setup) * len(setup.start) for setup in setups)) > MAX_VALUES:
+        raise SceneError(f"steps: these runs would hold {values:,} values, past the limit of {MAX_VALUES:,}.")
+    return span
+
+
+def _snapshots(options: RunOptions, steps: int, logged: Sequence[int] | None) -> tuple[int, ...]:
+    if options.sweep:
+        return 0, steps
+    if logged:
+        return pacing.among([step for step in logged if step <= steps], options.every, options.max_frames)
+    return pacing.every_nth(steps, options.every) if options.every else pacing.paced(steps, options.max_frames)
+
+
+def _enough(setups: Sequence[Setup], sweep: str | None, picker: Picker) -> int:
+    if sweep:
+        setups = [replace(setups[0], lr=picker.good(setups[0]))] if sweep == "lr" else [setups[0], setups[-1]]
+    steps = enough_steps([picker.rehearsal(replace(setup, problem=setup.problem.sketch)) for setup in setups])
+    most = min(most_steps(setup.problem) for setup in setups)
+    steps = min(steps, most, SWEEP_STEPS.get(sweep or "", most))
+    return max(stretched(steps, setup.schedule, most) if setup.schedule else steps for setup in setups)
