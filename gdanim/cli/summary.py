@@ -1,91 +1,125 @@
 """What a command says it did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
-from gdanim.draw.numbers import equation, short
-from gdanim.draw.predictions import prediction, question
-from gdanim.draw.words import ENGLISH
-from gdanim.fit.problem import Problem
-from gdanim.fit.record import crawls
-from gdanim.fit.recording import Run
-from gdanim.fit.verdict import Outcome
-from gdanim.frames.export import SceneRecording, flag_value
+from gdanim.cli.advice import advice
+from gdanim.data.dataset import Dataset
+from gdanim.fit.arrays import Array
+from gdanim.fit.equation import Equation
+from gdanim.fit.models import Typed
+from gdanim.fit.predictions import answer, question
+from gdanim.fit.recording import Recording, Run
+from gdanim.frames.export import SceneRecording
+from gdanim.numbers import flag_value, round_down, short
 from gdanim.scene import Scene
 
+MOST_LISTED = 30  # parameters
 NO_OPTIMUM = {
     "separable": "The classes are separable, so there is no optimum: the weights grow for as long as the run goes on.",
     "duplicate": "Some terms duplicate others to within rounding, so there is no single optimum. "
-    "Drop a feature or, for a polynomial, lower the degree or count x from near its middle.",
+    "Drop a feature, or lower the degree.",
 }
 
 
-def summarise(scene: Scene, recording: SceneRecording) -> Iterator[str]:
-    problem = recording.problem
-    if problem.model:
-        data = problem.model.data
-        yield f"{data.rows:,} rows: x = {', '.join(column.name for column in data.x)}; y = {data.y.name}"
-        yield from data.notes
-        if data.y.classes and data.y.classes != ("0", "1"):
-            yield "Classes: 0 is {}, 1 is {}".format(*data.y.classes)
-        if any(column.dates for column in data.x):
-            yield "Dates count as days since 1970-01-01."
-    else:
-        yield f"f({', '.join(problem.parameters)}) = {problem.formula}"
-    if chosen := " ".join(_chosen(scene, recording)):
-        yield f"Chose {chosen}"
-    for run in recording.runs:
-        end = (
-            f"ended at step {run.last:,}" if run.last < recording.steps else f"{run.last:,} step{'s' * (run.last != 1)}"
-        )
-        yield f"{recording.label(run)}: {ENGLISH.outcomes[run.outcome]} ({end}). {_result(scene, problem, run)}"
-    if problem.no_optimum:
-        yield NO_OPTIMUM[problem.no_optimum]
-    elif problem.optimum is not None and any(run.outcome.status != "converged" for run in recording.runs):
-        yield f"Optimum: {equation(problem, problem.optimum)}"
-    for scaled, critical in {
-        run.problem.scaled: run.setup.critical_lr for run in recording.runs if run.setup.critical_lr
-    }.items():
-        yield f"Critical rate{' with scaling' * scaled}: {short(critical, 4)}. Above it, descent diverges."
-    yield from _advice(recording)
+def summarise(scene: Scene, recording: SceneRecording) -> list[str]:
+    with np.errstate(all="ignore"):
+        runs = _sweep_lines(recording) if recording.sweep else (_run_line(scene, recording, r) for r in recording.runs)
+        chosen = [f"Chose {flags(recording.picks)}"] if recording.picks else []
+        return [*_subject(recording), *recording.notes, *chosen, *runs, *_theory(recording), *advice(recording)]
 
 
-def _chosen(scene: Scene, recording: SceneRecording) -> Iterator[str]:
-    """What was left open, as flags that repeat the run."""
-    if scene.replay is not None:
+def flags(options: dict[str, Sequence[object]]) -> str:
+    """A start has commas of its own, so its flag is repeated."""
+    values = {name: each if name == "start" else [each] for name, each in options.items()}
+    return " ".join(f"--{name} {flag_value(value)}" for name, each in values.items() for value in each)
+
+
+def _subject(recording: Recording) -> Iterator[str]:
+    problem = recording.runs[0].problem
+    if function := problem.function:
+        yield f"f({', '.join(problem.parameters)}) = {function.formula.text if function.formula else function.name}"
+    if task := problem.task:
+        yield from _table(task.data, len(task.held_out))
+    models = [run.problem.task.model for run in recording.runs if run.problem.task]
+    typed = {model.name: model.parameters for model in models if isinstance(model, Typed)}
+    yield from (f"The parameters of {name} are {', '.join(parameters)}." for name, parameters in typed.items())
+
+
+def _table(data: Dataset, held_out: int) -> Iterator[str]:
+    held = f"; {held_out:,} rows held out" if held_out else ""
+    yield f"{data.rows:,} rows: x = {', '.join(column.name for column in data.x)}; y = {data.y.name}{held}"
+    yield from data.notes
+    if data.y.classes and data.y.classes != tuple(map(str, range(len(data.y.classes)))):
+        yield "Classes: " + ", ".join(f"{number} is {name}" for number, name in enumerate(data.y.classes))
+    if any(column.dates for column in data.x):
+        yield "Dates count as days since 1970-01-01."
+
+
+def _run_line(scene: Scene, recording: SceneRecording, run: Run) -> str:
+    length = f"ended at step {run.last:,}" if run.trajectory.cut_short else _steps(run.last)
+    line = f"{recording.label(run)}: {run.verdict or 'the start'} ({length}). "
+    line += f"{_point(run, run.path[-1])}, cost {short(run.costs[-1], 6)}"
+    if (held_out := run.validation) is not None:
+        lowest = int(np.nan_to_num(held_out, nan=np.inf).argmin())
+        line += f", held-out cost {short(held_out[-1], 6)} (lowest at step {run.steps[lowest]:,})"
+    if scene.predict and (task := run.problem.task):
+        line += f". At {question(task.data, scene.predict)}: {_answer(run, scene.predict)}"
+    return line
+
+
+def _answer(run: Run, x: Sequence[float]) -> str:
+    assert run.problem.task is not None
+    values, classes = answer(run.problem, run.path[-1], x), run.problem.task.data.y.classes or ()
+    if len(values) == 1:
+        return short(values[0], 6)
+    return ", ".join(f"{name} {short(value, 3)}" for name, value in zip(classes, values, strict=True))
+
+
+def _sweep_lines(recording: Recording) -> Iterator[str]:
+    """A line for each stretch of values with one verdict."""
+    option = recording.sweep or ""
+    for verdict, stretch in groupby(recording.runs, key=lambda run: run.verdict):
+        first, *others = (flag_value(run.settings[option]) for run in stretch)
+        yield f"{option}={first}{f' to {others[-1]}' if others else ''}: {verdict or 'the start'}"
+
+
+def _theory(recording: Recording) -> Iterator[str]:
+    runs = recording.runs
+    reasons = dict.fromkeys(run.problem.solution.no_optimum for run in runs)
+    yield from (NO_OPTIMUM[reason] for reason in reasons if reason in NO_OPTIMUM)
+    if not recording.one_cost:
         return
-    named_rates = any(isinstance(lr, str) for lr in scene.lr)
-    open_options = {
-        "start": not scene.start and recording.problem.model is None,
-        "scale": "auto" in scene.scale and named_rates and recording.problem.standardised is not None,
-        "lr": named_rates,
-    }
-    for name in (name for name, is_open in open_options.items() if is_open):
-        values = [run.settings[name] for run in recording.runs]
-        yield f"--{name} {flag_value(values[0] if len(set(values)) == 1 else values)}"
-    if scene.steps is None:
-        yield f"--steps {recording.steps}"
+    if (optimum := runs[0].problem.optimum) is not None and any(run.status != "converged" for run in runs):
+        yield f"Optimum: {_point(runs[0], optimum)}"
+    critical = {run.problem.scaling: run.setup.critical_lr for run in runs if run.setup.critical_lr}
+    for scaling, rate in critical.items():
+        where = {"off": "", "on": " with scaling", "whiten": " with whitening"}[scaling]
+        yield f"Critical rate{where}: {short(round_down(rate, 4))}. Above it, descent diverges."
 
 
-def _result(scene: Scene, problem: Problem, run: Run) -> str:
-    text = f"{equation(problem, run.params[-1])}, cost {short(run.costs[-1], 6)}"
-    if scene.predict and problem.model:
-        text += f". At {question(problem.model, scene.predict)}: {short(prediction(run, run.last, scene.predict), 6)}"
-    return text
+def _point(run: Run, w: Array) -> str:
+    """The model or the point at `w`, in plain characters that any console has."""
+    problem, equation = run.problem, Equation.of(run)
+    if len(problem.parameters) > MOST_LISTED:
+        return f"{len(problem.parameters):,} parameters"
+    if equation is None or problem.task is None:
+        return ", ".join(f"{name} = {short(v, 6)}" for name, v in zip(problem.parameters, problem.to_data(w), strict=True))
+    data = problem.task.data
+    terms = equation.terms(["x"] if len(data.x) == 1 else [f"x{j + 1}" for j in range(len(data.x))], plain=True)
+    sums = [_weighted_sum(row, terms, equation.digits + 2) for row in equation.coefficients(w)]
+    if not data.y.classes:
+        return f"y = {sums[0]}"
+    return f"p = {'sigmoid' if len(sums) == 1 else 'softmax'}({', '.join(sums)})"
 
 
-@np.errstate(all="ignore")
-def _advice(recording: SceneRecording) -> Iterator[str]:
-    runs, typed_model = recording.runs, recording.problem.model and recording.problem.formula
-    slow = [run for run in runs if run.outcome in (Outcome.TOO_SMALL, Outcome.CRAWLS, Outcome.ON_ITS_WAY)]
-    if any(run.outcome is Outcome.CRAWLS or crawls(run.problem) for run in slow):
-        tried = any(run.problem.scaled for run in runs)
-        yield "Raw descent crawls here for want of feature scaling." + " Try --scale on, or off,on." * (not tried)
-    elif typed_model and all(run.minimum is None or run.outcome is Outcome.STALLS for run in runs):
-        yield "No minimum was found from this start. Give a --start nearer the answer."
-    elif all(run.minimum is None for run in runs) and slow:
-        yield "No minimum was found from this start, and there may be none."
-    elif len(slow) == len(runs) and runs[0].setup.optimizer:
-        adam = ", --optimizer adam" * all(run.setup.plain for run in runs)
-        yield f"It has not arrived at the minimum. Try more --steps{adam} or another --lr."
+def _weighted_sum(weights: Array, terms: Sequence[str], digits: int) -> str:
+    """4.85 - 0.52 x, never 4.85 + -0.52 x."""
+    rest = (f" {'-' if w < 0 else '+'} {short(abs(w), digits)} {t}" for w, t in zip(weights[1:], terms[1:], strict=True))
+    return short(weights[0], digits) + "".join(rest)
+
+
+def _steps(count: int) -> str:
+    return "1 step" if count == 1 else f"{count:,} steps"

@@ -145,3 +145,14 @@ class Recording:
         """The settings in which the runs differ."""
         settings = [run.settings for run in self.runs]
         return tuple(name for name in settings[0] if len({each[name] for each in settings} - {None}) > 1)
+
+    @property
+    def one_set_of_parameters(self) -> bool:
+        return len({run.problem.parameters for run in self.runs}) == 1
+
+    @property
+    def one_cost(self) -> bool:
+        """Whether all runs descend the same function. A penalty on standardised weights is not that on raw ones."""
+        tasks = [run.problem.task for run in self.runs]
+        penalised = tasks[0] is not None and bool(tasks[0].penalty)
+        return len(set(tasks)) == 1 and not (penalised and len({run.problem.scaled for run in self.runs}) > 1)

@@ -72,7 +72,7 @@ class Problems:
     def setup(self, request: Request) -> Setup:
         """Its rate is left open if it is a word."""
         setup = self.unchecked_setup(request)
-        problem = setup.problem.sketch
+        problem = setup.problem
         if not (np.isfinite(problem.cost(setup.origin)) and np.isfinite(problem.gradient(setup.origin)).all()):
             typed = problem.task and isinstance(problem.task.model, Typed)
             also = " and check that the formula is defined at every x" if typed else ""

@@ -22,15 +22,27 @@ class Frame(Stored):
     params: list[float]
     cost: float
     gradient: list[float]
+    lr: float | None = None
+    validation: float | None = None
+
+
+class Optimum(Stored):
+    params: list[float]
+    cost: float
 
 
 class Run(Stored):
+    """The keys that have defaults here are missing from the baselines of 0.1.0."""
+
     label: str
     optimizer: str
     lr: float | None
     scaled: bool
     critical_lr: float | None
     status: Literal["converged", "unfinished", "diverged"]
+    settings: dict[str, int | float | str | None] = {}
+    parameters: list[str] | None = None
+    optimum: Optimum | None = None
     reproducible_until: int | None = Field(None, ge=0)
     frames: list[Frame] = Field(min_length=1)
 
@@ -39,22 +51,22 @@ class Data(Stored):
     rows: int
 
 
-class Optimum(Stored):
-    params: list[float]
-    cost: float
-
-
 class Baseline(Stored):
     data: Data | None
-    parameters: list[str]
+    parameters: list[str] | None
     optimum: Optimum | None
     runs: list[Run] = Field(min_length=1)
 
+    def parameters_of(self, run: Run) -> list[str]:
+        return self.parameters or run.parameters or []
+
     @model_validator(mode="after")
     def _a_value_for_each_parameter(self) -> Self:
-        vectors = [v for run in self.runs for frame in run.frames for v in (frame.params, frame.gradient)]
-        if any(len(v) != len(self.parameters) for v in vectors + ([self.optimum.params] if self.optimum else [])):
-            raise ValueError("not every frame has a value for each parameter")
+        for run in self.runs:
+            vectors = [vector for frame in run.frames for vector in (frame.params, frame.gradient)]
+            vectors += [optimum.params for optimum in (self.optimum, run.optimum) if optimum]
+            if any(len(vector) != len(self.parameters_of(run)) for vector in vectors):
+                raise ValueError("not every frame has a value for each parameter")
         return self
 
 

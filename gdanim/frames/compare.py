@@ -10,9 +10,14 @@ import numpy as np
 from gdanim.errors import SceneError
 from gdanim.fit.recording import Run
 from gdanim.frames import baseline as stored
-from gdanim.frames.export import SceneRecording
-from gdanim.frames.table import TOLERANCE as TOLERANCE
-from gdanim.frames.table import Frames, differing, field_names
+from gdanim.frames.export import SceneRecording, optimum_of
+from gdanim.frames.rounding import SMALL, differing, uncertainty
+from gdanim.frames.rounding import TOLERANCE as TOLERANCE
+from gdanim.frames.table import field_names, from_frame, values_of
+
+TWINS = 3
+SOLVED = 1e-13  # how well a closed form gives an optimum, times the condition number
+SEARCHED = 1e-8  # and how well a search does
 
 
 @dataclass(frozen=True)
@@ -32,15 +37,24 @@ class Report:
 def compare(baseline: stored.Baseline, recording: SceneRecording, tolerance: float = TOLERANCE) -> Report:
     if not 0 <= tolerance < 1:
         raise SceneError(f"tolerance: must be at least 0 and less than 1, not {tolerance}.")
-    parameters = list(recording.problem.parameters)
-    if baseline.parameters != parameters:
-        return Report([_change("the parameters", baseline.parameters, parameters)], [])
-    differences, notes = list(_scene_differences(baseline, recording, tolerance)), []
+    differences, notes, task = [], [], recording.runs[0].problem.task
+    if len(baseline.runs) != len(recording.runs):
+        differences.append(_change("the number of runs", len(baseline.runs), len(recording.runs)))
+    if (old_rows := baseline.data and baseline.data.rows) != (rows := task and task.data.rows):
+        differences.append(_change("the number of rows", old_rows, rows))
     for number, (old, run) in enumerate(zip(baseline.runs, recording.runs, strict=False), start=1):
         name = f"run {number} ({old.label})"
-        differences += [f"{name}: {text}" for text in _run_differences(old, run, recording, tolerance)]
-        if old.reproducible_until is not None:
-            notes.append(f"{name} is chaotic: the check stopped at step {old.reproducible_until}.")
+        if (before := baseline.parameters_of(old)) != (now := list(run.problem.parameters)):
+            differences.append(f"{name}: {_change('the parameters', before, now)}")
+            continue
+        found = [
+            *_setting_differences(old, recording.run_header(run), tolerance),
+            *_optimum_differences(baseline.optimum or old.optimum, run, tolerance),
+            *_frame_differences(old, run, tolerance),
+        ]
+        differences += [f"{name}: {text}" for text in found]
+        if (until := old.reproducible_until) is not None:
+            notes.append(f"{name} is chaotic after step {until}: from there, each value is checked as far as it can be.")
     return Report(differences, notes)
 
 
@@ -48,58 +62,61 @@ def _change(what: str, old: object, new: object) -> str:
     return f"{what} was {old}, now {new}"
 
 
-def _same(old: object, new: object, tolerance: float, noise: float = 0) -> bool:
-    if isinstance(old, float) and isinstance(new, float):
-        return math.isclose(old, new, rel_tol=tolerance, abs_tol=tolerance * noise)
-    return old == new
+def _setting_differences(old: stored.Run, header: dict[str, object], tolerance: float) -> Iterator[str]:
+    before = {name: getattr(old, name) for name in ("optimizer", "lr", "scaled", "critical_lr")} | old.settings
+    assert isinstance(header["settings"], dict)
+    now = header | header["settings"]
+    for name, value in before.items():
+        new = now.get(name)
+        are_numbers = isinstance(value, float) and isinstance(new, float)
+        if not (math.isclose(value, new, rel_tol=max(tolerance, 1e-12)) if are_numbers else value == new):  # type: ignore[arg-type]
+            yield _change(name, value, new)
 
 
-def _scene_differences(baseline: stored.Baseline, recording: SceneRecording, tolerance: float) -> Iterator[str]:
-    problem = recording.problem
-    if len(baseline.runs) != len(recording.runs):
-        yield _change("the number of runs", len(baseline.runs), len(recording.runs))
-    if (old := baseline.data and baseline.data.rows) != (new := problem.model and problem.model.data.rows):
-        yield _change("the number of rows", old, new)
-    if baseline.optimum is None or problem.optimum is None:
-        same = baseline.optimum is None and problem.optimum is None
-    else:
-        # The optimum of an ill-conditioned fit is known to fewer digits, and only as well as its largest parameter.
-        scale = problem.scale(problem.optimum)
-        noise = scale * (np.abs(problem.optimum) / scale).max(initial=1e-3)
-        pairs = zip(baseline.optimum.params, problem.optimum.tolist(), noise, strict=True)
-        root = (problem.standardised or problem).root
-        known_to = 0 if root is None else min(1e-14 * float(np.linalg.cond(root)), 0.1)
-        same = all(_same(a, b, max(tolerance, known_to), floor) for a, b, floor in pairs)
-    if not same:
-        now = None if problem.optimum is None else problem.optimum.tolist()
-        yield _change("the optimum", baseline.optimum and baseline.optimum.params, now)
-
-
-def _run_differences(old: stored.Run, run: Run, recording: SceneRecording, tolerance: float) -> Iterator[str]:
-    header, new = recording.run_header(run), recording.frames(run)
-    expected = Frames(
-        [frame.step for frame in old.frames],
-        np.array([[*frame.params, frame.cost, *frame.gradient] for frame in old.frames]),
-    )
-    # Past the point where a run turns chaotic, neither its end nor its status is repeatable.
-    stable = old.reproducible_until is None
-    for name in ("optimizer", "lr", "scaled", "critical_lr", *(["status"] if stable else [])):
-        if not _same(getattr(old, name), header[name], tolerance):
-            yield _change(name, getattr(old, name), header[name])
-    until = math.inf if old.reproducible_until is None else old.reproducible_until
-    ends_anywhere = not stable and "diverged" in (old.status, run.outcome.status)
-    odd = [step for step in set(expected.steps) ^ set(new.steps) if step <= until or not ends_anywhere]
-    if odd:
-        where = "the baseline" if min(odd) in expected.steps else "the scene"
-        yield (
-            f"step {min(odd)} is a frame only in {where}; there were {len(expected.steps)} frames up to "
-            f"step {expected.steps[-1]}, now {len(new.steps)} up to step {new.steps[-1]}"
-        )
-    steps, in_old, in_new = np.intersect1d([s for s in expected.steps if s <= until], new.steps, return_indices=True)
-    if not len(steps):
+@np.errstate(all="ignore")
+def _optimum_differences(old: stored.Optimum | None, run: Run, tolerance: float) -> Iterator[str]:
+    """An optimum that the baseline did not know is no difference. Nor is another point of a loss's level floor."""
+    problem, new = run.problem, optimum_of(run)
+    if old is None:
         return
-    before, after = expected.values[in_old], new.values[in_new]
-    if (wrong := differing(recording.problem, before, after, tolerance)).any():
+    if new is None or problem.optimum is None:
+        yield _change("the optimum", old.params, None)
+        return
+    task, scale, sizes = problem.task, problem.data_scale(problem.optimum), np.abs(old.params)
+    if task and task.loss.corner is not None:
+        same = math.isclose(old.cost, new["cost"], rel_tol=max(tolerance, SEARCHED), abs_tol=SEARCHED * task.reach)
+    else:
+        known_to = SEARCHED
+        if problem.quadratic:
+            root = (task.pose("on").quadratic if task else None) or problem.quadratic
+            known_to = min(SOLVED * float(np.linalg.cond(root.root)), 0.1)
+        # Far from zero, a millionth of an intercept can be more than the whole spread of y.
+        allowed = tolerance * sizes.clip(SMALL * scale, scale) + known_to * (sizes / scale).max() * scale
+        same = bool((np.abs(np.subtract(old.params, new["params"])) <= allowed).all())
+    if not same:
+        yield _change("the optimum", old.params, new["params"])
+
+
+def _frame_differences(old: stored.Run, run: Run, tolerance: float) -> Iterator[str]:
+    old_steps, values = [frame.step for frame in old.frames], values_of(run)
+    steps, in_old, in_new = np.intersect1d(old_steps, run.snapshots, return_indices=True)
+    before, after = np.array([from_frame(dict(frame)) for frame in old.frames])[in_old], values[in_new]
+    odd = set(old_steps) ^ set(run.snapshots)
+    if not (odd or old.status != run.status or differing(run, before, after, tolerance).any()):
+        return
+    rounding = uncertainty(run, values, TWINS)
+    # Past the point where a run turns chaotic, neither its end nor its status is repeatable.
+    unsure = differing(run, values, values + rounding, SMALL)[:, : len(run.setup.start)].any(axis=1)
+    if old.status != run.status and not unsure.any():
+        yield _change("status", old.status, run.status)
+    if unsure.any() and "diverged" in (old.status, run.status):
+        odd = {step for step in odd if step < run.snapshots[max(int(unsure.argmax()) - 1, 0)]}
+    if odd:
+        yield (
+            f"step {min(odd)} is a frame only in {'the baseline' if min(odd) in old_steps else 'the scene'}; there were "
+            f"{len(old_steps)} frames up to step {old_steps[-1]}, now {len(run.snapshots)} up to step {run.last}"
+        )
+    if (wrong := differing(run, before, after, tolerance, rounding[in_new])).any():
         frame, field = np.argwhere(wrong)[0]
-        change = _change(field_names(recording.problem.parameters)[field], before[frame, field], after[frame, field])
+        change = _change(field_names(run.problem.parameters)[field], before[frame, field], after[frame, field])
         yield f"at step {steps[frame]}, {change}; {wrong.any(axis=1).sum()} of {len(steps)} frames differ"

@@ -3,17 +3,20 @@
 import csv
 import io
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from gdanim.data import read_iterates
+from gdanim.fit.models import Network, wants_classes
 from gdanim.fit.optimizers import name_of
 from gdanim.fit.record import record
 from gdanim.fit.recording import Recording, Run
-from gdanim.frames.chaos import reproducible_until
-from gdanim.frames.table import Frames
+from gdanim.fit.replay import Replay
+from gdanim.frames.rounding import reproducible_until
+from gdanim.frames.table import OPTIONAL, to_frame, values_of
+from gdanim.numbers import flag_value
 from gdanim.options.runs import RunOptions
 from gdanim.options.source import Source, are_values
 
@@ -29,38 +32,35 @@ class SceneRecording(Recording):
 
     @classmethod
     def of(cls, options: RunOptions, source: Source) -> Self:
-        classes = options.model.strip().lower() == "logistic"
-        data = None if options.function is not None else source.dataset(classes=classes)
-        recording = record(options, data, None if source.replay is None else partial(read_iterates, source.replay))
+        data = None if options.function is not None else source.dataset(wants_classes(options.model))
+        replays = [
+            Replay(each.stem if isinstance(each, Path) else f"replay {number}", partial(read_iterates, each))
+            for number, each in enumerate(source.replays, start=1)
+        ]
+        recording = record(options, data, replays)
         arrays = {"x", "y"} if are_values(source.y) else set()
-        arrays |= {name for name in ("data", "replay") if not isinstance(getattr(source, name), Path)}
+        arrays |= set() if isinstance(source.data, Path) else {"data"}
+        arrays |= set() if all(isinstance(each, Path) for each in source.replays) else {"replay"}
         given = {name: _plain(value) for name, value in options.given().items() if name not in arrays}
-        return cls(recording.problem, recording.runs, recording.snapshots, given)
-
-    def frames(self, run: Run) -> Frames:
-        return Frames.of(run.problem, run.setup.start, run.trajectory, self.snapshots)
+        return cls(**{field.name: getattr(recording, field.name) for field in fields(recording)}, options=given)
 
     def label(self, run: Run) -> str:
         """The user's own, or a neutral one that no appearance option changes."""
-        names = self.differing or (("lr",) if run.setup.lr else ("optimizer",))
-        return run.label or " ".join(
-            f"{name}={flag_value(run.settings[name])}" for name in names if run.settings[name] is not None
-        )
+        names = [name for name in self.differing if run.settings[name] is not None]
+        names = names or ["lr" if run.setup.lr else "optimizer"]
+        return run.label or " ".join(f"{name}={flag_value(run.settings[name])}" for name in names)
 
     def header(self) -> dict[str, Any]:
-        problem, optimum = self.problem, None
-        if problem.optimum is not None:
-            bottom = problem.standardised or problem
-            optimum = {"params": problem.optimum.tolist(), "cost": float(bottom.objective.cost(bottom.minima[0]))}
-        data = problem.model and problem.model.data
+        first, task = self.runs[0], self.runs[0].problem.task
+        data = task and task.data
         return {
             "format": FORMAT,
             "version": VERSION,
             "scene": self.options,
             "data": data
             and {"rows": data.rows, "skipped": data.skipped, "x": [x.name for x in data.x], "y": data.y.name},
-            "parameters": list(problem.parameters),
-            "optimum": optimum,
+            "parameters": list(first.problem.parameters) if self.one_set_of_parameters else None,
+            "optimum": optimum_of(first) if self.one_cost else None,
         }
 
     def run_header(self, run: Run) -> dict[str, Any]:
@@ -70,20 +70,20 @@ class SceneRecording(Recording):
             "lr": run.setup.lr,
             "scaled": run.problem.scaled,
             "critical_lr": run.setup.critical_lr,
-            "status": run.outcome.status,
+            "status": run.status,
+            "verdict": run.verdict and run.verdict.value,
+            "settings": _deciding(run),
+            "parameters": list(run.problem.parameters),
+            "optimum": optimum_of(run),
         }
 
     def to_dict(self) -> dict[str, Any]:
-        n, runs = len(self.problem.parameters), []
+        runs = []
         for run in self.runs:
-            entry, frames = self.run_header(run), self.frames(run)
-            if (until := reproducible_until(self.problem, run, frames, self.snapshots)) is not None:
+            entry, values = self.run_header(run), values_of(run)
+            if (until := reproducible_until(run, values)) is not None:
                 entry["reproducible_until"] = until
-            entry["frames"] = [
-                {"step": step, "params": row[:n], "cost": row[n], "gradient": row[n + 1 :]}
-                for step, row in zip(frames.steps, frames.values.tolist(), strict=True)
-            ]
-            runs.append(entry)
+            runs.append(entry | {"frames": list(map(to_frame, run.snapshots, values.tolist()))})
         return self.header() | {"runs": runs}
 
     def to_json(self) -> str:
@@ -93,29 +93,41 @@ class SceneRecording(Recording):
         for run in data.pop("runs"):
             frames = ",\n".join(f"   {_json(frame)}" for frame in run.pop("frames"))
             runs.append(f'  {_json(run)[:-1]}, "frames": [\n{frames}\n  ]}}')
-        fields = "".join(f" {_json(name)}: {_json(value)},\n" for name, value in data.items())
-        return "{\n" + fields + ' "runs": [\n' + ",\n".join(runs) + "\n ]\n}\n"
+        header = "".join(f" {_json(name)}: {_json(value)},\n" for name, value in data.items())
+        return "{\n" + header + ' "runs": [\n' + ",\n".join(runs) + "\n ]\n}\n"
 
     def to_csv(self) -> str:
-        n, text = len(self.problem.parameters), io.StringIO()
+        parameters = list(dict.fromkeys(name for run in self.runs for name in run.problem.parameters))
+        frames = [(run, frame) for run in self.runs for frame in map(to_frame, run.snapshots, values_of(run).tolist())]
+        optional = [name for name in OPTIONAL if any(name in frame for _, frame in frames)]
+        text = io.StringIO()
         writer = csv.writer(text)
-        writer.writerow(["run", "step", "cost", *self.problem.parameters])
-        for run in self.runs:
-            label, frames = _as_text(self.label(run)), self.frames(run)
-            for step, row in zip(frames.steps, frames.values.tolist(), strict=True):
-                writer.writerow([label, step, row[n], *row[:n]])
+        writer.writerow(["run", "step", "cost", *parameters, *optional])
+        for run, frame in frames:
+            params = dict(zip(run.problem.parameters, frame["params"], strict=True))
+            head = [_as_text(self.label(run)), frame["step"], frame["cost"]]
+            writer.writerow([*head, *map(params.get, parameters), *map(frame.get, optional)])
         return text.getvalue()
 
 
-def flag_value(value: object) -> str:
-    """As it is typed after a flag, with every digit."""
-    if isinstance(value, tuple | list):
-        return ",".join(map(flag_value, value))
-    return str(value).removesuffix(".0")
+def optimum_of(run: Run) -> dict[str, Any] | None:
+    problem = run.problem
+    if problem.optimum is None:
+        return None
+    return {"params": (problem.to_data(problem.optimum) + 0.0).tolist(), "cost": problem.solution.lowest}
+
+
+def _deciding(run: Run) -> dict[str, Any]:
+    """What decides the steps besides the problem, the start, the optimizer and the rate."""
+    setup, task = run.setup, run.problem.task
+    held_out = task and len(task.held_out)
+    is_random = setup.noisy or held_out or (task and isinstance(task.model, Network))
+    named = {name: run.settings[name] for name in ("cost", "l2", "l1", "batch", "scale", "noise", "momentum")}
+    return named | {"beta2": setup.beta2, "held_out": held_out, "seed": setup.seed if is_random else None}
 
 
 def _plain(value: Any) -> Any:
-    """Files and generators by name only."""
+    """Files and functions by name only."""
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return value.name if isinstance(value, Path) else name_of(value) if callable(value) else value

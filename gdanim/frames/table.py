@@ -1,54 +1,46 @@
-"""A run's frames as arrays, and how far two of them may differ and still be the same numbers."""
+"""A run's frames as one array, for writing and for comparing."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdanim.fit.descent import Trajectory
-from gdanim.fit.objectives import Array
+from gdanim.fit.arrays import Array
 from gdanim.fit.problem import Problem
+from gdanim.fit.recording import Run
 
-TOLERANCE = 1e-6
-
-
-@dataclass(frozen=True, eq=False)
-class Frames:
-    """`values` has a row for each step: the parameters, the cost, then the gradient, all in data units."""
-
-    steps: list[int]
-    values: Array
-
-    @classmethod
-    @np.errstate(all="ignore")
-    def of(cls, problem: Problem, start: Array, trajectory: Trajectory, snapshots: Sequence[int]) -> "Frames":
-        last = len(trajectory.path) - 1
-        steps = [*(step for step in snapshots if step < last), last]
-        path = trajectory.path[steps]
-        params = np.vstack([start, problem.to_data(path[1:])])
-        gradients = np.array([problem.data_gradient(w) for w in path])
-        return cls(steps, np.column_stack([params, trajectory.costs[steps], gradients]) + 0.0)  # no −0.0
+OPTIONAL = ("lr", "validation")  # NaN in the array, and left out of a frame, where a run has none
 
 
 def field_names(parameters: Sequence[str]) -> list[str]:
-    return [*parameters, "cost", *(f"the gradient in {name}" for name in parameters)]
+    return [*parameters, "cost", *(f"the gradient in {name}" for name in parameters), *OPTIONAL]
 
 
 @np.errstate(all="ignore")
-def differing(problem: Problem, expected: Array, actual: Array, tolerance: float) -> NDArray[np.bool_]:
-    """Which values differ by more than `tolerance` of themselves, and by more than rounding noise.
+def values_at(problem: Problem, path: Array, rates: Array) -> Array:
+    """A row for each point, with the fields in data units."""
+    gradients = np.array([problem.gradient_to_data(problem.gradient(w)) for w in path])
+    held_out = problem.costs(path, problem.validation) if problem.validation else np.full(len(path), np.nan)
+    optional = np.column_stack([rates, held_out])
+    optional[np.isinf(optional)] = np.nan
+    return np.column_stack([problem.to_data(path), problem.costs(path), gradients, optional]) + 0.0  # no −0.0
 
-    A value that has decayed to nothing still carries the noise of the larger numbers that it came from. So
-    noise is a thousandth of the tolerance, of the largest that the parameters or the gradient have been so
-    far: never of what they grow to later, which would blind the check to a diverging run's first steps.
-    """
-    n = len(problem.parameters)
-    params, gradient = np.abs(expected[:, :n]), np.abs(expected[:, n + 1 :])
-    scale = problem.scale(expected[0, :n])
-    size = np.maximum.accumulate((params / scale).max(axis=1, initial=1e-4))[:, None] * scale
-    steepness = np.maximum.accumulate((gradient * scale).max(axis=1))[:, None] / scale
-    steepness = np.maximum(steepness, size @ np.abs(problem.hessian(expected[0, :n])))
-    height = ((gradient + 1e-3 * steepness) * size).sum(axis=1)
-    noise = 1e-3 * np.nan_to_num(np.column_stack([size, height, steepness]), posinf=0)
-    return np.asarray(np.abs(actual - expected) > tolerance * np.abs(expected) + tolerance * noise)
+
+def values_of(run: Run) -> Array:
+    """A row for each of its snapshots."""
+    rows = run.steps.searchsorted(run.snapshots)
+    rates = run.rates[rows] if run.setup.rate_varies else np.full(len(rows), np.nan)
+    values = values_at(run.problem, run.path[rows], rates)
+    values[0, : len(run.setup.start)] = run.setup.start + 0.0  # as it was given, not as it comes back from scaling
+    return values
+
+
+def to_frame(step: int, row: Sequence[float]) -> dict[str, Any]:
+    n = (len(row) - len(OPTIONAL)) // 2
+    frame = {"step": step, "params": row[:n], "cost": row[n], "gradient": row[n + 1 : 2 * n + 1]}
+    return frame | {name: value for name, value in zip(OPTIONAL, row[2 * n + 1 :], strict=True) if value == value}
+
+
+def from_frame(frame: Mapping[str, Any]) -> list[float]:
+    optional = (np.nan if frame[name] is None else frame[name] for name in OPTIONAL)
+    return [*frame["params"], frame["cost"], *frame["gradient"], *optional]
