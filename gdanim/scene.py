@@ -67,7 +67,7 @@ class Scene(Look, RunOptions, Source):
     def images(self) -> Iterator[Pixels]:
         """An (H, W, 3) array for each frame, yours to keep."""
         film = self.film()
-        return (frame[..., :3].copy() for frame in film.draw(film.steps, film.size))
+        return (frame[..., :3].copy() for frame in film.draw(film.snapshots, film.size))
 
     def save(self, path: str | os.PathLike[str], **delivery: Any) -> Clip:
         """Write one file, in the format of its suffix. Takes `max_size`, `site` and `at`."""

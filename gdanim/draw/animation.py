@@ -1,6 +1,6 @@
 """From a recording and a look to a film: choose the panels, refuse what cannot be shown, and time it."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,6 +18,10 @@ from gdanim.media.film import Film, Size
 from gdanim.options.look import Look
 
 MOST_COLUMNS = 4
+PLAYER_WORDS = {
+    "en": {"play": "Play", "pause": "Pause", "back": "Previous frame", "forward": "Next frame", "step": "Step"},
+    "ja": {"play": "再生", "pause": "一時停止", "back": "前のコマ", "forward": "次のコマ", "step": "ステップ"},
+}
 
 
 @np.errstate(all="ignore")
@@ -30,18 +34,23 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
     def stage(size: Size) -> Stage:
         return Stage(cast, contents, size)
 
-    theme = cast.theme
+    theme, captions = cast.theme, Captions(cast)
     return Film(
-        draw=lambda steps, size: stage(size).frames(steps),
+        draw=lambda times, size: stage(size).frames([int(time) for time in times]),
+        figure=lambda step, size: Stage(cast, contents, size).sheet.figure,
         size=look.size,
-        steps=recording.snapshots,
+        times=recording.snapshots,
+        snapshots=recording.snapshots,
         delays=delays(cast),
         loop=look.loop,
         colours=(theme.ground, theme.ink, theme.muted, theme.rule, theme.dots, *(a.colour for a in cast.actors)),
         lang=look.lang,
+        words=PLAYER_WORDS[look.lang],
         title=cast.title,
-        alt=partial(alt_text, cast),
-        caption=Captions(cast),
+        alt=lambda time: alt_text(cast, int(time)),
+        caption=lambda time: captions(int(time)),
+        note=lambda time: "",
+        start_at=lambda x, y: None,
         notes=_notes(cast),
     )
 

@@ -55,8 +55,8 @@ def squeeze(cut: Cut, format: str, size: int, budget: int, encode: Callable[[Cut
 def losses(full: Cut, cut: Cut) -> list[str]:
     """What `cut` gave up, as phrases."""
     phrases = []
-    if len(cut.steps) < len(full.steps):
-        phrases.append(f"{len(cut.steps):,} of {len(full.steps):,} frames")
+    if len(cut.times) < len(full.times):
+        phrases.append(f"{len(cut.times):,} of {len(full.times):,} frames")
     if cut.psnr != full.psnr:
         phrases.append("fewer colours")
     if cut.crf != full.crf:
@@ -68,12 +68,12 @@ def losses(full: Cut, cut: Cut) -> list[str]:
 
 def _ladder(full: Cut, format: str) -> Iterator[Cut]:
     """Ever smaller cuts, each several percent below the last."""
-    cut, frames = full, len(full.steps)
+    cut, frames = full, len(full.times)
     for what, floor in SACRIFICES.get(format, STILL):
         while what == "frames" and frames > floor:
             frames = max(floor, int(frames * 0.93))
             thinned = full.thinned(frames)
-            yield (cut := replace(cut, steps=thinned.steps, delays=thinned.delays))
+            yield (cut := replace(cut, times=thinned.times, delays=thinned.delays))
         while what == "psnr" and cut.psnr > floor:
             yield (cut := replace(cut, psnr=cut.psnr - 2))
         while what == "crf" and cut.crf < floor:
@@ -96,5 +96,5 @@ def _bulk(cut: Cut, format: str) -> float:
 
     Frames that are further apart differ more, most of all to a video codec, and lines grow less than areas.
     """
-    frames = (0.45 if format == "mp4" else 0.8) * math.log(len(cut.steps) + 8)
+    frames = (0.45 if format == "mp4" else 0.8) * math.log(len(cut.times) + 8)
     return frames + 0.65 * math.log(math.prod(cut.size)) + 0.025 * cut.psnr - 0.06 * cut.crf

@@ -16,7 +16,7 @@ FIRST_FRAMES = 8  # where a descent moves most
 
 @dataclass(frozen=True)
 class Cut:
-    steps: tuple[int, ...]
+    times: tuple[float, ...]
     delays: tuple[float, ...]
     size: Size
     psnr: int = BEST_PSNR  # that a palette must reach
@@ -33,14 +33,14 @@ class Cut:
 
     def thinned(self, count: int) -> "Cut":
         """At most `count` frames in the same time: the first few, the last, and a spread between."""
-        total = len(self.steps)
+        total = len(self.times)
         if count >= total:
             return self
         head = max(1, min(FIRST_FRAMES, count // 4), 2 * count - total)
         # An overshooting run changes sides at every step, and would flicker between odd and even ones.
         between = range(head, total - 1)
-        odd = [frame for frame in between if (self.steps[-1] - self.steps[frame]) % 2]
-        even = [frame for frame in between if (self.steps[-1] - self.steps[frame]) % 2 == 0]
+        odd = [frame for frame in between if (self.times[-1] - self.times[frame]) % 2]
+        even = [frame for frame in between if (self.times[-1] - self.times[frame]) % 2 == 0]
         wanted = count - head - 1
         steady = even if len(even) >= wanted else odd
         # Evenly in time, not in frames: where the clip is slow, something is happening.
@@ -64,9 +64,9 @@ class Cut:
         kept[last] = last_start
         times = [*kept.values(), max(end, last_start + SHORTEST_DELAY)]
         delays = tuple((stop - start) / 100 for start, stop in pairwise(times))
-        return replace(self, steps=tuple(self.steps[frame] for frame in kept), delays=delays)
+        return replace(self, times=tuple(self.times[frame] for frame in kept), delays=delays)
 
     def _keeping(self, frames: Sequence[int]) -> "Cut":
         """Only these frames, each staying on for those dropped after it."""
         delays = np.add.reduceat(self.delays, frames).tolist()
-        return replace(self, steps=tuple(self.steps[frame] for frame in frames), delays=tuple(delays))
+        return replace(self, times=tuple(self.times[frame] for frame in frames), delays=tuple(delays))

@@ -1,10 +1,14 @@
 """An animation not yet drawn, as `draw` hands it to `media`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Pixels = NDArray[np.uint8]
 Size = tuple[int, int]  # width, height
@@ -12,20 +16,27 @@ Size = tuple[int, int]  # width, height
 
 @dataclass(frozen=True)
 class Film:
-    """`draw(steps, size)` yields an opaque (H, W, 4) RGBA frame for each of any rising steps, at any size.
+    """`draw(times, size)` yields an opaque (H, W, 4) RGBA frame for each of any rising times, at any size.
 
+    A time counts steps of the longest run, so 2.5 is halfway from step 2 to step 3. In a sweep it counts values.
     A frame is a view that the next one overwrites. The first call at a size lays the picture out, which
     costs about as much as a hundred frames; later calls at that size reuse the layout, one at a time.
     """
 
-    draw: Callable[[Sequence[int], Size], Iterator[Pixels]]
+    draw: Callable[[Sequence[float], Size], Iterator[Pixels]]
+    figure: Callable[[int, Size], "Figure"]  # a step, with real text and lines
     size: Size
-    steps: tuple[int, ...]  # the step that each frame shows
+    times: tuple[float, ...]  # of every frame: the snapshots, and the frames that glide between them
     delays: tuple[float, ...]  # seconds that each frame stays, the final hold included
+    snapshots: tuple[int, ...]  # the whole steps, which frame data, series of stills and the player's arrows go by
     loop: bool
     colours: tuple[str, ...]  # the flat colours, as #rrggbb, which a palette must keep exact
     lang: str
+    words: Mapping[str, str]  # the player's labels in that language, by key
     title: str
-    alt: Callable[[int], str]  # the clip in words, as far as a step
-    caption: Callable[[int], str]  # a step's numbers as text, a line for each run
+    alt: Callable[[float], str]  # the clip in words, as far as a time
+    caption: Callable[[float], str]  # the numbers at a time, as text, a line for each run
+    note: Callable[[float], str]  # the author's note that is shown at a time, or ""
+    # The start, in the data's units, under a click at these fractions of the picture from its top left.
+    start_at: Callable[[float, float], tuple[float, ...] | None]
     notes: tuple[str, ...] = ()  # what the author should know about the picture, as sentences

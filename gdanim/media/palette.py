@@ -25,8 +25,8 @@ class Palette:
 
     def __init__(self, film: Film, cut: Cut) -> None:
         # Early frames are sampled more densely, because they differ most.
-        frames = {round((len(cut.steps) - 1) * place**2) for place in np.linspace(0, 1, SAMPLES)}
-        seen, counts = _histogram(film.draw([cut.steps[frame] for frame in sorted(frames)], cut.size))
+        frames = {round((len(cut.times) - 1) * place**2) for place in np.linspace(0, 1, SAMPLES)}
+        seen, counts = _histogram(film.draw([cut.times[frame] for frame in sorted(frames)], cut.size))
         channels = bytes.fromhex("".join(colour[1:] for colour in dict.fromkeys(film.colours)))
         flat = np.array(list(channels), float).reshape(-1, 3)
         edges = _blends(flat, grounds=_unpack(seen[np.argsort(-counts, kind="stable")[:3]]))

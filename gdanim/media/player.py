@@ -22,32 +22,15 @@ from gdanim.media.film import Film, Pixels
 from gdanim.media.palette import Palette
 from gdanim.media.screen import Places, Screen
 
-WORDS = {
-    "en": {
-        "play": "Play",
-        "pause": "Pause",
-        "back": "Previous frame",
-        "forward": "Next frame",
-        "step": "Step",
-    },
-    "ja": {
-        "play": "再生",
-        "pause": "一時停止",
-        "back": "前のコマ",
-        "forward": "次のコマ",
-        "step": "ステップ",
-    },
-}
-
 
 @contextmanager
 def writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
     palette = Palette(film, cut)
     screen = Screen(palette, cut)
     header = {
-        "steps": cut.steps,
+        "steps": cut.times,
         "delays": cut.ticks(1000),
-        "captions": [film.caption(step) for step in cut.steps],
+        "captions": [film.caption(step) for step in cut.times],
         "palette": list(bytes(palette)),
         "loop": film.loop,
     }
@@ -100,8 +83,8 @@ def _page(film: Film, cut: Cut) -> list[bytes]:
     page, style, script = (
         (files(__package__) / "assets" / f"player.{suffix}").read_text("utf-8") for suffix in ("html", "css", "js")
     )
-    alt = film.alt(film.steps[-1])
-    texts = WORDS[film.lang] | {"lang": film.lang, "title": film.title or alt, "alt": alt}
+    alt = film.alt(film.times[-1])
+    texts = dict(film.words) | {"lang": film.lang, "title": film.title or alt, "alt": alt}
     fields = {name: escape(text) for name, text in texts.items()}
     width, height = cut.size
     return [

@@ -88,17 +88,19 @@ def publish(
 
 def _full_cut(film: Film, format: str, at: Sequence[int] | None) -> Cut:
     if format == "png":
-        steps = tuple(sorted(set(at or film.steps[-1:])))
-        if outside := [step for step in steps if not 0 <= step <= film.steps[-1]]:
-            raise SceneError(f"There is no step {outside[0]}. Give `at` steps from 0 to {film.steps[-1]}.")
+        steps = tuple(sorted(set(at or film.snapshots[-1:])))
+        if outside := [step for step in steps if not 0 <= step <= film.times[-1]]:
+            raise SceneError(f"There is no step {outside[0]}. Give `at` steps from 0 to {film.snapshots[-1]}.")
         return Cut(steps, (0.0,) * len(steps), film.size)
-    cut = Cut(film.steps, film.delays, film.size)
+    if format == "series":
+        return Cut(film.snapshots, (0.0,) * len(film.snapshots), film.size)
+    cut = Cut(film.times, film.delays, film.size)
     return cut.playable() if format in ("gif", "webp") else cut
 
 
 def _write(film: Film, drafts: Sequence[Draft], progress: Progress | None) -> None:
     """Draw once for drafts of one size, and hand each the frames of its cut."""
-    steps = sorted({step for draft in drafts for step in draft.cut.steps})
+    steps = sorted({step for draft in drafts for step in draft.cut.times})
     with ExitStack() as stack:
         outputs = []
         for draft in drafts:
@@ -106,7 +108,7 @@ def _write(film: Film, drafts: Sequence[Draft], progress: Progress | None) -> No
             writer: Writer = getattr(import_module(f"gdanim.media.{module}"), name)
             stack.enter_context(writing(draft.path))
             write = stack.enter_context(writer(draft.scratch, film, draft.cut))
-            outputs.append((draft.path, set(draft.cut.steps), write))
+            outputs.append((draft.path, set(draft.cut.times), write))
         for done, (step, frame) in enumerate(zip(steps, film.draw(steps, drafts[0].cut.size), strict=True), 1):
             for path, wanted, write in outputs:
                 if step in wanted:
@@ -138,21 +140,21 @@ def _clip(film: Film, draft: Draft, site: Site | None) -> Clip:
     cut = draft.cut
     width, height = cut.size
     if draft.format == "png":
-        columns, rows = grid(len(cut.steps))
+        columns, rows = grid(len(cut.times))
         width, height = columns * width, rows * height
     elif draft.format == "mp4":
         width, height = width + width % 2, height + height % 2
     return Clip(
         path=draft.path,
-        alt=film.alt(cut.steps[-1]),
+        alt=film.alt(cut.times[-1]),
         size=(width, height),
-        frames=len(cut.steps),
+        frames=len(cut.times),
         seconds=0.0 if draft.format == "series" else math.fsum(cut.delays),
         bytes=sum(draft.file_sizes()),
         notes=draft.notes,
         loop=film.loop,
         site=site,
-        last_still=numbered(draft.path, cut.steps[-1]) if draft.format == "series" else None,
+        last_still=numbered(draft.path, film.snapshots[-1]) if draft.format == "series" else None,
     )
 
 

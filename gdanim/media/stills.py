@@ -14,7 +14,7 @@ from gdanim.media.formats import grid, numbered
 
 @contextmanager
 def sheet_writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
-    (width, height), (columns, rows) = cut.size, grid(len(cut.steps))
+    (width, height), (columns, rows) = cut.size, grid(len(cut.times))
     sheet = np.empty((rows * height, columns * width, 3), np.uint8)
     cells = iter(np.ndindex(rows, columns))
 
@@ -30,7 +30,7 @@ def sheet_writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels]
 
 @contextmanager
 def series_writer(pattern: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
-    steps = iter(cut.steps)
+    steps = iter(cut.times)
     yield lambda frame: _save(numbered(pattern, next(steps)), frame[..., :3])
 
 

@@ -69,7 +69,7 @@ def _figure(name: str, options: Layer, folder: Path, inputs: list[Path]) -> Figu
     check_outputs([folder / file for file in files], site=delivery.site, at=delivery.at or None)
     scene = Scene(**options)
     inputs += scene.inputs
-    steps = scene.film().steps
+    steps = scene.film().snapshots
     if delivery.at and max(delivery.at) > steps[-1]:
         raise SceneError(f"at: there is no step {max(delivery.at)}; the last is {steps[-1]}.")
     return Figure(name, options, delivery, files, len(steps))

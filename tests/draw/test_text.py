@@ -59,6 +59,6 @@ def test_alt_text_is_made_of_the_runs_numbers(folder):
 def test_the_equation_as_shown_gives_the_line_as_drawn(offset):
     x = LINE["x"] + offset
     film = Scene(x=x, y=LINE["y"]).film()
-    intercept, slope = re.search(r"h\(x\) = (\S+) \+ (\S+)x", film.caption(film.steps[-1]).replace("−", "-")).groups()
+    intercept, slope = re.search(r"h\(x\) = (\S+) \+ (\S+)x", film.caption(film.times[-1]).replace("−", "-")).groups()
     best = np.polyval(np.polyfit(LINE["x"], LINE["y"], 1), LINE["x"])
     assert float(intercept) + float(slope) * x == pytest.approx(best, abs=0.03)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import av
 import numpy as np
+from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 
 from gdanim.media.film import Film
@@ -26,7 +27,13 @@ def picture(step, size):
     return np.rint(rgb).astype(np.uint8)
 
 
-def make_film(frames=12, size=(160, 90), delay=0.05, hold=0.0, **changes):
+def figure(step, size):
+    page = Figure((size[0] / 100, size[1] / 100), dpi=100)
+    page.text(0.1, 0.5, f"step {step}")
+    return page
+
+
+def make_film(frames=12, size=(160, 90), delay=0.05, hold=0.0, steps=None, **changes):
     def draw(steps, size):
         canvas = np.full((size[1], size[0], 4), 255, np.uint8)  # overwritten, as a real film's is
         for step in steps:
@@ -36,12 +43,17 @@ def make_film(frames=12, size=(160, 90), delay=0.05, hold=0.0, **changes):
     film = Film(
         draw=draw,
         size=size,
-        steps=tuple(range(frames)),
+        figure=figure,
+        times=steps or tuple(range(frames)),
+        snapshots=steps or tuple(range(frames)),
         delays=(delay,) * (frames - 1) + (delay + hold,),
         loop=True,
         colours=("#ffffff", "#d55e00", "#009e73"),
         lang="en",
+        words={key: key.title() for key in ("play", "pause", "back", "forward", "step")},
         title="Rings",
+        note=lambda time: "",
+        start_at=lambda x, y: None,
         alt=lambda step: "A ring moves.",
         caption=lambda step: f"cost {100 - step}",
     )
@@ -60,7 +72,7 @@ def watched(film):
 
 
 def drawn(film):
-    return [frame[..., :3].copy() for frame in film.draw(film.steps, film.size)]
+    return [frame[..., :3].copy() for frame in film.draw(film.times, film.size)]
 
 
 def decode(path):

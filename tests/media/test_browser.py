@@ -101,7 +101,9 @@ def test_the_slider_keys_and_buttons_show_each_frame_and_its_numbers(page):
 
 def test_the_player_fits_a_phone_in_japanese(page):
     page.set_viewport_size({"width": 320, "height": 568})
-    open_player(page, size=(640, 360), lang="ja", caption=lambda step: "θ₀=1.000," * 12)
+    open_player(
+        page, size=(640, 360), words=make_film().words | {"play": "再生"}, caption=lambda step: "θ₀=1.000," * 12
+    )
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     assert page.locator("canvas").bounding_box()["height"] == 180
     expect(page.get_by_role("button", name="再生")).to_be_in_viewport(ratio=1)

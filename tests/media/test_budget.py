@@ -72,7 +72,7 @@ def test_x_limits_the_frames_of_a_gif_only():
 def test_x_limits_the_sides_and_all_pixels_together(size, fitted):
     cut = budget.within(Cut(FULL.steps, FULL.delays, size), SITES["x"].gif_limits)
     assert cut.size == fitted
-    assert 295e6 < math.prod(fitted) * len(cut.steps) <= 300e6
+    assert 295e6 < math.prod(fitted) * len(cut.times) <= 300e6
 
 
 @pytest.mark.parametrize("power", [0.5, 0.8, 1.0])
@@ -82,7 +82,7 @@ def test_the_search_is_short_even_if_the_estimate_is_poor(power, share):
 
     def encode(cut):
         written.append(cut)
-        return int((len(cut.steps) * math.prod(cut.size)) ** power)
+        return int((len(cut.times) * math.prod(cut.size)) ** power)
 
     size = encode(FULL)
     cut = budget.squeeze(FULL, "webp", size, int(share * size), encode)

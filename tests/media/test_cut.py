@@ -25,20 +25,20 @@ def test_thinning_keeps_the_ends_and_the_running_time(steps):
     full = cut_of(steps)
     for count in range(2, len(steps) + 1):
         cut = full.thinned(count)
-        assert len(cut.steps) == len(cut.delays) == count
-        assert (cut.steps[0], cut.steps[-1]) == (steps[0], steps[-1])
+        assert len(cut.times) == len(cut.delays) == count
+        assert (cut.times[0], cut.times[-1]) == (steps[0], steps[-1])
         assert sum(cut.delays) == pytest.approx(sum(full.delays))
 
 
 def test_thinning_keeps_the_first_steps_and_each_frame_on_time():
     cut = cut_of(range(1001)).thinned(40)
-    assert cut.steps[:8] == tuple(range(8))
-    assert np.cumsum(cut.delays)[:-1] == pytest.approx(0.04 * np.array(cut.steps[1:]))
+    assert cut.times[:8] == tuple(range(8))
+    assert np.cumsum(cut.delays)[:-1] == pytest.approx(0.04 * np.array(cut.times[1:]))
 
 
 @pytest.mark.parametrize("count", [15, 34, 50])
 def test_past_the_first_steps_an_oscillation_is_seen_from_one_side(count):
-    steps = cut_of(range(101)).thinned(count).steps
+    steps = cut_of(range(101)).thinned(count).times
     assert all((later - earlier) % 2 == 0 for earlier, later in pairwise(steps[8:]))
 
 
@@ -47,9 +47,9 @@ def test_past_the_first_steps_an_oscillation_is_seen_from_one_side(count):
 def test_no_playable_frame_is_too_brief(frames, delay):
     cut = cut_of(range(frames), delay).playable()
     assert min(cut.ticks(100)) >= 2
-    assert (cut.steps[0], cut.steps[-1]) == (0, frames - 1)
+    assert (cut.times[0], cut.times[-1]) == (0, frames - 1)
     assert math.isclose(sum(cut.delays), max(frames * delay, 0.02 * min(frames, 2)), abs_tol=0.0051)
-    assert delay < 0.02 or len(cut.steps) == frames
+    assert delay < 0.02 or len(cut.times) == frames
 
 
 def test_thinning_does_not_freeze_on_the_slow_part():

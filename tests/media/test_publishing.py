@@ -23,7 +23,7 @@ def test_outputs_share_one_pass_and_equal_those_written_alone():
     film, calls = watched(make_film(20))
     reports = []
     clips = publish(film, [Path("all", name) for name in NAMES], progress=lambda *done: reports.append(done))
-    assert [steps for steps, _ in calls].count(film.steps) == 1
+    assert [steps for steps, _ in calls].count(film.times) == 1
     assert reports == [(done, 20) for done in range(1, 21)]
     assert pickle.loads(pickle.dumps(clips)) == clips
     for name in NAMES:
