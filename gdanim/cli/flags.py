@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 from pydantic.fields import FieldInfo
 
-from gdanim.frames.export import flag_value
+from gdanim.numbers import flag_value
 from gdanim.options.delivery import Delivery
 from gdanim.options.fields import REPEATED, Options
 from gdanim.options.look import Look

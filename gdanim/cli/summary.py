@@ -106,7 +106,9 @@ def _point(run: Run, w: Array) -> str:
     if len(problem.parameters) > MOST_LISTED:
         return f"{len(problem.parameters):,} parameters"
     if equation is None or problem.task is None:
-        return ", ".join(f"{name} = {short(v, 6)}" for name, v in zip(problem.parameters, problem.to_data(w), strict=True))
+        return ", ".join(
+            f"{name} = {short(v, 6)}" for name, v in zip(problem.parameters, problem.to_data(w), strict=True)
+        )
     data = problem.task.data
     terms = equation.terms(["x"] if len(data.x) == 1 else [f"x{j + 1}" for j in range(len(data.x))], plain=True)
     sums = [_weighted_sum(row, terms, equation.digits + 2) for row in equation.coefficients(w)]
@@ -117,7 +119,9 @@ def _point(run: Run, w: Array) -> str:
 
 def _weighted_sum(weights: Array, terms: Sequence[str], digits: int) -> str:
     """4.85 - 0.52 x, never 4.85 + -0.52 x."""
-    rest = (f" {'-' if w < 0 else '+'} {short(abs(w), digits)} {t}" for w, t in zip(weights[1:], terms[1:], strict=True))
+    rest = (
+        f" {'-' if w < 0 else '+'} {short(abs(w), digits)} {t}" for w, t in zip(weights[1:], terms[1:], strict=True)
+    )
     return short(weights[0], digits) + "".join(rest)
 
 

@@ -1,11 +1,12 @@
-"""The array types, and two pieces of numerics that several parts need."""
+"""The array types, and a few pieces of numerics that several parts need."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 Map = Callable[[Array], Array]
@@ -16,6 +17,11 @@ def differences(function: Map, w: Array, nudges: Array) -> Array:
     """Central differences of a function that takes a stack of points: a row for each parameter."""
     rises = function(w + np.diag(nudges)) - function(w - np.diag(nudges))
     return np.asarray((rises.T / (2 * nudges)).T)
+
+
+def triangular_root(matrix: Array) -> Array:
+    """The R of a QR decomposition: RᵀR = matrixᵀ·matrix."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 def spread(values: Array) -> float:

@@ -29,11 +29,12 @@ def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = N
     """Steps from `w`, which may be a stack of points with a column of rates."""
     optimizer, task = setup.optimizer, setup.problem.task
     assert optimizer is not None
-    factors = setup.schedule and setup.schedule.factors(setup.length)
+    factors = setup.schedule.factors(setup.length) if setup.schedule else None
     rate: Any = lr if factors is None else np.array(lr, float)
     random = np.random.RandomState([setup.seed, 1, 0]) if setup.noise else None
     proximal = task and task.penalty.l1 and "shrink" in optimizer.wants and not optimizer.custom
     lasso = task.penalty.l1 * task.model.weights if task and proximal else None
+    objective, noise = setup.problem.objective, np.zeros(w.shape[-1])  # of the step being taken
     used: list[Array] = []
 
     def grad(point: Array) -> Array:

@@ -98,7 +98,9 @@ def _named(name: str, classic: Classic) -> Problem:
         lowest, *others = objective.cost(np.array(minima)).tolist()
         solution = Solution(minima, lowest, no_optimum="tied" if min(others, default=np.inf) < lowest + 1e-9 else None)
     function = Function(name, formula, classic.window)
-    problem = Problem(formula.names, objective, np.array(classic.start, float), lambda w: scale, solution, None, function)
+    problem = Problem(
+        formula.names, objective, np.array(classic.start, float), lambda w: scale, solution, None, function
+    )
     return _solved_if_quadratic(problem, formula)
 
 

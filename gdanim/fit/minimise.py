@@ -75,8 +75,8 @@ def _finite(values: Array) -> Array:
     return np.clip(np.nan_to_num(values), -1e150, 1e150)
 
 
-def _stop_if_far(z: Any) -> None:
-    if np.abs(z).max() > FAR:
+def _stop_if_far(xk: Any) -> None:
+    if np.abs(xk).max() > FAR:
         raise StopIteration
 
 

@@ -45,7 +45,9 @@ class RowCost:
         return self._total(lambda inputs, y: self.model.hessian(w, inputs, self.loss, y))
 
     def _total(self, of_rows: Callable[[Array, Array], Array]) -> Array:
-        parts = (of_rows(self.inputs[:, at : at + CHUNK], self.y[at : at + CHUNK]) for at in range(0, len(self.y), CHUNK))
+        parts = (
+            of_rows(self.inputs[:, at : at + CHUNK], self.y[at : at + CHUNK]) for at in range(0, len(self.y), CHUNK)
+        )
         return self.weight * reduce(np.add, parts)
 
 
@@ -62,7 +64,7 @@ class Penalised:
         return self.objective.gradient(w) + self.penalty.slope(w * self.weights)
 
     def hessian(self, w: Array) -> Array:
-        return self.objective.hessian(w) + np.diag(self.penalty.l2 * self.weights)
+        return np.asarray(self.objective.hessian(w) + np.diag(self.penalty.l2 * self.weights))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,10 @@
 """The optimum of a fit: in closed form where there is one, and else by SciPy."""
 
+from typing import Any
+
 import numpy as np
 
-from gdanim.fit.arrays import Array, differences
+from gdanim.fit.arrays import Array, differences, triangular_root
 from gdanim.fit.curve_search import lowest_curves
 from gdanim.fit.minimise import minimise
 from gdanim.fit.models import Linear, Model, Typed
@@ -58,7 +60,7 @@ def _separable(problem: Problem, model: Linear, w: Array) -> bool:
     chosen = np.union1d(order[:SAMPLE_ROWS], order[:: 1 + len(order) // SAMPLE_ROWS])
     others, rows = others[chosen], rows[chosen]
     signs = [(y[rows] == k).astype(float) - (others == k) for k in range(classes)]
-    gains = hstack([csr_array(sign[:, None] * inputs[:, rows].T) for sign in signs])
+    gains: Any = hstack([csr_array(sign[:, None] * inputs[:, rows].T) for sign in signs])
     found = linprog(-gains.sum(axis=0), A_ub=-gains, b_ub=np.zeros(len(rows)), bounds=(-1, 1))
     return bool(found.success and -(found.fun or 0) > 1e-6)
 
@@ -83,4 +85,4 @@ def curvature_root(problem: Problem, w: Array) -> Array:
             return np.asarray(np.sqrt(curvatures.clip(0))[:, None] * directions.T / scale)
     features = task.features[task.sample]
     slopes = differences(lambda points: outputs(points, features), w, 1e-5 * scale).reshape(len(w), -1)
-    return np.asarray(np.linalg.qr(np.nan_to_num(slopes.T), mode="r") / np.sqrt(len(features)))
+    return np.asarray(triangular_root(np.nan_to_num(slopes.T)) / np.sqrt(len(features)))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.fit.arrays import Array
+from gdanim.fit.arrays import Array, triangular_root
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Quadratic:
     def of_rows(cls, design: Array, y: Array, weight: float) -> "Quadratic":
         """(weight / 2) Σr², reduced by QR, so that a step costs the same for ten rows as for a million."""
         n = len(design)
-        reduced = np.sqrt(weight) * np.linalg.qr(np.vstack([design, y]).T, mode="r")
+        reduced = np.sqrt(weight) * triangular_root(np.vstack([design, y]).T)
         return cls(reduced[:n, :n], reduced[:n, n], float(np.square(reduced[n:, n]).sum() / 2))
 
     def with_ridge(self, strengths: Array) -> "Quadratic":

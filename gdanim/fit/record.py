@@ -51,7 +51,7 @@ def record(options: RunOptions, data: Dataset | None, replays: Sequence[Replay] 
     span = span_of(options, setups, logs, planner.picker)
     runs = _measure(setups, logs, span, planner)
     context = Context(runs, planner.picker.good)
-    judged = []
+    judged: list[Run] = []
     for run, request, replay in zip(runs, settled, assigned, strict=True):
         report("judging", len(judged), len(runs))
         judged.append(_judged(run, context, span, _settings(request, run.setup, replay), request.label))

@@ -87,7 +87,7 @@ class Run:
     def validation(self) -> Array | None:
         """The cost of the held-out rows at each point."""
         with np.errstate(all="ignore"):
-            return self.problem.validation and self.problem.costs(self.path, self.problem.validation)
+            return self.problem.costs(self.path, self.problem.validation) if self.problem.validation else None
 
     def state_at(self, time: float) -> State:
         """`time` counts the steps of the longest run. A run that has ended stays at its last step."""

@@ -112,7 +112,7 @@ def has_intercept(task: Task | None) -> bool:
 def start_values(start: Start, parameters: Sequence[str], intercept: bool) -> Array:
     if isinstance(start, Mapping):
         try:
-            return np.array(list(start.values()), float)[parameter_order(list(start), parameters, intercept)]
+            return np.take(list(start.values()), parameter_order(list(start), parameters, intercept))
         except SceneError as error:
             raise SceneError(f"start: {error}") from None
     if len(start) != len(parameters):

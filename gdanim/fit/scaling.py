@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdanim.errors import SceneError
-from gdanim.fit.arrays import Array
+from gdanim.fit.arrays import Array, triangular_root
 
 SCALINGS = ("off", "on", "whiten")
 RANK_TOLERANCE = 1e-13
@@ -71,5 +71,5 @@ def whitening(root: Array, tolerance: float = RANK_TOLERANCE) -> tuple[Array, Ar
     sizes[sizes == 0] = 1
     _, singular, directions = np.linalg.svd(root / sizes)
     level = directions[int((singular > tolerance * singular[0]).sum()) :]
-    r = np.linalg.qr(np.vstack([root, level * sizes]), mode="r")
+    r = triangular_root(np.vstack([root, level * sizes]))
     return np.asarray(r * np.where(r.diagonal() < 0, -1, 1)[:, None]), level / sizes

@@ -160,7 +160,11 @@ class Symptoms:
         if (now > 3 * reach and not self.in_sight) or not motion.to_and_fro(late):
             return False
         fading = (np.diff(motion.peaks(costs[len(costs) // 2 :])) < 0).all()
-        if self.minimum is not None and (growth := self._growth_at(self.minimum)) is not None and (growth > 1 or fading):
+        if (
+            self.minimum is not None
+            and (growth := self._growth_at(self.minimum)) is not None
+            and (growth > 1 or fading)
+        ):
             return growth > 1
         earlier_cost, late_cost = (part.mean() for part in np.array_split(costs[len(costs) // 2 :], 2))
         around = np.linalg.norm(late.mean(axis=0)) < 2 * np.linalg.norm(late.std(axis=0)) and self.minimum is not None

@@ -54,7 +54,9 @@ def compare(baseline: stored.Baseline, recording: SceneRecording, tolerance: flo
         ]
         differences += [f"{name}: {text}" for text in found]
         if (until := old.reproducible_until) is not None:
-            notes.append(f"{name} is chaotic after step {until}: from there, each value is checked as far as it can be.")
+            notes.append(
+                f"{name} is chaotic after step {until}: from there, each value is checked as far as it can be."
+            )
     return Report(differences, notes)
 
 
@@ -113,7 +115,7 @@ def _frame_differences(old: stored.Run, run: Run, tolerance: float) -> Iterator[
         odd = {step for step in odd if step < run.snapshots[max(int(unsure.argmax()) - 1, 0)]}
     if odd:
         yield (
-            f"step {min(odd)} is a frame only in {'the baseline' if min(odd) in old_steps else 'the scene'}; there were "
+            f"step {min(odd)} is a frame only in the {'baseline' if min(odd) in old_steps else 'scene'}; there were "
             f"{len(old_steps)} frames up to step {old_steps[-1]}, now {len(run.snapshots)} up to step {run.last}"
         )
     if (wrong := differing(run, before, after, tolerance, rounding[in_new])).any():

@@ -23,7 +23,8 @@ def values_at(problem: Problem, path: Array, rates: Array) -> Array:
     held_out = problem.costs(path, problem.validation) if problem.validation else np.full(len(path), np.nan)
     optional = np.column_stack([rates, held_out])
     optional[np.isinf(optional)] = np.nan
-    return np.column_stack([problem.to_data(path), problem.costs(path), gradients, optional]) + 0.0  # no −0.0
+    values: Array = np.column_stack([problem.to_data(path), problem.costs(path), gradients, optional])
+    return values + 0.0  # no −0.0
 
 
 def values_of(run: Run) -> Array:

@@ -1,6 +1,6 @@
 """Options that cannot stand together. In one layer they are refused; a later layer replaces the earlier one's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from gdanim.fit.request import REPLAY
 from gdanim.options.fields import commas
 from gdanim.options.source import READING_OPTIONS, are_values
 
-Layer = Mapping[str, Any]
+Layer = dict[str, Any]
 OF_ROWS = ("data", "x", "y", "model", "cost", "l2", "l1", "batch", "epochs", "validation", "predict")
 OF_STEPS = ("lr", "start", "optimizer", "momentum", "beta2", "schedule", "noise", "batch", "scale")
 
@@ -74,9 +74,9 @@ def refuse_conflicts(given: Layer) -> None:
         raise ValueError("replay needs the data or the function that its steps were taken on.")
 
 
-def overlay(*layers: Layer) -> dict[str, Any]:
+def overlay(*layers: Layer) -> Layer:
     """Later layers win, and also replace the earlier options that they conflict with."""
-    merged: dict[str, Any] = {}
+    merged: Layer = {}
     for layer in layers:
         given = {name: value for name, value in layer.items() if value is not None}
         replaced = {name for each in _raised_by(given) for name in (*each.others, *each.also_replaces)}

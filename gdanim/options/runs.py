@@ -127,12 +127,12 @@ class RunOptions(Options):
     lr: Annotated[tuple[Annotated[float | str, PlainValidator(_rate)], ...], Listed, ALONE] = Field(
         ("good",), description="The learning rate: a number, or small, good or large for this very problem."
     )
-    start: Annotated[
-        tuple[Annotated[Any, PlainValidator(_start)], ...], BeforeValidator(_starts), ALONE, REPEATED
-    ] = Field(
-        (),
-        description="The parameters at step 0, in data units: intercept first, or by name as in w=3,b=10. "
-        "Default: zeros; ones for a formula model; random for a network; a function's own.",
+    start: Annotated[tuple[Annotated[Any, PlainValidator(_start)], ...], BeforeValidator(_starts), ALONE, REPEATED] = (
+        Field(
+            (),
+            description="The parameters at step 0, in data units: intercept first, or by name as in w=3,b=10. "
+            "Default: zeros; ones for a formula model; random for a network; a function's own.",
+        )
     )
     optimizer: Annotated[tuple[Annotated[Any, PlainValidator(_optimizer)], ...], Listed, ALONE] = Field(
         ("gd",), description=f"{', '.join(OPTIMIZERS)}, or {REPLAY}. In Python also your own generator."
@@ -182,7 +182,7 @@ class RunOptions(Options):
 
     def requests(self, at_least: int = 1) -> list[Request]:
         """One for each run. A sweep has one, and the sweep then sets its own option."""
-        values = {name: getattr(self, name) or (None,) for name in PER_RUN}
+        values: dict[str, Any] = {name: getattr(self, name) or (None,) for name in PER_RUN}
         runs = max(at_least, *(len(each) for name, each in values.items() if name != self.sweep))
         return [Request(**{name: each[run % len(each)] for name, each in values.items()}) for run in range(runs)]
 

@@ -13,7 +13,11 @@ from gdanim.fit.schedules import Schedule
 from gdanim.fit.setup import Setup
 from gdanim.fit.symptoms import Symptoms
 
-ROUND_STEPS = (10, 15, *(m * 10**e for e in range(3) for m in (20, 30, 40, 50, 60, 80, 100, 150) if m * 10**e <= 10_000))
+ROUND_STEPS = (
+    10,
+    15,
+    *(m * 10**e for e in range(3) for m in (20, 30, 40, 50, 60, 80, 100, 150) if m * 10**e <= 10_000),
+)
 LOOKS = (100, 200, 500, 1000, 2000, 5000, 10_000)
 NETWORK_STEPS = 2000
 MOST_WORK = 500_000_000  # steps × rows

@@ -54,9 +54,13 @@ class Planner:
         for request, task in zip(requests, tasks, strict=True):
             if task and (task, request.scale) not in choices:
                 setup_for = partial(self._trial, request)
-                choices[task, request.scale] = choose(task, request.scale, request.start is None, setup_for, self.picker)
+                choices[task, request.scale] = choose(
+                    task, request.scale, request.start is None, setup_for, self.picker
+                )
         # Runs that are compared descend alike where they can: under one scaling, and from one start.
-        linear = [each[0] for (task, asked), each in choices.items() if asked == "auto" and isinstance(task.model, Linear)]
+        linear = [
+            each[0] for (task, asked), each in choices.items() if asked == "auto" and isinstance(task.model, Linear)
+        ]
         strongest = max(linear, key=SCALINGS.index, default="off")
         starts = {task.model.name: start for (task, _), (_, start) in choices.items() if start is not None}
 
@@ -87,7 +91,10 @@ def picks(asked: Sequence[Request], settled: Sequence[Request], setups: Sequence
     values = {name: [getattr(request, name) for request in settled] for name in was_open}
     values["start"] = [tuple(setup.start.tolist()) for setup in setups]
     # A run that has no rate or scaling of its own does not keep the others from sharing one value.
-    in_use = values | {"lr": [each.lr for each in setups if each.lr], "scale": [new.scale for _, new, _ in own]}
+    in_use: dict[str, list[Any]] = values | {
+        "lr": [each.lr for each in setups if each.lr],
+        "scale": [new.scale for _, new, _ in own],
+    }
     return {
         name: in_use[name][:1] if len(set(in_use[name])) == 1 else values[name] for name in was_open if was_open[name]
     }

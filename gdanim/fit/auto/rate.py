@@ -40,11 +40,11 @@ def good_rate(setup: Setup) -> float:
 def small_rate(good: Setup) -> float:
     """A tenth of the good rate, or less until it is plainly still on its way when that one arrives."""
     assert good.lr is not None
-    good = replace(good, problem=good.problem.sketch)
+    rate, good = good.lr, replace(good, problem=good.problem.sketch)
     descent = rehearsal(good)
     path = descent.until(enough_steps([descent])).path
     for divisor in (10, 20, 50, 100, 200, 500, 1000):
-        lr = round_down(good.lr / divisor, 2)
+        lr = round_down(rate / divisor, 2)
         end = rehearsal(replace(good, lr=lr)).until(len(path) - 1).path[-1]
         left = arrival.remaining(good.problem, np.array([path[0], end]), path[-1])[-1]
         if np.linalg.norm(end - path[-1]) >= 0.3 * np.linalg.norm(path[0] - path[-1]) and left > 0.15:

@@ -65,9 +65,10 @@ def _scalings(task: Task) -> Sequence[str]:
     while len(scalings) > 1 and (steps := plain_steps(task.pose(scalings[0]))) > patience:
         # A long valley that descent can still follow is left as it is, unless standardising makes it short.
         to_whiten = scalings[1] == "whiten"
-        if (to_whiten and cheap and first.solution.minima) or steps <= WORTH_SCALING * plain_steps(task.pose(scalings[1])):
-            if cheap or to_whiten:
-                break
+        if to_whiten and cheap and first.solution.minima:
+            break
+        if (cheap or to_whiten) and steps <= WORTH_SCALING * plain_steps(task.pose(scalings[1])):
+            break
         scalings.pop(0)
     return scalings
 

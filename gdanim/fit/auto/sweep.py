@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gdanim.fit.arrays import Array
 from gdanim.fit.auto.picker import Picker
 from gdanim.fit.conditioning import curvatures
 from gdanim.fit.setup import Setup
-from gdanim.fit.arrays import Array
 from gdanim.fit.task import Task
 from gdanim.numbers import round_down, round_up
 

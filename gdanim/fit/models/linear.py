@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
-from gdanim.fit.arrays import Array, Map
+from gdanim.fit.arrays import Array, Map, triangular_root
 from gdanim.fit.losses import Loss
 from gdanim.fit.models.base import Model, numbered, with_ones
 from gdanim.fit.scaling import Scaling, moments, standardising, whitening
@@ -52,7 +52,7 @@ class Linear(Model):
         The terms are made of standardised features, so that a high power of the years keeps its digits.
         """
         mean, sd = moments(features.T)
-        root = np.linalg.qr(monomials(self.powers, (features - mean) / sd).T, mode="r") / math.sqrt(len(features))
+        root = triangular_root(monomials(self.powers, (features - mean) / sd).T) / math.sqrt(len(features))
         # Far from zero, a feature has lost some of its digits before it is centred.
         r, level = whitening(root, min(1e-13 * max(1, np.abs(mean / sd).max() / 100), 1e-6))
         inverse = np.linalg.inv(r)
