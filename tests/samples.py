@@ -13,6 +13,7 @@ X = _random.uniform(0.5, 3, 24)
 X2 = np.column_stack([X, _random.uniform(-1, 1, 24)])
 Y = 2 + 1.5 * X + _random.normal(0, 0.3, 24)
 CLASSES = (X + X2[:, 1] + _random.normal(0, 0.7, 24) > 1.7).astype(int)
+WORDS = np.array(["low", "mid", "top"])[np.digitize(X + X2[:, 1] + _random.normal(0, 0.7, 24), [1.2, 2.2])]
 LINE = {"x": X, "y": Y}
 
 KINDS = {

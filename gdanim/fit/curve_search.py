@@ -32,7 +32,7 @@ def lowest_curves(problem: Problem, model: Typed) -> Solution:
 
         method = "lm" if len(rows) >= len(guess) else "trf"
         found = least_squares(residuals, np.ones(len(guess)), method=method, max_nfev=60 * len(guess))  # type: ignore[arg-type]
-        return guess * found.x
+        return np.asarray(guess * found.x)
 
     ends = [follow(guess) if len(guess) else guess for guess in chosen]
     # A width or a frequency fits as well with either sign.

@@ -58,7 +58,7 @@ def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = N
     for step in count() if factors is None else range(len(factors)):
         objective = setup.objective_at(step)
         if random:
-            noise = setup.noise * random.standard_normal(w.shape[-1])
+            noise[:] = setup.noise * random.standard_normal(len(noise))
         if factors is not None:
             rate[...] = lr * factors[step]
         used.clear()

@@ -25,15 +25,15 @@ def test_on_any_table_the_line_arrives_and_the_rates_teach_their_lesson(seed):
     assert run.params[-1, 1] == approx(slope, rel=1.1e-3)
     assert 20 <= run.last <= 10_000
     runs = Scene(**table, lr=["small", "good", "large"]).record().runs
-    assert [run.outcome.name for run in runs[::2]] == ["TOO_SMALL", "DIVERGES"]
-    assert runs[1].outcome.status == "converged"
+    assert [run.verdict.name for run in runs[::2]] == ["TOO_SMALL", "DIVERGES"]
+    assert runs[1].status == "converged"
 
 
 @pytest.mark.parametrize("kind", ["formula", "named", "typed", "one variable"])
 def test_the_rate_lesson_holds_off_the_quadratic(kind):
     small, good, large = Scene(**KINDS[kind], lr=["small", "good", "large"]).record().runs
-    assert (small.outcome.name, good.outcome.status) == ("TOO_SMALL", "converged")
-    assert large.outcome.name in ("DIVERGES", "BOUNCES")
+    assert (small.verdict.name, good.status) == ("TOO_SMALL", "converged")
+    assert large.verdict.name in ("DIVERGES", "NEVER_SETTLES")
 
 
 def test_scaling_is_chosen_only_where_raw_descent_would_crawl_and_never_under_a_given_rate():

@@ -58,7 +58,7 @@ def test_rmsprop_forgets_at_one_percent_a_step():
 def test_every_optimizer_gets_to_the_bottom_of_every_kind_of_problem(kind, optimizer):
     run = only_run(**KINDS[kind], optimizer=optimizer)
     floor = run.problem.objective.cost(run.minimum)
-    assert run.outcome.status == "converged" or run.outcome.name == "HOVERS"
+    assert run.status == "converged" or run.verdict.name == "HOVERS"
     assert run.costs[-1] - floor < 0.01 * (run.costs[0] - floor)
 
 
@@ -95,14 +95,14 @@ def test_a_generator_of_ones_own_may_update_in_place():
 
     plain, own = Scene(**LINE, optimizer=["gd", in_place], lr=0.1, steps=20).record().runs
     assert own.path == approx(plain.path)
-    assert only_run(function="x^2", optimizer=in_place).outcome.status == "converged"
+    assert only_run(function="x^2", optimizer=in_place).status == "converged"
 
 
 def test_a_replay_is_costed_on_the_scene_and_can_be_recorded_twice():
     scene = Scene(function="x^2 + y^2", replay=iter([(3, 4), (1, 2), (0, 0)]))
     for _ in range(2):
         (run,) = scene.record().runs
-        assert (run.costs.tolist(), run.outcome.status) == ([25, 5, 0], "converged")
+        assert (run.costs.tolist(), run.status) == ([25, 5, 0], "converged")
 
 
 @pytest.mark.parametrize(
