@@ -1,12 +1,20 @@
-"""Files that appear whole or not at all."""
+"""The files that one command writes: they appear whole and together, or not at all."""
 
 import os
+import shutil
+import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Self
 
 from gdanim.errors import SceneError
+
+STANDARD_INPUT = Path("-")
+PRIVATE = 0o700 if os.name == "posix" else 0o777  # on Windows, a file made in a private folder would stay private
+HELD_OPEN = (5, 32)  # Windows's errors for a file that another program is using
+
+Identity = tuple[int, int]  # device and inode, which all names of a file share
 
 
 @contextmanager
@@ -15,54 +23,128 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise SceneError(f"Cannot write {path}: {error.strerror or error}.") from error
+        hint = " If a player or another program has it open, close that first."
+        in_use = getattr(error, "winerror", None) in HELD_OPEN
+        raise SceneError(f"Cannot write {path}: {error.strerror or error}.{hint if in_use else ''}") from error
 
 
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yield an absolute scratch path that becomes `path` if the block ends well, and vanishes if not."""
-    with writing(path):
-        target = Path(os.path.realpath(path))
-        scratch = target.with_name(f".gdanim-{os.urandom(6).hex()}{target.suffix}")
+class Batch:
+    """Files are written in scratch folders, and replace the older ones only if the `with` block ends well.
+
+    A name is resolved once, and that one path is both guarded and written. No input is ever replaced.
+    """
+
+    def __init__(self, inputs: Iterable[Path] = ()) -> None:
+        self._inputs = {identity for path in inputs if (identity := _identity(0 if path == STANDARD_INPUT else path))}
+        self._names: dict[Path, Path] = {}  # each target, and what the user called it
+        self._waiting: dict[Path, Path] = {}  # each target folder, and where its files wait
+        self._targets: dict[Path, Path] = {}  # by the user's name
+        self.scratch_folders: list[Path] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            scratch.touch()  # a folder that cannot be written to is reported before any work
-            yield scratch
-            scratch.replace(target)
+            if error is None:
+                self._commit()
         finally:
-            with suppress(OSError):
-                scratch.unlink()
+            for scratch in self.scratch_folders:
+                shutil.rmtree(scratch, ignore_errors=True)
+
+    def target(self, path: Path) -> Path:
+        """The file that `path` leads to, through any links and `..`."""
+        if path not in self._targets:
+            self._targets[path] = Path(os.path.realpath(path))
+        return self._targets[path]
+
+    def add(self, path: Path) -> Path:
+        """Where to write the file that will become `path`. A name that cannot work is refused at once."""
+        with writing(path):
+            target = self.target(path)
+            if self._names.setdefault(target, path) != path:
+                raise SceneError(f"{path} and {self._names[target]} are the same file. Name each output once.")
+            self._check(target, path)
+            if target.parent not in self._waiting:
+                self._waiting[target.parent] = self._new_scratch(target.parent)
+            return self._waiting[target.parent] / target.name
+
+    def scratch_folder(self, near: Path) -> Path:
+        """A folder on the same disk as `near`, which vanishes with the batch."""
+        with writing(near):
+            return self._new_scratch(self.target(near))
+
+    def write_text(self, path: Path, text: str, encoding: str = "utf-8") -> None:
+        """The line ends stay as they are, on every system."""
+        with writing(path):
+            self.add(path).write_bytes(text.encode(encoding, "backslashreplace"))
+
+    def _new_scratch(self, folder: Path) -> Path:
+        # The outputs' own folders are made last of all, so that a failure leaves none behind.
+        existing = next(parent for parent in (folder, *folder.parents) if parent.exists())
+        self.scratch_folders.append(existing / f".gdanim-{os.urandom(6).hex()}")
+        self.scratch_folders[-1].mkdir(PRIVATE)
+        return self.scratch_folders[-1]
+
+    def _check(self, target: Path, path: Path) -> None:
+        if _identity(target) in self._inputs:
+            raise SceneError(f"{path} is an input of this scene. Write to another file.")
+        if target.exists() and not target.is_file():
+            raise SceneError(f"Cannot write {path}: it is {'a folder' if target.is_dir() else 'not an ordinary file'}.")
+
+    def _commit(self) -> None:
+        moves = [(self._waiting[target.parent] / target.name, target, path) for target, path in self._names.items()]
+        for scratch, target, path in moves:
+            with writing(path):
+                self._check(target, path)
+                _settle(scratch, target)
+        with ExitStack() as undo:
+            for number, (scratch, target, path) in enumerate(moves, 1):
+                with writing(path):
+                    for folder in reversed([folder for folder in target.parents if not folder.exists()]):
+                        folder.mkdir(exist_ok=True)
+                        undo.callback(folder.rmdir)
+                    if not target.exists():
+                        undo.callback(target.unlink, missing_ok=True)
+                    elif number < len(moves):  # after the last file, nothing is left that could fail
+                        older = scratch.with_name(f".gdanim-older-{number}")
+                        undo.callback(_restore, older, target)
+                        target.rename(older)
+                    scratch.replace(target)
+            undo.pop_all()
+        for folder in self._waiting:
+            with suppress(OSError):  # not every system can sync a folder
+                _sync(folder, os.O_RDONLY)
 
 
-@contextmanager
-def whole_series(pattern: Path) -> Iterator[Path]:
-    """Yield the pattern in a scratch folder, whose files all move beside `pattern` if the block ends well."""
-    with writing(pattern):
-        pattern.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".gdanim-", dir=pattern.parent) as scratch:
-            yield Path(scratch, pattern.name)
-            move_all(Path(scratch), pattern.parent)
+def _identity(file: Path | int) -> Identity | None:
+    try:
+        status = os.stat(file)  # noqa: PTH116 (also takes a descriptor)
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
-def move_all(scratch: Path, folder: Path) -> None:
-    """Move finished files over the older ones, once it is clear that none has a folder in its way."""
-    moves = {file: folder / file.name for file in scratch.iterdir()}
-    if blocked := [target for target in moves.values() if target.is_dir()]:
-        raise SceneError(f"Cannot write {blocked[0]}: it is a folder.")
-    for file, target in moves.items():
-        file.replace(target)
+def _settle(scratch: Path, target: Path) -> None:
+    """Put a file's bytes on the disk, and give it the owner and mode of the one that it replaces."""
+    _sync(scratch, os.O_RDWR)
+    if target.exists():
+        older = target.stat()
+        with suppress(OSError, AttributeError):  # only root may give a file away, and Windows has no such call
+            os.chown(scratch, -1, older.st_gid)
+            os.chown(scratch, older.st_uid, -1)
+        with suppress(PermissionError):  # some disks keep no modes
+            scratch.chmod(stat.S_IMODE(older.st_mode))
 
 
-def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
-    """Write text whole, with its line ends as they are on every system."""
-    with whole_file(path) as scratch:
-        scratch.write_bytes(text.encode(encoding))
+def _sync(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
-def protect(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
-    """Refuse to write over an input, under any of its names."""
-    existing = [output for output in outputs if os.path.exists(output)]  # noqa: PTH110 (never raises)
-    for source in inputs:
-        for output in existing:
-            if source.exists() and source.samefile(output):
-                raise SceneError(f"{output} is an input of this scene. Write to another file.")
+def _restore(older: Path, target: Path) -> None:
+    if older.exists():
+        older.replace(target)

@@ -2,26 +2,33 @@
 
 import os
 import reprlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import PrivateAttr, model_validator
 
 from gdanim.errors import SceneError
-from gdanim.files import protect
+from gdanim.files import Batch
 from gdanim.fit.functions import FUNCTIONS
 from gdanim.fit.recording import Recording
 from gdanim.frames.export import SceneRecording
-from gdanim.media import Clip, check_outputs, publish
+from gdanim.media import Clip, check_outputs, publish, variants
 from gdanim.media.film import Film, Pixels
+from gdanim.media.outputs import is_series
 from gdanim.options import scenefile
 from gdanim.options.conflicts import overlay, refuse_conflicts
 from gdanim.options.delivery import Delivery
 from gdanim.options.look import Look
 from gdanim.options.runs import RunOptions
 from gdanim.options.source import Source
+from gdanim.progress import report
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Scene(Look, RunOptions, Source):
@@ -30,82 +37,131 @@ class Scene(Look, RunOptions, Source):
     With no data, function or replay it starts from the built-in `line-fit`. Bad input raises `SceneError`.
     """
 
-    _origin: Path | None = PrivateAttr(None)
+    _stored: scenefile.Stored | None = PrivateAttr(None)
 
     def __init__(self, /, **options: Any) -> None:
         if misplaced := [name for name in options if name in Delivery.model_fields]:
             raise SceneError(f"{misplaced[0]} is not part of a scene. Give it to render, build or save, or in a post.")
-        origin = None
+        stored = None
         if all(options.get(name) is None for name in ("data", "x", "y", "function", "replay")):
-            origin = scenefile.locate(scenefile.DEFAULT_SCENE)
-            options = overlay(scenefile.read_scene(origin), options)
+            stored = scenefile.read(scenefile.DEFAULT_SCENE)
+            options = overlay(stored.options, options)
         super().__init__(**options)
-        self._origin = origin
+        self._stored = stored
 
     @classmethod
     def load(cls, source: str | os.PathLike[str], /, **options: Any) -> Self:
-        """A built-in scene, a .toml file or a table, with any options laid over it."""
-        path = scenefile.locate(source if isinstance(source, str) else Path(source))
-        layer = scenefile.read_scene(path)
+        """A built-in scene, a .toml file, `POST.toml:NAME` or a table, with any options laid over it."""
+        stored = scenefile.read(source if isinstance(source, str) else Path(source))
         # A table is one more option among the others, not a layer that they may replace.
-        is_table = path.suffix.lower() != ".toml"
-        scene = cls(**(layer | options if is_table else overlay(layer, options)))
-        scene._origin = path
+        scene = cls(**(overlay(stored.options, options) if stored.files else stored.options | options))
+        scene._stored = replace(stored, files=stored.files + scene._scene_files)
+        return scene
+
+    def replace(self, **options: Any) -> Self:
+        """A new scene with these options laid over this one's. `None` takes an option out."""
+        kept = {name: value for name, value in self.given().items() if options.get(name, value) is not None}
+        scene = type(self)(**overlay(kept, options))
+        scene._stored = self._stored
         return scene
 
     def record(self) -> SceneRecording:
         """Run the descent. Draws nothing, and never imports matplotlib."""
+        report("reading" if self.files else "fitting")
         return SceneRecording.of(self, self)
 
     def film(self, recording: Recording | None = None) -> Film:
         """The animation, checked and ready to draw."""
+        recording = recording or self.record()
+        report("drawing")
         from gdanim.draw.animation import animate  # matplotlib loads here
 
         sample_data = isinstance(self.data, Path) and self.data.resolve().parent == scenefile.BUILT_IN
-        return animate(recording or self.record(), self, sample_data)
+        return animate(recording, self, sample_data)
 
     def images(self) -> Iterator[Pixels]:
-        """An (H, W, 3) array for each frame, yours to keep."""
+        """An (H, W, 3) array for each snapshot, yours to keep."""
         film = self.film()
         return (frame[..., :3].copy() for frame in film.draw(film.snapshots, film.size))
 
+    def figure(self, step: int | None = None) -> "Figure":
+        """That step, by default the last, as an ordinary matplotlib figure, yours to change and save."""
+        film = self.film()
+        last = film.snapshots[-1]
+        if step is not None and step not in range(last + 1):
+            raise SceneError(f"There is no step {step!r}. Give a whole step from 0 to {last}.")
+        return film.figure(last if step is None else int(step), film.size)
+
     def save(self, path: str | os.PathLike[str], **delivery: Any) -> Clip:
-        """Write one file, in the format of its suffix. Takes `max_size`, `site` and `at`."""
+        """Write a file in the format of its suffix. Takes `max_size`, `site`, `at`, `variants` and `link_prefix`."""
         return self.render([Path(path)], Delivery(**delivery))[1][0]
 
     def render(
-        self, paths: Sequence[Path], delivery: Delivery, progress: Callable[[int, int], None] | None = None
+        self, paths: Sequence[Path], delivery: Delivery, batch: Batch | None = None
     ) -> tuple[SceneRecording, list[Clip]]:
-        """Write several files in one drawing pass."""
-        check_outputs(paths, site=delivery.site, at=delivery.at or None)
-        protect(self.inputs, paths)
-        recording = self.record()
-        film = self.film(recording)
-        clips = publish(
-            film, paths, max_size=delivery.max_size, site=delivery.site, at=delivery.at or None, progress=progress
-        )
-        return recording, [replace(clip, notes=film.notes + clip.notes) for clip in clips]
+        """Write several files from one descent. They appear together, at the end of `batch` if there is one."""
+        check_outputs(paths, site=delivery.site, at=delivery.at)
+        scenes = self.versions(delivery)
+        names = {version: [variants.path_of(path, version) for path in paths] for version in scenes}
+        check_outputs([path for files in names.values() for path in files])
+        with nullcontext(batch) if batch else Batch(self.inputs) as batch:
+            for path in (path for path in paths if not is_series(path)):
+                batch.add(path)  # a name that cannot work is refused before the wait
+            recording = self.record()
+            written = [_publish(scenes[each].film(recording), names[each], each, delivery, batch) for each in scenes]
+        return recording, [replace(plain, variants=tuple(others)) for plain, *others in zip(*written, strict=True)]
+
+    def versions(self, delivery: Delivery) -> dict[variants.Version, Self]:
+        """This scene, and then its variants."""
+        plain, *others = variants.versions(delivery.variants)
+        return {plain: self} | {version: self.replace(**variants.options_of(version)) for version in others}
+
+    def to_toml(self, folder: Path = Path()) -> str:
+        """The text of a scene file to be kept in `folder`."""
+        return scenefile.write(self.given(), self._scene_files, folder)
 
     def __repr__(self) -> str:
         return f"Scene({', '.join(f'{name}={reprlib.repr(value)}' for name, value in self.given().items())})"
 
-    def to_toml(self) -> str:
-        return scenefile.to_toml(self.given(), self._origin)
+    def _repr_html_(self) -> str:
+        """The clip, for a notebook. No file is left behind."""
+        with TemporaryDirectory() as folder:
+            return self.save(Path(folder, "scene.gif"))._repr_html_()
 
     @property
     def name(self) -> str:
         """What its file is called when no name is given."""
-        if file := self._origin or next(iter(self.files), None):
-            return file.stem
+        if self._stored:
+            return self._stored.name
+        if self.files:
+            return scenefile.table_name(self.files[0])
         if self.function is None:
             return "scene"
         return self.function if self.function in FUNCTIONS else "function"
 
     @property
     def inputs(self) -> list[Path]:
-        return [*self.files, *([self._origin] if self._origin else [])]
+        """Every file that it reads."""
+        return [*self.files, *self._scene_files]
+
+    @property
+    def publishing(self) -> dict[str, Any]:
+        """The formats and the Publishing options of the post that it was loaded from."""
+        return dict(self._stored.publishing) if self._stored else {}
+
+    @property
+    def _scene_files(self) -> tuple[Path, ...]:
+        return self._stored.files if self._stored else ()
 
     @model_validator(mode="after")
     def _no_conflicts(self) -> Self:
         refuse_conflicts(self.given())
         return self
+
+
+def _publish(film: Film, paths: list[Path], version: variants.Version, delivery: Delivery, batch: Batch) -> list[Clip]:
+    clips = publish(film, paths, max_size=delivery.max_size, site=delivery.site, at=delivery.at, batch=batch)
+    return [
+        replace(clip, notes=film.notes + clip.notes, version=version, link_prefix=delivery.link_prefix)
+        for clip in clips
+    ]

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from gdanim.files import protect
-from gdanim.frames.baseline import read_baseline, write_baseline
+from gdanim.files import Batch
+from gdanim.frames.baseline import read_baseline
 from gdanim.frames.compare import TOLERANCE, compare
 from gdanim.scene import Scene
 
@@ -18,7 +18,15 @@ def assert_frames_match(scene: Scene, path: str | os.PathLike[str], *, tolerance
     __tracebackhide__ = True  # pytest then points at the caller's line
     path = Path(path)
     if os.environ.get("GDANIM_UPDATE") == "1":
-        protect(scene.inputs, [path])
-        write_baseline(scene.record(), path)
+        with Batch(scene.inputs) as batch:
+            write_baseline(scene, path, batch)
     elif not (report := compare(read_baseline(path), scene.record(), tolerance)).matches:
         raise AssertionError(report.message(path))
+
+
+def write_baseline(scene: Scene, path: Path, batch: Batch) -> None:
+    """A file that is not a whole baseline is never replaced."""
+    batch.add(path)
+    if (target := batch.target(path)).exists():
+        read_baseline(path if path.exists() else target)  # a message gives the user's own name for it
+    batch.write_text(path, scene.record().to_json())

@@ -7,7 +7,9 @@ import pytest
 from samples import LINE
 
 from gdanim import Scene, SceneError
-from gdanim.options.scenefile import built_in_scenes, overlay
+from gdanim.options import scenefile
+from gdanim.options.conflicts import overlay
+from gdanim.options.scenefile import built_in_scenes
 
 
 @pytest.mark.parametrize(
@@ -74,6 +76,37 @@ def test_a_shown_scene_is_the_same_scene_anywhere(name, folder):
     assert Scene.load("s.toml").record().to_dict() == scene.record().to_dict()
 
 
+def test_every_kind_of_path_moves_with_its_scene_file(folder):
+    Path("post").mkdir()
+    for name in ("x.dat", "y.dat"):
+        Path("post", name).touch()
+    Path("post/s.toml").write_text(
+        'x = "x.dat"\ny = "y.dat"\nfont = "my.ttf"\nreplay = ["a.csv", "-"]\ntitle = "x.dat"'
+    )
+    stored = scenefile.read("post/s.toml")
+    moved = {"x": "post/x.dat", "y": "post/y.dat", "font": "post/my.ttf", "replay": ["post/a.csv", "-"]}
+    assert stored.options == moved | {"title": "x.dat"}
+    assert tomllib.loads(scenefile.write(stored.options, (), Path("post"))) == tomllib.loads(
+        Path("post/s.toml").read_text()
+    )
+
+
+def test_replace_lays_options_over_a_scene_and_none_takes_one_out():
+    scene = Scene.load("line-fit", title="Mine", every=5).replace(title=None, max_frames=9)
+    assert (scene.title, scene.every, scene.max_frames, scene.name) == (None, None, 9, "line-fit")
+
+
+def test_a_scene_shows_itself_in_a_notebook_and_leaves_no_file(folder):
+    assert Scene(**LINE, steps=1, size="400x300")._repr_html_().startswith('<img src="data:image/gif;base64,R0lG')
+    assert not list(folder.iterdir())
+
+
+@pytest.mark.parametrize("step", [-1, 3, 0.5, "last"])
+def test_a_figure_needs_a_step_of_the_run(step):
+    with pytest.raises(SceneError, match="0 to 2"):
+        Scene(**LINE, steps=2).figure(step)
+
+
 def test_images_are_the_callers_to_keep():
     images = list(Scene(**LINE, steps=3, size="321x243").images())
     assert [image.shape for image in images] == [(243, 321, 3)] * 4
@@ -98,7 +131,10 @@ def test_the_users_matplotlib_settings_neither_leak_in_nor_are_lost():
         ("lr = 0.1\nsteps\u3000= 3", "line 2.*full-width"),
         ("lr = good\n", '"quotes"'),
         ('scene = "line-fti"', "'line-fit'"),
-        ("[figure.a]", "gdanim build"),
+        ("[figure.a]", "gdanim build.*s.toml:a"),
+        pytest.param("x = " + "[" * 3000 + "]" * 3000, "levels deep", id="nested lists"),
+        pytest.param("x" + ".a" * 3000 + " = 1", "levels deep", id="nested tables"),
+        pytest.param("lr = " + "9" * 5000, "Cannot read", id="a long integer"),
     ],
 )
 def test_a_slip_in_a_scene_file_is_named(folder, text, named):

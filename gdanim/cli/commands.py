@@ -1,24 +1,27 @@
 """The commands."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gdanim.cli.flags import Command, flags, given, scene_from
+from gdanim.cli.flags import Command, flags, given, options_from, scene_from
 from gdanim.cli.progress import progress_bar
 from gdanim.cli.summary import summarise
-from gdanim.cli.written import describe_files
+from gdanim.cli.written import describe_files, describe_snippets
 from gdanim.errors import SceneError
-from gdanim.files import protect, write_text
-from gdanim.frames.baseline import read_baseline, write_baseline
+from gdanim.files import STANDARD_INPUT, Batch
+from gdanim.frames.baseline import read_baseline
 from gdanim.frames.compare import TOLERANCE, compare
 from gdanim.options import scenefile
 from gdanim.options.delivery import Delivery
 from gdanim.options.look import Look
 from gdanim.options.runs import RunOptions
 from gdanim.options.source import Source
+from gdanim.post.figures import Figure, delivery_for, naming, read_post
+from gdanim.testing import write_baseline
 
 FILE = click.Path(path_type=Path, readable=False)
 
@@ -38,7 +41,7 @@ def gdanim() -> None:
       gdanim render contour-path -o path.mp4           a built-in scene, as video
       gdanim render --help                             every option
 
-    A SCENE is a built-in name, a .toml file or a table.
+    A SCENE is a built-in name, a .toml file, POST.toml:NAME, a table, or - for standard input.
     """
 
 
@@ -50,7 +53,8 @@ def gdanim() -> None:
     "outputs",
     type=FILE,
     multiple=True,
-    help="A .gif, .mp4, .webp, .png, .html or frames/%05d.png; repeat it for more. Default: output/NAME.gif.",
+    help="A .gif, .mp4, .webp, .png, .svg, .pdf, .html or frames/%05d.png; repeat it for more. "
+    "Default: output/NAME.gif.",
 )
 @quiet_flag
 @flags(Source, RunOptions, Look, Delivery)
@@ -65,12 +69,19 @@ def render(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values:
     An option marked "Per run" takes one value, or several to compare: with commas, or by repeating --start
     and --label.
     """
-    scene, delivery = scene_from(source, values), Delivery(**given(Delivery, values))
-    with progress_bar(quiet) as progress:
-        recording, clips = scene.render(outputs or [Path("output", f"{scene.name}.gif")], delivery, progress)
-    _tell([*summarise(scene, recording), *describe_files(clips)], quiet)
-    for clip in clips if delivery.embed else ():
-        click.echo(clip.html() if delivery.embed == "html" else clip.markdown())
+    scene = scene_from(source, values)
+    if outputs:
+        delivery = delivery_for(outputs, scene, given(Delivery, values))
+    else:
+        figure = Figure.of(scene, given(Delivery, values))
+        outputs, delivery = tuple("output" / file for file in figure.files), figure.delivery
+    embed = delivery.embed or (None if delivery.link_prefix is None else "markdown")
+    with progress_bar(quiet), Batch(scene.inputs) as batch:
+        recording, clips = scene.render(outputs, delivery, batch)
+        summary = [*summarise(scene, recording), *describe_files(clips), *describe_snippets(clips)]
+    _tell(summary, quiet)
+    for clip in clips if embed else ():
+        click.echo(clip.html() if embed == "html" else clip.markdown())
 
 
 @gdanim.command(cls=Command)
@@ -88,15 +99,17 @@ def frames(source: str | None, output: Path | None, quiet: bool, **values: Any) 
     scene = scene_from(source, values)
     if output and output.suffix.lower() not in (".json", ".csv"):
         raise SceneError(f"Cannot write frame data to {output}. Use a .json or .csv file.")
-    protect(scene.inputs, [output] if output else [])
-    recording = scene.record()
-    summary = list(summarise(scene, recording))
+    with progress_bar(quiet), Batch(scene.inputs) as batch:
+        if output:
+            batch.add(output)
+        recording = scene.record()
+        summary = list(summarise(scene, recording))
+        if output and output.suffix.lower() == ".csv":
+            batch.write_text(output, recording.to_csv(), "utf-8-sig")  # Excel needs the mark to read UTF-8
+        elif output:
+            batch.write_text(output, recording.to_json())
     if output is None:
         click.echo(recording.to_json(), nl=False)
-    elif output.suffix.lower() == ".csv":
-        write_text(output, recording.to_csv(), "utf-8-sig")  # Excel needs the mark to read UTF-8
-    else:
-        write_text(output, recording.to_json())
     _tell([*summary, *([f"Wrote {output}"] if output else [])], quiet)
 
 
@@ -115,32 +128,51 @@ def check(source: str, baseline: Path, update: bool, tolerance: float, quiet: bo
     \b
       gdanim check figure.toml figure.json --update   write the baseline
       gdanim check figure.toml figure.json            exit 1 if a number has changed
+      gdanim check post.toml baselines                every figure, against baselines/NAME.json
     """
-    scene = scene_from(source, values)
-    if update:
-        protect(scene.inputs, [baseline])
-        write_baseline(scene.record(), baseline)
-        _tell([f"Wrote {baseline}"], quiet)
-        return 0
-    report = compare(read_baseline(baseline), scene.record(), tolerance)
-    _tell([report.message(baseline)], quiet and report.matches)
-    return 0 if report.matches else 1
+    if is_post := bool(scenefile.figure_names(Path(source))):
+        figures = read_post(Path(source), options_from(values))
+        scenes = {baseline / f"{figure.name}.json": figure.scene for figure in figures}
+    else:
+        scenes = {baseline: scene_from(source, values)}
+    lines, status = [], 0
+    with progress_bar(quiet), Batch(file for scene in scenes.values() for file in scene.inputs) as batch:
+        for path, scene in scenes.items():
+            with naming(scene.name) if is_post else nullcontext():
+                if update:
+                    write_baseline(scene, path, batch)
+                    lines += [] if quiet else [f"Wrote {path}"]
+                else:
+                    report = compare(read_baseline(path), scene.record(), tolerance)
+                    lines += [] if quiet and report.matches else [report.message(path)]
+                    status |= not report.matches
+    _tell(lines, quiet=not lines)
+    return status
 
 
 @gdanim.command(cls=Command)
 @optional_scene
+@click.option("-o", "--output", type=FILE, help="A .toml file. Its paths start from its own folder.")
 @quiet_flag
 @scene_flags
-def show(source: str | None, quiet: bool, **values: Any) -> None:
+def show(source: str | None, output: Path | None, quiet: bool, **values: Any) -> None:
     """Print a scene as TOML, to keep or edit.
 
     \b
-      gdanim show houses.csv --lr 0.01,0.1 --title "Two rates" > figure.toml
+      gdanim show houses.csv --lr 0.01,0.1 --title "Two rates" -o figure.toml
     """
     scene = scene_from(source, values)
-    if missing := [file for file in scene.files if not file.is_file()]:
+    if missing := [file for file in scene.files if file != STANDARD_INPUT and not file.is_file()]:
         raise SceneError(f"There is no file {missing[0]}.")
-    click.echo(scene.to_toml(), nl=False)
+    if output is None:
+        click.echo(scene.to_toml(), nl=False)
+        return
+    with Batch(scene.inputs) as batch:
+        batch.add(output)
+        if output.suffix.lower() != ".toml":
+            raise SceneError(f"Cannot write a scene to {output}. Use a .toml file.")
+        batch.write_text(output, scene.to_toml(output.parent))
+    _tell([f"Wrote {output}"], quiet)
 
 
 @gdanim.command()
@@ -154,22 +186,28 @@ def scenes(quiet: bool) -> None:
 @gdanim.command(cls=Command)
 @click.argument("file", metavar="POST.toml", type=FILE)
 @click.option("-o", "--output", type=FILE, metavar="FOLDER", help="Default: output/POST.")
+@click.option("--only", multiple=True, metavar="NAME", help="Draw just this figure; repeat it for more.")
 @quiet_flag
-@flags(Delivery)
-def build(file: Path, output: Path | None, quiet: bool, **values: Any) -> None:
+@flags(Source, RunOptions, Look, Delivery)
+def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, **values: Any) -> None:
     """Draw every figure of a post, and write their snippets to figures.md.
 
     \b
       gdanim build post.toml -o images/gradient-descent --site zenn
+      gdanim build post.toml --only rates --theme dark
     """
-    from gdanim.post.build import build_post  # the process pool loads only for this command
-    from gdanim.post.figures import read_post
+    from gdanim.post.build import SNIPPETS, build_post  # the process pool loads only for this command
 
+    if match := scenefile.FIGURE_OF_POST.fullmatch(str(file)):
+        file, only = Path(match[1]), (match[2], *only)
     folder = output or Path("output", file.stem)
-    figures = read_post(file, folder, given(Delivery, values))
-    with progress_bar(quiet) as progress:
-        clips = build_post(figures, folder, progress)
-    _tell([*describe_files(clips), f"Wrote {folder / 'figures.md'}"], quiet)
+    names = [name.strip() for text in only for name in text.split(",")]
+    figures = read_post(file, options_from(values) | given(Delivery, values), names)
+    with progress_bar(quiet):
+        built = build_post(file, figures, folder, summarise)
+    for each in built:
+        _tell([each.name, *(f"  {line}" for line in (*each.summary, *describe_files(each.clips)))], quiet)
+    _tell([f"Wrote {folder / SNIPPETS}", *describe_snippets([clip for each in built for clip in each.clips])], quiet)
 
 
 def run(args: list[str] | None = None) -> int:

@@ -80,12 +80,17 @@ def given(group: type[Options], values: dict[str, Any]) -> dict[str, Any]:
     return options
 
 
-def scene_from(source: str | None, values: dict[str, Any]) -> Scene:
+def options_from(values: dict[str, Any]) -> dict[str, Any]:
     options = given(Scene, values)
     if len(options.get("x", ())) == 1:
         (options["x"],) = options["x"]
     if "data" not in options and (y := _numbers(options.get("y"))) and (x := _numbers(options.get("x"))):
         options |= {"x": x, "y": y}
+    return options
+
+
+def scene_from(source: str | None, values: dict[str, Any]) -> Scene:
+    options = options_from(values)
     return Scene(**options) if source is None else Scene.load(source, **options)
 
 

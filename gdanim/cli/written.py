@@ -3,12 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from gdanim.media import Clip
+from gdanim.media.snippets import caveats
 
 
 def describe_files(clips: Sequence[Clip]) -> Iterator[str]:
-    for clip in clips:
+    for clip in (each for plain in clips for each in (plain, *plain.variants)):
         size = f"{clip.bytes / 1e6:.2f} MB" if clip.bytes >= 1e6 else f"{clip.bytes / 1e3:.0f} kB"
-        length = f", {clip.frames:,} frames, {clip.seconds:.1f} s" if clip.seconds else ""
-        length = f", {clip.frames:,} files" if clip.last_still else length
-        yield f"Wrote {clip.path} ({size}, {clip.size[0]}x{clip.size[1]}{length})"
+        yield f"Wrote {clip.path} ({size}, {clip.size[0]}x{clip.size[1]}{_length(clip)})"
         yield from (f"  {note}" for note in clip.notes)
+
+
+def describe_snippets(clips: Sequence[Clip]) -> list[str]:
+    return list(dict.fromkeys(caveat for clip in clips for caveat in caveats(clip)))
+
+
+def _length(clip: Clip) -> str:
+    if clip.seconds:
+        return f", {clip.frames:,} frames, {clip.seconds:.1f} s"
+    return f", {clip.frames:,} {'files' if clip.last_still else 'steps'}" if clip.frames > 1 else ""

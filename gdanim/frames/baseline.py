@@ -1,4 +1,4 @@
-"""Read and write baselines. A file that is not wholly one is refused: it can neither pass nor be replaced."""
+"""Read baselines. A file that is not wholly one is refused: it can neither pass nor be replaced."""
 
 import json
 from pathlib import Path
@@ -7,8 +7,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from gdanim.errors import SceneError
-from gdanim.files import write_text
-from gdanim.frames.export import FORMAT, VERSION, SceneRecording
+from gdanim.frames.export import FORMAT, VERSION
 
 REMAKE = "Restore it, or delete it and write a new one with --update (GDANIM_UPDATE=1 in a test)."
 
@@ -80,9 +79,3 @@ def read_baseline(path: Path) -> Baseline:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])) or "runs"
         raise SceneError(f"{path} is damaged ({where}: {first['msg']}). {REMAKE}") from None
-
-
-def write_baseline(recording: SceneRecording, path: Path) -> None:
-    if path.exists():
-        read_baseline(path)
-    write_text(path, recording.to_json())

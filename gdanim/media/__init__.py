@@ -1,7 +1,7 @@
 """From frames to published files. Encoders are imported only when a file of theirs is written."""
 
 from gdanim.media.clip import Clip
-from gdanim.media.formats import check_outputs
+from gdanim.media.outputs import check_outputs
 from gdanim.media.publishing import publish
 from gdanim.media.sites import SITES, Site
 

@@ -5,29 +5,23 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from gdanim.media.cut import Cut
-from gdanim.media.sites import GifLimits
+from gdanim.media.formats import Format
+from gdanim.media.sites import Limits
 
-SMALL_AREA = 640 * 360  # about the width of a blog's column
-LEGIBLE_AREA = 480 * 270  # text scales with the picture, and below this it cannot be read
 AIM = 0.94  # of the budget, to leave room for a poor estimate
 WELL_USED = 0.8  # of the budget
 IMPATIENCE = 0.15  # how much less will do after each further encoding
 
-# What each format gives up, in order, and how far.
-STILL = [("area", LEGIBLE_AREA)]
-LOSSLESS = [("frames", 30), ("area", SMALL_AREA), ("frames", 20), *STILL, ("frames", 10)]
-PALETTED = [("frames", 60), ("psnr", 43), *LOSSLESS, ("psnr", 37)]
-VIDEO = [("crf", 26), ("frames", 120), ("crf", 30), ("area", SMALL_AREA), ("crf", 34), *LOSSLESS]
-SACRIFICES = {"gif": PALETTED, "html": PALETTED, "webp": LOSSLESS, "mp4": VIDEO}
 
-
-def within(cut: Cut, limits: GifLimits) -> Cut:
+def within(cut: Cut, limits: Limits) -> Cut:
     """The cut with no more pixels and frames than a site takes."""
-    cut = cut.scaled(min(1, *(most / side for most, side in zip(limits.size, cut.size, strict=True))))
-    return cut.thinned(min(limits.frames, limits.pixels // math.prod(cut.size)))
+    if limits.size:
+        cut = cut.scaled(min(1, *(most / side for most, side in zip(limits.size, cut.size, strict=True))))
+    frames = [limits.frames, limits.pixels and limits.pixels // math.prod(cut.size), len(cut.times)]
+    return cut.thinned(min(count for count in frames if count))
 
 
-def squeeze(cut: Cut, format: str, size: int, budget: int, encode: Callable[[Cut], int]) -> Cut:
+def squeeze(cut: Cut, format: Format, size: int, budget: int, encode: Callable[[Cut], int]) -> Cut:
     """Search for the best cut within `budget`, given that `cut` took `size` bytes, which is too many.
 
     `encode` writes a cut and returns its bytes. The cut returned is the one written last: if none fits,
@@ -66,14 +60,16 @@ def losses(full: Cut, cut: Cut) -> list[str]:
     return phrases
 
 
-def _ladder(full: Cut, format: str) -> Iterator[Cut]:
+def _ladder(full: Cut, format: Format) -> Iterator[Cut]:
     """Ever smaller cuts, each several percent below the last."""
-    cut, frames = full, len(full.times)
-    for what, floor in SACRIFICES.get(format, STILL):
-        while what == "frames" and frames > floor:
-            frames = max(floor, int(frames * 0.93))
-            thinned = full.thinned(frames)
-            yield (cut := replace(cut, times=thinned.times, delays=thinned.delays))
+    cut = full
+    for what, floor in format.sacrifices:
+        for fewer in full.with_fewer_glides() if what == "glides" else ():
+            if len(fewer.times) < len(cut.times):
+                yield (cut := fewer)
+        while what == "frames" and len(cut.times) > floor:
+            fewer = full.thinned(max(floor, int(len(cut.times) * 0.93)))
+            yield (cut := replace(cut, times=fewer.times, delays=fewer.delays))
         while what == "psnr" and cut.psnr > floor:
             yield (cut := replace(cut, psnr=cut.psnr - 2))
         while what == "crf" and cut.crf < floor:
@@ -91,10 +87,7 @@ def _estimate(bulks: list[float], sizes: dict[int, int], rung: int) -> float:
     return sizes[above] * math.exp(slope * (bulks[rung] - bulks[above]))
 
 
-def _bulk(cut: Cut, format: str) -> float:
-    """Roughly the log of a cut's bytes, but for a constant.
-
-    Frames that are further apart differ more, most of all to a video codec, and lines grow less than areas.
-    """
-    frames = (0.45 if format == "mp4" else 0.8) * math.log(len(cut.times) + 8)
+def _bulk(cut: Cut, format: Format) -> float:
+    """Roughly the log of a cut's bytes, but for a constant. Lines grow less than areas do."""
+    frames = format.frame_power * math.log(len(cut.times) + 8)
     return frames + 0.65 * math.log(math.prod(cut.size)) + 0.025 * cut.psnr - 0.06 * cut.crf

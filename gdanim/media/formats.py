@@ -1,65 +1,88 @@
-"""Which format a file name asks for, and the names that cannot work."""
+"""All that is known about each file format, as one record."""
 
 import math
-import os
-import re
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from gdanim.errors import SceneError, suggest
-from gdanim.media.sites import SITES, Site
+from gdanim.media.cut import Cut
+from gdanim.media.film import Size
 
-SUFFIXES = (".gif", ".mp4", ".webp", ".png", ".html")
-MAX_STILLS = 36
-STEP_NUMBER = re.compile(r"%(0\d)?d")
+SMALL_AREA = 640 * 360  # about the width of a blog's column
+LEGIBLE_AREA = 480 * 270  # text scales with the picture, and below this it cannot be read
+LONGEST_COLUMN = 4  # stills on a sheet; more go in two columns
 
-
-def format_of(path: Path) -> str:
-    """The suffix without its dot, or `series` for numbered stills such as `%05d.png`."""
-    name = path.suffix.lower().removeprefix(".")
-    return "series" if name == "png" and STEP_NUMBER.search(path.name) else name
-
-
-def numbered(pattern: Path, step: int) -> Path:
-    """The file of a series that shows this step."""
-    return pattern.with_name(STEP_NUMBER.sub(lambda number: number[0] % step, pattern.name))
+# What a file gives up to meet a budget, in order, and how far.
+Sacrifices = tuple[tuple[str, int], ...]
+GLIDES: Sacrifices = (("glides", 0),)
+AREA: Sacrifices = (("area", LEGIBLE_AREA),)
+FRAMES_AND_AREA: Sacrifices = (("frames", 30), ("area", SMALL_AREA), ("frames", 20), *AREA, ("frames", 10))
+PALETTED: Sacrifices = (*GLIDES, ("frames", 60), ("psnr", 43), *FRAMES_AND_AREA, ("psnr", 37))
+VIDEO: Sacrifices = (*GLIDES, ("crf", 26), ("frames", 120), ("crf", 30), ("area", SMALL_AREA), ("crf", 34))
 
 
-def grid(count: int) -> tuple[int, int]:
-    """Columns and rows of a sheet of stills: a strip of up to three, then about square."""
-    columns = count if count <= 3 else math.ceil(math.sqrt(count))
-    return columns, math.ceil(count / columns)
+def sheet_grid(stills: int) -> tuple[int, int]:
+    """Columns and rows of a sheet of stills."""
+    columns = 1 if stills <= LONGEST_COLUMN else 2
+    return columns, math.ceil(stills / columns)
 
 
-def check_outputs(paths: Sequence[Path], *, site: str | None = None, at: Sequence[int] | None = None) -> None:
-    """Refuse what cannot be written, before anything is computed."""
-    if site is not None and site not in SITES:
-        raise SceneError(f"Unknown site {site!r}. {suggest(site, SITES)}")
-    seen = set()
-    for path in paths:
-        _check_path(path, SITES[site] if site else None)
-        if (real := os.path.normcase(os.path.realpath(path))) in seen:
-            raise SceneError(f"{path} is given twice as an output. Name each file once.")
-        seen.add(real)
-    if at is None:
-        return
-    if "png" not in map(format_of, paths):
-        raise SceneError("`at` picks the steps that one .png shows. Add an output such as steps.png.")
-    if not 1 <= len(set(at)) <= MAX_STILLS:
-        raise SceneError(f"`at` takes 1 to {MAX_STILLS} steps. For every snapshot, write frames/%05d.png.")
+def tile_size(size: Size, stills: int) -> Size:
+    """Of each still on a sheet, which is never wider than one picture."""
+    columns, _ = sheet_grid(stills)
+    return size[0] // columns, size[1] // columns
 
 
-def _check_path(path: Path, site: Site | None) -> None:
-    suffix = path.suffix.lower()
-    if os.path.isdir(path):  # noqa: PTH112 (never raises)
-        raise SceneError(f"{path} is a folder. Name a file, such as {path / 'figure.gif'}.")
-    if suffix not in SUFFIXES:
-        raise SceneError(f"Cannot tell a format from {path}. End the name in {_either(SUFFIXES)}.")
-    if site and suffix not in site.suffixes:
-        raise SceneError(f"{site.name} does not take {suffix} files. Write {_either(site.suffixes)}.")
-    if suffix != ".png" and STEP_NUMBER.search(path.name):
-        raise SceneError(f"Only stills are numbered by step. Write {path.with_suffix('.png')}.")
+def _sheet_size(size: Size, stills: int) -> Size:
+    (width, height), (columns, rows) = tile_size(size, stills), sheet_grid(stills)
+    return columns * width, rows * height
 
 
-def _either(choices: Sequence[str]) -> str:
-    return f"{', '.join(choices[:-1])} or {choices[-1]}"
+def even_size(size: Size, frames: int = 0) -> Size:
+    """H.264 takes no odd side."""
+    return size[0] + size[0] % 2, size[1] + size[1] % 2
+
+
+@dataclass(frozen=True)
+class Format:
+    """The writer of an animation is `writer(path, film, cut)`, a context manager that gives a function to call
+    with each frame. That of stills is `writer(files, film, size)`, where `files` maps each path to its steps.
+    """
+
+    writer: str  # as module:function, so that a GIF does not wait for a video library to load
+    media_type: str
+    tag: str  # the HTML element that shows it
+    sacrifices: Sacrifices = ()
+    most_stills: int = 0  # in one file; an animation holds none
+    timed: Callable[[Cut], Cut] = lambda cut: cut  # with the delays that the format can hold
+    outer_size: Callable[[Size, int], Size] = lambda size, frames: size
+    frame_power: float = 0.8  # its bytes grow about as the number of frames to this power
+
+    def load_writer(self) -> Any:
+        module, function = self.writer.split(":")
+        return getattr(import_module(f"gdanim.media.{module}"), function)
+
+
+FORMATS = {
+    ".gif": Format("gif:writer", "image/gif", "img", PALETTED, timed=Cut.playable),
+    ".mp4": Format(
+        "video:mp4_writer",
+        "video/mp4",
+        "video",
+        VIDEO + FRAMES_AND_AREA,
+        timed=Cut.at_constant_rate,
+        outer_size=even_size,
+        frame_power=0.45,  # frames that are further apart differ more, which a video codec feels most
+    ),
+    ".webp": Format("video:webp_writer", "image/webp", "img", GLIDES + FRAMES_AND_AREA, timed=Cut.playable),
+    ".png": Format("stills:write_png", "image/png", "img", AREA, most_stills=36, outer_size=_sheet_size),
+    ".svg": Format("vectors:write_svg", "image/svg+xml", "img", most_stills=1),
+    ".pdf": Format("vectors:write_pdf", "application/pdf", "a", most_stills=1000),
+    ".html": Format("player:writer", "text/html", "iframe", PALETTED),
+}
+
+
+def format_of(path: Path) -> Format:
+    return FORMATS[path.suffix.lower()]

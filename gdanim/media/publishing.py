@@ -1,58 +1,48 @@
-"""One drawing pass into any number of files, which appear together or not at all."""
+"""One film into any number of files, each within its limits. Animations share one drawing pass."""
 
 import math
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
 
 from gdanim.errors import SceneError
-from gdanim.files import whole_file, whole_series, writing
+from gdanim.files import Batch, writing
 from gdanim.media import budget
 from gdanim.media.clip import Clip
 from gdanim.media.cut import Cut
-from gdanim.media.film import Film, Pixels
-from gdanim.media.formats import check_outputs, format_of, grid, numbered
-from gdanim.media.sites import SITES, Site
+from gdanim.media.film import Film
+from gdanim.media.formats import Format, format_of
+from gdanim.media.outputs import At, check_outputs, is_series, numbered, steps_of
+from gdanim.media.sites import SITES, Limits, Site
+from gdanim.progress import report
 
-Progress = Callable[[int, int], None]
-Writer = Callable[[Path, Film, Cut], AbstractContextManager[Callable[[Pixels], None]]]
-
-# A writer opens a file and yields a function that takes each frame of the cut in turn.
-# They are named, not imported, so that a GIF does not wait for a video library to load.
-WRITERS = {
-    "gif": ("gif", "writer"),
-    "mp4": ("video", "mp4_writer"),
-    "webp": ("video", "webp_writer"),
-    "png": ("stills", "sheet_writer"),
-    "series": ("stills", "series_writer"),
-    "html": ("player", "writer"),
-}
+LARGEST_ON_WINDOWS = 4096 * 2304  # pixels of a video
+FASTEST_ON_WINDOWS = 983_040 * 16 * 16  # pixels a second, at level 5.1 of H.264
 
 
 @dataclass(frozen=True)
 class Draft:
-    """An output on its way: written to `scratch` until all are done."""
+    """An output on its way."""
 
     path: Path
-    scratch: Path
+    files: Mapping[Path, tuple[int, ...]]  # each scratch file, with the steps that it shows if it holds stills
     cut: Cut
     notes: tuple[str, ...] = ()
 
     @property
-    def format(self) -> str:
+    def format(self) -> Format:
         return format_of(self.path)
+
+    @property
+    def largest_file(self) -> int:
+        return max(file.stat().st_size for file in self.files)
 
     def recut(self, cut: Cut, reason: str) -> "Draft":
         if cut == self.cut:
             return self
         note = f"{reason}, reduced to {', '.join(budget.losses(self.cut, cut))}."
         return replace(self, cut=cut, notes=(*self.notes, note))
-
-    def file_sizes(self) -> list[int]:
-        files = self.scratch.parent.iterdir() if self.format == "series" else [self.scratch]
-        return [file.stat().st_size for file in files]
 
 
 def publish(
@@ -61,100 +51,110 @@ def publish(
     *,
     max_size: int | None = None,
     site: str | None = None,
-    at: Sequence[int] | None = None,
-    progress: Progress | None = None,
+    at: At = (),
+    batch: Batch | None = None,
 ) -> list[Clip]:
     """Write the film to each path, within `max_size` bytes a file and the limits of `site`.
 
-    `at` gives the steps that a .png shows. `progress(done, total)` counts frames, anew for each pass.
+    `at` gives the steps that stills show. The files appear together, at the end of `batch` if there is one.
     """
     check_outputs(paths, site=site, at=at)
     host = SITES[site] if site else None
-    cuts = {path: _full_cut(film, format_of(path), at) for path in paths}
-    with ExitStack() as stack:
-        drafts = []
-        for path, cut in cuts.items():
-            scratch = stack.enter_context((whole_series if format_of(path) == "series" else whole_file)(path))
-            draft = Draft(path, scratch, cut)
-            if host and host.gif_limits and draft.format == "gif":
-                draft = draft.recut(budget.within(cut, host.gif_limits), f"For {host.name}")
-            drafts.append(draft)
+    with nullcontext(batch) if batch else Batch() as batch:
+        drafts = [_draft(film, path, at, host, batch) for path in paths]
+        if len({file for draft in drafts for file in draft.files}) < sum(len(draft.files) for draft in drafts):
+            raise SceneError("A numbered still has the same name as another output. Name each file once.")
         for size in dict.fromkeys(draft.cut.size for draft in drafts):
-            _write(film, [draft for draft in drafts if draft.cut.size == size], progress)
-        if limits := [limit for limit in (max_size, host.max_bytes if host else None) if limit is not None]:
-            drafts = [_fit(film, draft, min(limits), progress) for draft in drafts]
-        return [_clip(film, draft, host) for draft in drafts]
+            _write(film, [draft for draft in drafts if draft.cut.size == size])
+        clips = []
+        for draft in drafts:
+            limit = min(max_size or math.inf, _limits(host, draft.path).bytes if host else math.inf)
+            clips.append(_clip(film, draft if draft.largest_file <= limit else _squeeze(film, draft, int(limit)), host))
+        report("writing")
+        return clips
 
 
-def _full_cut(film: Film, format: str, at: Sequence[int] | None) -> Cut:
-    if format == "png":
-        steps = tuple(sorted(set(at or film.snapshots[-1:])))
-        if outside := [step for step in steps if not 0 <= step <= film.times[-1]]:
-            raise SceneError(f"There is no step {outside[0]}. Give `at` steps from 0 to {film.snapshots[-1]}.")
-        return Cut(steps, (0.0,) * len(steps), film.size)
-    if format == "series":
-        return Cut(film.snapshots, (0.0,) * len(film.snapshots), film.size)
-    cut = Cut(film.times, film.delays, film.size)
-    return cut.playable() if format in ("gif", "webp") else cut
+def _draft(film: Film, path: Path, at: At, site: Site | None, batch: Batch) -> Draft:
+    if format_of(path).most_stills:
+        steps = steps_of(path, film, at)
+        files = {numbered(path, step): (step,) for step in steps} if is_series(path) else {path: steps}
+        scratch = {batch.add(file): shown for file, shown in files.items()}
+        return Draft(path, scratch, Cut(steps, (0.0,) * len(steps), film.size))
+    draft = Draft(path, {batch.add(path): ()}, format_of(path).timed(Cut.of(film)))
+    if site is None:
+        return draft
+    limits, seconds = _limits(site, path), math.fsum(draft.cut.delays)
+    if not limits.seconds[0] <= seconds <= limits.seconds[1]:
+        span = "{:g} to {:g}".format(*limits.seconds)
+        raise SceneError(f"{site.name} takes {span} seconds, and {path} lasts {seconds:.1f}. Change --fps or --hold.")
+    if max(film.size) > limits.aspect * min(film.size):
+        raise SceneError(f"{site.name} takes no video that is narrower than 1:{limits.aspect:g}. Change --size.")
+    return draft.recut(budget.within(draft.cut, limits), f"For {site.name}")
 
 
-def _write(film: Film, drafts: Sequence[Draft], progress: Progress | None) -> None:
-    """Draw once for drafts of one size, and hand each the frames of its cut."""
-    steps = sorted({step for draft in drafts for step in draft.cut.times})
+def _limits(site: Site, path: Path) -> Limits:
+    return site.takes[path.suffix.lower()]
+
+
+def _write(film: Film, drafts: Sequence[Draft]) -> None:
+    """Write drafts of one size."""
+    if animations := [draft for draft in drafts if not draft.format.most_stills]:
+        _stream(film, animations)
+    for draft in (draft for draft in drafts if draft.format.most_stills):
+        with writing(draft.path):
+            draft.format.load_writer()(draft.files, film, draft.cut.size)
+
+
+def _stream(film: Film, drafts: Sequence[Draft]) -> None:
+    """Draw each frame once, and hand it to the writers whose cuts have it."""
+    times = sorted({time for draft in drafts for time in draft.cut.times})
+    report("drawing", 0, len(times))
     with ExitStack() as stack:
         outputs = []
         for draft in drafts:
-            module, name = WRITERS[draft.format]
-            writer: Writer = getattr(import_module(f"gdanim.media.{module}"), name)
             stack.enter_context(writing(draft.path))
-            write = stack.enter_context(writer(draft.scratch, film, draft.cut))
+            write = stack.enter_context(draft.format.load_writer()(*draft.files, film, draft.cut))
             outputs.append((draft.path, set(draft.cut.times), write))
-        for done, (step, frame) in enumerate(zip(steps, film.draw(steps, drafts[0].cut.size), strict=True), 1):
+        for done, (time, frame) in enumerate(zip(times, film.draw(times, drafts[0].cut.size), strict=True), 1):
             for path, wanted, write in outputs:
-                if step in wanted:
+                if time in wanted:
                     with writing(path):
                         write(frame)
-            if progress:
-                progress(done, len(steps))
+            report("drawing", done, len(times))
 
 
-def _fit(film: Film, draft: Draft, limit: int, progress: Progress | None) -> Draft:
-    """Write a draft again, smaller, if a file of it is over the limit."""
+def _squeeze(film: Film, draft: Draft, limit: int) -> Draft:
+    """Write a draft again, smaller, because a file of it is over the limit."""
 
     def encode(cut: Cut) -> int:
-        _write(film, [replace(draft, cut=cut)], progress)
-        return max(draft.file_sizes())
+        _write(film, [replace(draft, cut=cut)])
+        return draft.largest_file
 
-    if (size := max(draft.file_sizes())) <= limit:
-        return draft
-    cut = budget.squeeze(draft.cut, draft.format, size, limit, encode)
-    if (size := max(draft.file_sizes())) > limit:
+    cut = budget.squeeze(draft.cut, draft.format, draft.largest_file, limit, encode)
+    if draft.largest_file > limit:
         raise SceneError(
             f"{draft.path} cannot fit in {_in_units(limit)} and stay legible. "
-            f"Allow {math.ceil(size / 1000)}kB or more, or show less in the figure."
+            f"Allow {math.ceil(draft.largest_file / 1000)}kB or more, or show less in the figure."
         )
     return draft.recut(cut, f"To fit in {_in_units(limit)}")
 
 
 def _clip(film: Film, draft: Draft, site: Site | None) -> Clip:
-    cut = draft.cut
-    width, height = cut.size
-    if draft.format == "png":
-        columns, rows = grid(len(cut.times))
-        width, height = columns * width, rows * height
-    elif draft.format == "mp4":
-        width, height = width + width % 2, height + height % 2
+    cut, notes, series = draft.cut, draft.notes, is_series(draft.path)
+    pixels = math.prod(cut.size)
+    if cut.rate and (pixels > LARGEST_ON_WINDOWS or pixels * cut.rate > FASTEST_ON_WINDOWS):
+        notes += ("Windows's own players cannot decode a video this large. A smaller --size would play there.",)
     return Clip(
         path=draft.path,
         alt=film.alt(cut.times[-1]),
-        size=(width, height),
+        size=draft.format.outer_size(cut.size, 1 if series else len(cut.times)),
         frames=len(cut.times),
-        seconds=0.0 if draft.format == "series" else math.fsum(cut.delays),
-        bytes=sum(draft.file_sizes()),
-        notes=draft.notes,
+        seconds=math.fsum(cut.delays),
+        bytes=sum(file.stat().st_size for file in draft.files),
+        notes=notes,
         loop=film.loop,
         site=site,
-        last_still=numbered(draft.path, film.snapshots[-1]) if draft.format == "series" else None,
+        last_still=numbered(draft.path, int(cut.times[-1])) if series else None,
     )
 
 

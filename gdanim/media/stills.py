@@ -1,39 +1,27 @@
-"""PNG stills: chosen steps side by side on one sheet, or a numbered file for every snapshot."""
+"""PNG stills. Several steps in one file make a sheet that is no wider than one picture."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import imageio.v3 as iio
 import numpy as np
 
-from gdanim.media.cut import Cut
-from gdanim.media.film import Film, Pixels
-from gdanim.media.formats import grid, numbered
+from gdanim.media.film import Film, Size
+from gdanim.media.formats import sheet_grid, tile_size
+from gdanim.progress import report
 
 
-@contextmanager
-def sheet_writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
-    (width, height), (columns, rows) = cut.size, grid(len(cut.times))
+def write_png(files: Mapping[Path, Sequence[int]], film: Film, size: Size) -> None:
+    stills = max(map(len, files.values()))
+    (width, height), (columns, rows) = tile_size(size, stills), sheet_grid(stills)
+    frames = film.draw([step for steps in files.values() for step in steps], (width, height))
     sheet = np.empty((rows * height, columns * width, 3), np.uint8)
-    cells = iter(np.ndindex(rows, columns))
-
-    def paste(frame: Pixels) -> None:
-        row, column = next(cells)
-        if row == column == 0:
-            sheet[:] = frame[0, 0, :3]  # cells left over take the background
-        sheet[row * height : (row + 1) * height, column * width : (column + 1) * width] = frame[..., :3]
-
-    yield paste
-    _save(path, sheet)
-
-
-@contextmanager
-def series_writer(pattern: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
-    steps = iter(cut.times)
-    yield lambda frame: _save(numbered(pattern, next(steps)), frame[..., :3])
-
-
-def _save(path: Path, rgb: Pixels) -> None:
-    # Encoded in memory, because the plugin leaves its file open if the disk is full.
-    path.write_bytes(iio.imwrite("<bytes>", rgb, plugin="pillow", extension=".png"))
+    for done, (path, steps) in enumerate(files.items(), 1):
+        for cell in range(len(steps)):
+            frame, (row, column) = next(frames), divmod(cell, columns)
+            if cell == 0 and len(steps) < rows * columns:
+                sheet[:] = frame[0, 0, :3]  # the cell that is left over takes the background
+            sheet[row * height : (row + 1) * height, column * width : (column + 1) * width] = frame[..., :3]
+        # Encoded in memory, because the plugin leaves its file open if the disk is full.
+        path.write_bytes(iio.imwrite("<bytes>", sheet, plugin="pillow", extension=".png"))
+        report("drawing", done, len(files))

@@ -1,6 +1,5 @@
 """MP4 and animated WebP, streamed through PyAV."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
@@ -8,76 +7,89 @@ from pathlib import Path
 
 import av
 import imageio.v3 as iio
+import numpy as np
 from av.container import OutputContainer
 from av.video.codeccontext import VideoCodecContext
+from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 from imageio.core.request import Request
 from imageio.core.v3_plugin_api import PluginV3
 
+from gdanim.media.background import in_background
 from gdanim.media.cut import Cut
 from gdanim.media.film import Film, Pixels, Size
-from gdanim.media.yuv import Yuv420
+from gdanim.media.formats import even_size
 
-MP4_TICKS = 90_000  # a second, as is usual for video
+MILLISECONDS = Fraction(1000)
 X264 = {
     "preset": "veryfast",
-    "bf": "0",  # without B-frames, packets leave in order and can be given their frames' durations
+    "bf": "0",  # with B-frames a clip needs an edit list, which some slide programs ignore
     "x264-params": "cpu-independent=1",  # on AVX-512, the bytes otherwise vary from run to run
 }
 
 
 @contextmanager
 def mp4_writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
-    """H.264 as every browser plays it, with its index first so that playback starts early."""
-    with _video(path, "mp4", {"movflags": "+faststart"}, cut, MP4_TICKS) as video:
-        yuv = Yuv420(cut.size)
-        codec = video.add_stream("libx264", "yuv420p", yuv.size, X264 | {"crf": str(cut.crf)})
+    """H.264 at a constant rate, as every browser and editor plays it. The index comes first, for an early start."""
+    assert cut.rate
+    size, repeats, reformatter = even_size(cut.size), iter(cut.ticks(cut.rate)), VideoReformatter()
+    # An odd side gains a copy of its edge, since stretching would blur.
+    padding = (0, size[1] - cut.size[1]), (0, size[0] - cut.size[0]), (0, 0)
+
+    def encode(pixels: Pixels) -> None:
+        frame = reformatter.reformat(av.VideoFrame.from_numpy_buffer(pixels, "rgba"), format="yuv420p")
+        for _ in range(next(repeats)):
+            video.write(frame, ticks=1)
+
+    with _video(path, "mp4", {"movflags": "+faststart"}, cut.rate) as video, in_background(encode) as send:
+        codec = video.add_stream("libx264", "yuv420p", size, X264 | {"crf": str(cut.crf)})
         codec.thread_type, codec.thread_count = "FRAME", 2  # fixed, since the bytes depend on it
         # Untagged, a browser guesses the colour space from the height. This is sRGB by the BT.601 matrix.
         codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range = 6, 1, 13, 1
-        yield lambda frame: video.write(yuv.convert(frame), "yuv420p")
+        yield lambda frame: send(np.pad(frame, padding, mode="edge"))
 
 
 @contextmanager
 def webp_writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
     """Lossless. Pillow's writer would hold every frame."""
-    with _video(path, "webp", {"loop": "0" if film.loop else "1"}, cut, 1000) as video:
+    delays = iter(cut.ticks(MILLISECONDS))
+
+    def encode(pixels: Pixels) -> None:
+        video.write(av.VideoFrame.from_numpy_buffer(pixels, "rgba"), next(delays))
+
+    options = {"loop": "0" if film.loop else "1"}
+    with _video(path, "webp", options, MILLISECONDS) as video, in_background(encode) as send:
         video.add_stream("libwebp_anim", "bgra", cut.size, {"lossless": "1"})
-        yield lambda frame: video.write(frame, "rgba")
-    _set_running_time(path, sum(cut.ticks(1000)))
+        yield lambda frame: send(frame.copy())
+    _set_running_time(path, sum(cut.ticks(MILLISECONDS)))
 
 
 class VideoPlugin(PluginV3):
     """imageio's own PyAV plugin cannot set quality, colour tags or a frame's duration."""
 
-    def __init__(self, request: Request, muxer: str, options: dict[str, str], cut: Cut, ticks: int) -> None:
+    def __init__(self, request: Request, muxer: str, options: dict[str, str], rate: Fraction) -> None:
         super().__init__(request)
         self._container: OutputContainer = av.open(
             request.get_local_filename(), "w", muxer, container_options=options | {"fflags": "+bitexact"}
         )
-        self._tick = Fraction(1, ticks)
-        self._delays = (max(1, delay) for delay in cut.ticks(ticks))
-        self._in_encoder: deque[int] = deque()  # the delays of frames that have not come out yet
+        self._rate = rate  # ticks a second
         self._time = 0
 
     def add_stream(self, codec: str, pixel_format: str, size: Size, options: dict[str, str]) -> VideoCodecContext:
-        stream = self._container.add_stream(codec, options=options, time_base=self._tick)
+        stream = self._container.add_stream(codec, self._rate, options=options)
         assert isinstance(stream, VideoStream)
         self._stream, context = stream, stream.codec_context
         context.width, context.height = size
-        context.pix_fmt, context.time_base = pixel_format, self._tick
+        context.pix_fmt, context.time_base = pixel_format, 1 / self._rate
         return context
 
-    def write(self, pixels: Pixels, pixel_format: str) -> None:  # type: ignore[override]
-        frame = av.VideoFrame.from_numpy_buffer(pixels, pixel_format)
-        delay = next(self._delays)
-        frame.pts, frame.duration, frame.time_base = self._time, delay, self._tick
-        self._time += delay
-        self._in_encoder.append(delay)
-        self._encode(frame)
+    def write(self, frame: av.VideoFrame, ticks: int) -> None:  # type: ignore[override]
+        frame.pts, frame.time_base = self._time, 1 / self._rate
+        self._time += ticks
+        self._container.mux(self._stream.encode(frame))
 
     def finish(self) -> None:
-        self._encode(None)
+        self._container.mux(self._stream.encode(None))
         self._container.close()
 
     def close(self) -> None:
@@ -85,16 +97,11 @@ class VideoPlugin(PluginV3):
             self._container.close()
         super().close()
 
-    def _encode(self, frame: av.VideoFrame | None) -> None:
-        for packet in self._stream.encode(frame):
-            packet.duration = self._in_encoder.popleft()
-            self._container.mux(packet)
-
 
 @contextmanager
-def _video(path: Path, muxer: str, options: dict[str, str], cut: Cut, ticks: int) -> Iterator[VideoPlugin]:
+def _video(path: Path, muxer: str, options: dict[str, str], rate: Fraction) -> Iterator[VideoPlugin]:
     try:
-        with iio.imopen(path, "w", plugin=VideoPlugin, muxer=muxer, options=options, cut=cut, ticks=ticks) as video:
+        with iio.imopen(path, "w", plugin=VideoPlugin, muxer=muxer, options=options, rate=rate) as video:
             assert isinstance(video, VideoPlugin)
             yield video
             video.finish()

@@ -1,30 +1,36 @@
-"""Scenes as TOML: find and read them, and write them back."""
+"""What a SCENE names: a built-in scene, a scene file, one figure of a post, or a table."""
 
-import json
 import os
 import re
-import tomllib
-from collections.abc import Mapping
-from datetime import date
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
 from typing import Any
 
 from gdanim.errors import SceneError, suggest
+from gdanim.files import STANDARD_INPUT
 from gdanim.options.conflicts import Layer, overlay
+from gdanim.options.delivery import Delivery
 from gdanim.options.source import FILE_OPTIONS
+from gdanim.options.tomltext import read_toml, to_toml
 
 # A wheel carries the scenes inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parents[1]
 BUILT_IN = _PACKAGE / "_scenes" if (_PACKAGE / "_scenes").is_dir() else _PACKAGE.parent / "scenes"
 DEFAULT_SCENE = "line-fit"
+FIGURE_OF_POST = re.compile(r"(.+\.toml):([^/\\]*)", re.IGNORECASE | re.DOTALL)
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
+LONGEST_CHAIN = 20  # of figures that each start from another
 
-# The usual slips, looked for in the line that TOML refuses.
-TOML_HINTS = {
-    r"\\": "Write a path with /, or in 'single quotes'.",
-    r"^[^\"']*[\xa0\u3000＝“”]": "That line has a no-break or full-width space, or typeset quotes. Type plain ones.",
-    r"^```": "Take out the Markdown fence.",
-    r"= *(?!true|false)[^\W\d]": 'Put text in "quotes".',
-}
+
+@dataclass(frozen=True)
+class Stored:
+    """A scene's options as they were found."""
+
+    name: str
+    options: Layer
+    files: tuple[Path, ...] = ()  # the TOML files that they came from; none for a table
+    publishing: Layer = field(default_factory=dict)  # a post's keys that are no part of a scene
 
 
 def built_in_scenes() -> dict[str, Path]:
@@ -36,71 +42,113 @@ def describe(path: Path) -> str:
     return path.read_text("utf-8").partition("\n")[0].removeprefix("#").strip()
 
 
-def read_toml(path: Path) -> Layer:
-    try:
-        text = path.read_text("utf-8-sig")
-        layer = tomllib.loads(text)
-    except OSError as error:
-        raise SceneError(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise SceneError(f"{path} is not UTF-8, which TOML must be. Save it again as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        at = re.search(r"line (\d+)", str(error))
-        line = text.split("\n")[int(at[1]) - 1] if at else ""
-        hint = next((f" {hint}" for slip, hint in TOML_HINTS.items() if re.search(slip, line)), "")
-        raise SceneError(f"{path} is not valid TOML: {error}.{hint}") from None
-    if not layer:
-        raise SceneError(f"{path} sets no options. Start from the output of: gdanim show")
-    return layer
+def read(source: str | Path, folder: Path = Path(), depth: int = 0) -> Stored:
+    """Only text can name a built-in scene. A relative path starts from `folder`."""
+    scenes, path = built_in_scenes(), folder / source
+    if isinstance(source, str) and source in scenes:
+        return _scene_file(scenes[source])
+    if str(source) == str(STANDARD_INPUT):
+        return Stored(table_name(STANDARD_INPUT), {"data": STANDARD_INPUT})
+    if match := FIGURE_OF_POST.fullmatch(str(path)):
+        return _figure(Path(match[1]), match[2], depth)
+    if path.suffix.lower() == ".toml":
+        return _scene_file(path)
+    if isinstance(source, str) and source == path.stem and not os.path.exists(path):  # noqa: PTH110 (never raises)
+        raise SceneError(f"There is no scene or file called {source!r}. {suggest(source, scenes)}")
+    return Stored(table_name(path), {"data": path})
 
 
-def anchored(layer: Layer, folder: Path) -> Layer:
-    """With its paths made relative to the file that they were written in."""
-    paths = {name: layer[name] for name in FILE_OPTIONS if isinstance(layer.get(name), str)}
-    return layer | {name: path if path.startswith("~") else folder / path for name, path in paths.items()}
+def table_name(path: Path) -> str:
+    return "table" if path == STANDARD_INPUT else PurePath(path.name.removesuffix(".gz")).stem
 
 
-def locate(name: str | Path, folder: Path = Path()) -> Path:
-    """The file behind a built-in name, a scene file or a table."""
-    scenes, path = built_in_scenes(), folder / name
-    if isinstance(name, str) and name in scenes:
-        return scenes[name]
-    if isinstance(name, str) and name == path.stem and not os.path.exists(path):  # noqa: PTH110 (never raises)
-        raise SceneError(f"There is no scene or file called {name!r}. {suggest(name, scenes)}")
-    return path
+def figure_names(path: Path) -> list[str]:
+    """The figures of a post, in order. Any other file has none."""
+    return list(_figures(path, read_toml(path))) if path.suffix.lower() == ".toml" else []
 
 
-def read_scene(path: Path) -> Layer:
-    if path.suffix.lower() != ".toml":
-        return {"data": path}
-    layer = anchored(read_toml(path), path.parent)
-    if "figure" in layer:
-        raise SceneError(f"{path} is a whole post. Use: gdanim build {path}")
+def write(options: Layer, files: tuple[Path, ...], folder: Path) -> str:
+    """The text of a scene file in `folder`. Its paths are relative, and built-in data goes by its scene's name."""
+    data = options.get("data")
+    for name, path in built_in_scenes().items():
+        if path in files and isinstance(data, Path) and data.as_posix() == read(name).options.get("data"):
+            options = {"scene": name} | {key: value for key, value in options.items() if key != "data"}
+    return to_toml(_with_paths(options, Path(), lambda path: _relative(path, folder)))
+
+
+def _scene_file(path: Path) -> Stored:
+    layer = _anchored(read_toml(path), path.parent)
+    if names := list(_figures(path, layer)):
+        raise SceneError(f"{path} is a whole post. Use gdanim build {path}, or name a figure: {path}:{names[0]}")
     if (base := layer.pop("scene", None)) is None:
-        return layer
+        return Stored(path.stem, layer, (path,))
     if isinstance(base, dict):
         raise SceneError(f"{path}: options go at the top of the file. Take out the [scene] line.")
     if str(base) not in (scenes := built_in_scenes()):
         raise SceneError(f"{path}: there is no built-in scene {base!r}. {suggest(str(base), scenes)}")
-    return overlay(read_scene(scenes[base]), layer)
+    built_in = read(base)
+    return Stored(path.stem, overlay(built_in.options, layer), (path, *built_in.files))
 
 
-def to_toml(options: Mapping[str, Any], origin: Path | None) -> str:
-    """Text that gives the same scene wherever it is saved: paths are absolute, and built-in data is named."""
-    if origin and origin in built_in_scenes().values() and options.get("data") == read_scene(origin).get("data", False):
-        options = {"scene": origin.stem} | {name: value for name, value in options.items() if name != "data"}
-    return "".join(f"{name} = {_toml_value(value)}\n" for name, value in options.items())
+def _figures(path: Path, content: Layer) -> dict[str, Layer]:
+    tables = content.get("figure", {})
+    if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
+        raise SceneError(f"{path} is not a post: it needs a [figure.NAME] table for each figure.")
+    return tables
 
 
-def _toml_value(value: Any) -> str:
+def _figure(path: Path, name: str, depth: int) -> Stored:
+    content = read_toml(path)
+    if not (tables := _figures(path, content)):
+        raise SceneError(f"{path} is not a post, so it has no figure {name!r}.")
+    if name not in tables:
+        raise SceneError(f"{path} has no figure {name!r}. {suggest(name, tables)}")
+    if depth > LONGEST_CHAIN:
+        raise SceneError(f"{path}: figure {name!r} starts from itself. Look at its `scene`.")
+    shared = {key: value for key, value in content.items() if key != "figure"}
+    base = (shared | tables[name]).get("scene")
+    start = Stored(name, {}) if base is None else read(str(base), path.parent, depth + 1)
+    options = overlay(start.options, _anchored(shared, path.parent), _anchored(tables[name], path.parent))
+    options.pop("scene", None)
+    publishing = {key: options.pop(key) for key in ("formats", *Delivery.model_fields) if key in options}
+    return Stored(name, options, (path, *start.files), publishing)
+
+
+def _anchored(layer: Layer, folder: Path) -> Layer:
+    """With its paths made relative to the file that they were written in."""
+    return _with_paths(layer, folder, lambda path: path if str(path).startswith("~") else folder / path)
+
+
+def _with_paths(layer: Layer, folder: Path, change: Callable[[Path], PurePath]) -> Layer:
+    """With `change` made to each value that names a file in `folder`."""
+
+    def changed(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [changed(item) for item in value]
+        if not isinstance(value, str | Path):
+            return value
+        return str(STANDARD_INPUT) if Path(value) == STANDARD_INPUT else change(Path(value)).as_posix()
+
+    names = list(FILE_OPTIONS)
+    if str(layer.get("font")).lower().endswith(FONT_SUFFIXES):
+        names.append("font")
+    if "data" not in layer and all(_is_file(layer.get(name), folder) for name in ("x", "y")):
+        names += ["x", "y"]
+    return layer | {name: changed(layer[name]) for name in names if name in layer}
+
+
+def _is_file(value: Any, folder: Path) -> bool:
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml_value, value))}]"
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_toml_value(key)} = {_toml_value(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, date):
-        return value.isoformat()
-    if isinstance(value, float):
-        return repr(value)
-    return json.dumps(value.resolve().as_posix() if isinstance(value, Path) else value, ensure_ascii=False).replace(
-        "\x7f", r"\u007f"
-    )
+        return all(_is_file(item, folder) for item in value)
+    return isinstance(value, str | Path) and os.path.isfile(folder / value)  # noqa: PTH113 (never raises)
+
+
+def _relative(path: Path, folder: Path) -> PurePath:
+    """The way from `folder` to `path`. It names no link's destination, unless that is the only way there."""
+    try:
+        way = os.path.relpath(path, folder)
+        if os.path.realpath(folder / way) != os.path.realpath(path):
+            way = os.path.relpath(os.path.realpath(path), os.path.realpath(folder))
+    except ValueError:  # on another drive
+        return path.absolute()
+    return PurePath(way)

@@ -1,98 +1,105 @@
-"""Draw a post's figures in parallel. They replace the older files together, once all are done."""
+"""Check a post's figures, and then draw them in parallel. They replace the older files together."""
 
-import multiprocessing
 import os
-import signal
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from dataclasses import replace
+import re
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from gdanim.errors import SceneError
-from gdanim.files import move_all, writing
-from gdanim.media import Clip
-from gdanim.post.figures import SNIPPETS, Figure, naming
+from gdanim.files import Batch, writing
+from gdanim.frames.export import SceneRecording
+from gdanim.media import Clip, check_outputs
+from gdanim.media.formats import format_of
+from gdanim.media.outputs import steps_of
+from gdanim.options import scenefile
+from gdanim.post.figures import Figure, naming
+from gdanim.post.workers import Workers
 from gdanim.scene import Scene
 
-# In a worker: the memory that it shares with the parent, which can only be handed over as it starts.
-_shared: dict[str, Any] = {}
+SNIPPETS = "figures.md"
+
+Summarise = Callable[[Scene, SceneRecording], Iterable[str]]
 
 
-def build_post(
-    figures: Sequence[Figure], folder: Path, progress: Callable[[int, int], None] | None = None
-) -> list[Clip]:
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".gdanim-", dir=folder) as name:
-            staging = Path(name)
-            drawn = [
-                [replace(clip, path=folder / clip.path.name) for clip in clips]
-                for clips in _draw_all(figures, staging, progress)
-            ]
-            sections = [_section(figure, clips, folder) for figure, clips in zip(figures, drawn, strict=True)]
-            (staging / SNIPPETS).write_bytes("\n".join(sections).encode())
-            move_all(staging, folder)
-    return [clip for clips in drawn for clip in clips]
+@dataclass(frozen=True)
+class Built:
+    name: str
+    summary: list[str]
+    clips: list[Clip]
 
 
-def _section(figure: Figure, clips: Sequence[Clip], folder: Path) -> str:
-    snippets = [clip.html(folder) if figure.delivery.embed == "html" else clip.markdown(folder) for clip in clips]
-    return "\n\n".join(["## " + figure.name.replace("_", r"\_"), *snippets]) + "\n"
+def build_post(post: Path, figures: Sequence[Figure], folder: Path, summarise: Summarise) -> list[Built]:
+    """Draw these figures of a post into `folder`. The snippets of its other figures stay as they were."""
+    with Batch(file for figure in figures for file in figure.scene.inputs) as batch:
+        staging = batch.scratch_folder(folder)
+        _claim_files(figures, folder, batch)
+        with Workers(len(figures), batch.scratch_folders) as workers:
+            summaries = workers.run("checking figures", [partial(_check, figure, summarise) for figure in figures])
+            drawn = workers.run("drawing figures", [partial(_draw, figure, staging) for figure in figures])
+        for file in (file for figure in figures for file in figure.every_file):
+            with writing(folder / file):
+                shutil.move(staging / file, batch.add(folder / file))
+        built = [
+            Built(figure.name, summary, [_moved(clip, folder) for clip in clips])
+            for figure, summary, clips in zip(figures, summaries, drawn, strict=True)
+        ]
+        sections = _older_sections(batch.target(folder / SNIPPETS))
+        sections |= {
+            each.name: _snippets(each.clips, figure, folder) for each, figure in zip(built, figures, strict=True)
+        }
+        text = [f"{_heading(name)}\n\n{sections[name]}\n" for name in scenefile.figure_names(post) if name in sections]
+        batch.write_text(folder / SNIPPETS, "\n".join(text))
+    return built
 
 
-def _draw_all(
-    figures: Sequence[Figure], staging: Path, progress: Callable[[int, int], None] | None
-) -> list[list[Clip]]:
-    context = multiprocessing.get_context("spawn")  # the one that every system has
-    done, stop = context.RawArray("d", len(figures)), context.RawValue("b", False)
-    workers = min(len(figures), os.cpu_count() or 1, 8)
-    with ProcessPoolExecutor(workers, context, _start_worker, (done, stop)) as pool:
-        try:
-            with _deaf_to_ctrl_c():
-                futures = [pool.submit(_draw, index, figure, staging) for index, figure in enumerate(figures)]
-            while True:
-                finished, pending = wait(futures, timeout=0.1, return_when=FIRST_EXCEPTION)
-                for future in finished:
-                    future.result()  # raises a figure's failure at once
-                if not pending:
-                    return [future.result() for future in futures]
-                if progress:
-                    progress(round(sum(done)), sum(figure.frames for figure in figures))
-        except BrokenProcessPool:
-            raise SceneError("A drawing process was killed, perhaps for lack of memory. No file was changed.") from None
-        finally:
-            stop.value = True
-            pool.shutdown(cancel_futures=True)
+def _claim_files(figures: Sequence[Figure], folder: Path, batch: Batch) -> None:
+    owners: dict[str, str] = {}
+    batch.add(folder / SNIPPETS)
+    for figure in figures:
+        with naming(figure.name):
+            check_outputs([folder / file for file in figure.files], site=figure.delivery.site, at=figure.delivery.at)
+            for file in figure.every_file:
+                if (owner := owners.setdefault(file.name.casefold(), figure.name)) != figure.name:
+                    raise SceneError(f"{file} is also a file of figure {owner!r}. Rename one of them.")
+                batch.add(folder / file)
 
 
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Workers that start meanwhile inherit this, and so print no traceback if it comes while they load."""
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
+def _check(figure: Figure, summarise: Summarise) -> list[str]:
+    with naming(figure.name):
+        recording = figure.scene.record()
+        for scene in figure.scene.versions(figure.delivery).values():
+            film = scene.film(recording)
+            for file in (file for file in figure.files if format_of(file).most_stills):
+                steps_of(file, film, figure.delivery.at)
+        return list(summarise(figure.scene, recording))
 
 
-def _start_worker(done: Any, stop: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and tells the workers to stop
-    _shared.update(done=done, stop=stop)
-
-
-def _draw(index: int, figure: Figure, staging: Path) -> list[Clip]:
-    def report(frame: int, frames: int) -> None:
-        if _shared["stop"].value:
-            raise CancelledError
-        _shared["done"][index] = max(_shared["done"][index], figure.frames * frame / frames)
-
-    report(0, 1)
+def _draw(figure: Figure, staging: Path) -> list[Clip]:
     with naming(figure.name):
         try:
-            return Scene(**figure.options).render([staging / file for file in figure.files], figure.delivery, report)[1]
+            return figure.scene.render([staging / file for file in figure.files], figure.delivery)[1]
         except SceneError as error:
             raise SceneError(str(error).replace(f"{staging}{os.sep}", "")) from None
+
+
+def _moved(clip: Clip, folder: Path) -> Clip:
+    return replace(clip, path=folder / clip.path.name, variants=tuple(_moved(each, folder) for each in clip.variants))
+
+
+def _snippets(clips: Sequence[Clip], figure: Figure, folder: Path) -> str:
+    as_html = figure.delivery.embed == "html"
+    return "\n\n".join(clip.html(folder) if as_html else clip.markdown(folder) for clip in clips)
+
+
+def _heading(name: str) -> str:
+    return "## " + name.replace("_", r"\_")
+
+
+def _older_sections(file: Path) -> dict[str, str]:
+    """The snippets that an earlier build left, by figure."""
+    text = file.read_text("utf-8-sig", errors="replace") if file.is_file() else ""
+    _, *parts = re.split(r"^## (.*)\n", text, flags=re.MULTILINE)
+    return {name.replace(r"\_", "_"): body.strip() for name, body in zip(parts[::2], parts[1::2], strict=True)}

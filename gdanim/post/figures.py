@@ -1,32 +1,62 @@
-"""Read a post's figures, and find every fault before any is drawn."""
+"""The figures of a post, and the files that each is published as."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from gdanim.errors import SceneError
-from gdanim.files import protect
-from gdanim.media import check_outputs
+from gdanim.errors import SceneError, suggest
+from gdanim.files import STANDARD_INPUT
+from gdanim.media import SITES, variants
+from gdanim.media.outputs import STILL_SUFFIXES
 from gdanim.options import scenefile
-from gdanim.options.conflicts import Layer, overlay
+from gdanim.options.conflicts import Layer
 from gdanim.options.delivery import Delivery
 from gdanim.options.fields import commas
 from gdanim.scene import Scene
 
-SNIPPETS = "figures.md"
 # A name becomes a file in the output folder, on every system; Windows keeps some names for devices.
 NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w .()-]{0,79}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Figure:
-    name: str
-    options: Layer
+    scene: Scene
     delivery: Delivery
-    files: tuple[str, ...]
-    frames: int
+    files: tuple[Path, ...]  # without their folder and their variants
+
+    @classmethod
+    def of(cls, scene: Scene, flags: Layer) -> "Figure":
+        """A scene as its post publishes it, if it has one, under the Publishing flags."""
+        options = scene.publishing | flags
+        suffixes = [str(suffix).lower().lstrip(".") for suffix in _formats(options.pop("formats", "gif"))]
+        if odd := [suffix for suffix in suffixes if not suffix.isalnum()]:
+            raise SceneError(f"formats: {odd[0]!r} is not a format such as gif or mp4.")
+        if scene.publishing:
+            _check_name(scene.name)
+        return cls(scene, Delivery(**options), tuple(Path(f"{scene.name}.{suffix}") for suffix in suffixes))
+
+    @property
+    def name(self) -> str:
+        return self.scene.name
+
+    @property
+    def every_file(self) -> list[Path]:
+        versions = variants.versions(self.delivery.variants)
+        return [variants.path_of(file, version) for file in self.files for version in versions]
+
+
+def delivery_for(paths: Sequence[Path], scene: Scene, flags: Layer) -> Delivery:
+    """For files named by hand. What the scene's post says holds for them too, wherever it can."""
+    suffixes, options = {path.suffix.lower() for path in paths}, scene.publishing
+    options.pop("formats", None)
+    if (site := Delivery(**options).site) and not suffixes <= SITES[site].takes.keys():
+        del options["site"]
+    if suffixes.isdisjoint(STILL_SUFFIXES):
+        options.pop("at", None)
+    return Delivery(**options | flags)
 
 
 @contextmanager
@@ -37,39 +67,34 @@ def naming(figure: str) -> Iterator[None]:
         raise SceneError(f"Figure {figure!r}: {error}") from None
 
 
-def read_post(path: Path, folder: Path, flags: Layer) -> list[Figure]:
-    shared = scenefile.read_toml(path)
-    tables = shared.pop("figure", None)
-    if not tables or not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
+def read_post(path: Path, flags: Layer, only: Collection[str] = ()) -> list[Figure]:
+    """Every figure, or `only` some, with the flags laid over each."""
+    if not (names := scenefile.figure_names(path)):
         raise SceneError(f"{path} is not a post: it needs a [figure.NAME] table for each figure.")
-    figures: list[Figure] = []
-    inputs = [path]
-    for name, own in tables.items():
+    if unknown := [name for name in only if name not in names]:
+        raise SceneError(f"{path} has no figure {unknown[0]!r}. {suggest(unknown[0], names)}")
+    publishing = {key: value for key, value in flags.items() if key in Delivery.model_fields}
+    options = {key: value for key, value in flags.items() if key not in publishing}
+    figures = []
+    for number, name in enumerate(names):
         with naming(name):
-            if not NAME.fullmatch(name):
-                raise SceneError("its name must be a plain file name: letters, digits, - and _.")
-            if any(name.casefold() == figure.name.casefold() for figure in figures):
+            _check_name(name)
+            if name.casefold() in map(str.casefold, names[:number]):
                 raise SceneError("its name differs from another only in case, which many disks ignore.")
-            layers = [scenefile.anchored(layer, path.parent) for layer in (shared, own)]
-            if (base := (shared | own).get("scene")) is not None:
-                inputs.append(scenefile.locate(str(base), path.parent))
-                layers.insert(0, scenefile.read_scene(inputs[-1]))
-            figures.append(_figure(name, overlay(*layers, flags), folder, inputs))
-    protect(inputs, [folder / file for figure in figures for file in (*figure.files, SNIPPETS)])
+            if name in only or not only:
+                figures.append(Figure.of(Scene.load(f"{path}:{name}", **options), publishing))
+                if STANDARD_INPUT in figures[-1].scene.files:
+                    raise SceneError("a post cannot read standard input. Save the table as a file.")
     return figures
 
 
-def _figure(name: str, options: Layer, folder: Path, inputs: list[Path]) -> Figure:
-    options.pop("scene", None)
-    formats = [str(suffix).lower().lstrip(".") for suffix in commas(options.pop("formats", "gif"))]
-    if odd := [suffix for suffix in formats if not suffix.isalnum()]:
-        raise SceneError(f"formats: {odd[0]!r} is not a format such as gif or mp4.")
-    delivery = Delivery(**{key: options.pop(key, None) for key in Delivery.model_fields})
-    files = tuple(f"{name}.{suffix}" for suffix in formats)
-    check_outputs([folder / file for file in files], site=delivery.site, at=delivery.at or None)
-    scene = Scene(**options)
-    inputs += scene.inputs
-    steps = scene.film().snapshots
-    if delivery.at and max(delivery.at) > steps[-1]:
-        raise SceneError(f"at: there is no step {max(delivery.at)}; the last is {steps[-1]}.")
-    return Figure(name, options, delivery, files, len(steps))
+def _formats(value: Any) -> tuple[Any, ...]:
+    try:
+        return tuple(commas(value))
+    except SceneError as error:
+        raise SceneError(f"formats: {error}") from None
+
+
+def _check_name(name: str) -> None:
+    if not NAME.fullmatch(name):
+        raise SceneError(f"{name!r} must be a plain file name: letters, digits, - and _.")

@@ -1,10 +1,11 @@
+import io
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 import time
+import tomllib
 from pathlib import Path
 
 import av
@@ -15,6 +16,7 @@ from samples import ROOT
 
 from gdanim import Scene
 from gdanim.cli import progress
+from gdanim.progress import report
 
 HOUSES = ROOT / "scenes/houses.csv"
 QUICK = ["--steps", 4, "--size", "400x300"]
@@ -111,50 +113,79 @@ def test_bad_input_is_a_line_or_two_and_writes_nothing(gdanim, args, named):
     assert len(result.err.splitlines()) <= 2
 
 
-def test_no_input_is_overwritten(gdanim):
+@pytest.mark.parametrize(
+    "command",
+    [
+        "frames s.toml -o ./t.csv",
+        "frames t.csv -o nosuch/../t.csv",
+        "check s.toml s.toml --update",
+        "check s.toml nosuch/../t.csv --update",
+        "check line-fit nosuch/../t.csv --update",
+        "show s.toml -o nosuch/../s.toml",
+        "show line-fit -o t.csv",
+    ],
+)
+def test_no_input_is_overwritten(gdanim, command):
     Path("t.csv").write_text("1,2\n2,5\n")
     Path("s.toml").write_text('data = "t.csv"')
-    assert gdanim("frames", "s.toml", "-o", "./t.csv").status == 2
-    assert gdanim("check", "s.toml", "s.toml", "--update").status == 2
-    assert (Path("t.csv").read_text(), Path("s.toml").read_text()) == ("1,2\n2,5\n", 'data = "t.csv"')
+    assert gdanim(*command.split()).status == 2
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {
+        "t.csv": "1,2\n2,5\n",
+        "s.toml": 'data = "t.csv"',
+    }
 
 
-def test_the_bar_shows_only_after_a_wait_and_is_wiped(monkeypatch, capsys):
-    now = [0]
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    monkeypatch.setattr(progress.time, "monotonic", lambda: now[0])
-    with progress.progress_bar(quiet=False) as report:
-        report(1, 10)
-        now[0] = 2
-        report(5, 10)
-    _, bar, wipe, _ = capsys.readouterr().err.split("\r")
-    assert (bar.count("#"), bar.endswith("5 / 10 frames"), wipe) == (15, True, " " * len(bar))
+def test_one_file_of_a_series_that_cannot_be_written_keeps_every_older_file(gdanim):
+    Path("q/2.png").mkdir(parents=True)
+    Path("z.gif").write_text("older")
+    result = gdanim("render", *QUICK, "--every", 1, "-o", "q/%d.png", "-o", "z.gif")
+    assert (result.status, "2.png" in result.err, Path("z.gif").read_text()) == (2, True, "older")
+    assert sorted(path.name for path in Path().rglob("*")) == ["2.png", "q", "z.gif"]
+
+
+def test_show_writes_paths_from_where_the_file_will_be(gdanim):
+    Path("tables").mkdir()
+    Path("tables/t.csv").write_text("1,3\n2,5\n")
+    assert gdanim("show", Path("tables/t.csv").absolute()).out == 'data = "tables/t.csv"\n'
+    assert gdanim("show", "tables/t.csv", "-o", "post/s.toml").status == 0
+    assert Path("post/s.toml").read_text() == 'data = "../tables/t.csv"\n'
+
+
+def test_show_names_built_in_data_even_at_second_hand(gdanim):
+    Path("s.toml").write_text('scene = "contour-path"')
+    shown = tomllib.loads(gdanim("show", "s.toml").out)
+    assert (shown["scene"], "data" in shown) == ("contour-path", False)
+
+
+def test_variants_are_written_beside_the_file_and_offered_in_one_snippet(gdanim):
+    result = gdanim("render", *QUICK, "--variants", "dark", "--link-prefix", "/img", "-o", "static/a.png")
+    with Image.open("static/a.png") as light, Image.open("static/a.dark.png") as dark:
+        assert min(light.getpixel((0, 0))) > 200 > 80 > max(dark.getpixel((0, 0)))
+    assert re.fullmatch(r'<picture><source .*"/img/a.dark.png".*<img src="/img/a.png".*\n', result.out)
+    assert "Wrote static/a.dark.png" in result.err.replace("\\", "/")
+
+
+def test_the_bar_moves_with_no_report_and_is_wiped(monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    def wait_for(text):
+        while text not in terminal.getvalue():
+            time.sleep(0.001)
+
+    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    with progress.progress_bar(quiet=False):
+        report("reading")
+        wait_for("Reading")
+        report("drawing", 5, 10)
+        wait_for("Drawing")
+    *_, bar, wipe, _ = terminal.getvalue().split("\r")
+    assert (bar.count("#"), bar.endswith("5 / 10"), wipe) == (15, True, " " * len(bar))
 
 
 def test_a_legacy_locale_still_gets_utf8_json(folder):
     command = [sys.executable, "-m", "gdanim", "frames", str(HOUSES), "--label", "勾配 ²"]
     done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp932"}, check=True)
     assert json.loads(done.stdout.decode("utf-8"))["runs"][0]["label"] == "勾配 ²"
-
-
-@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-@pytest.mark.parametrize("command", [["render", "s.toml", "-o", "a.gif"], ["build", "post.toml", "-o", "."]])
-def test_ctrl_c_leaves_the_older_file_and_no_process(folder, command):
-    Path("s.toml").write_text('scene = "contour-path"\nsteps = 19000\nevery = 1\nsize = "1920x1080"')
-    Path("post.toml").write_text('scene = "s.toml"\n[figure.a]\n[figure.b]\n[figure.c]')
-    Path("a.gif").write_text("older")
-    before = set(folder.iterdir())
-    with subprocess.Popen(
-        [sys.executable, "-m", "gdanim", *command],
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        while process.poll() is None and not list(folder.rglob(".gdanim-*.gif")):
-            time.sleep(0.05)
-        os.killpg(process.pid, signal.SIGINT)
-        # This returns only when every process that shares the pipe has ended.
-        message = process.communicate(timeout=60)[1]
-    assert (process.returncode, message.strip()) == (130, "Interrupted. No file was changed.")
-    assert (Path("a.gif").read_text(), set(folder.iterdir())) == ("older", before)

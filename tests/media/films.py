@@ -50,7 +50,7 @@ def make_film(frames=12, size=(160, 90), delay=0.05, hold=0.0, steps=None, **cha
         loop=True,
         colours=("#ffffff", "#d55e00", "#009e73"),
         lang="en",
-        words={key: key.title() for key in ("play", "pause", "back", "forward", "step")},
+        words={"play": "Play", "pause": "Pause", "back": "Previous frame", "forward": "Next frame", "step": "Step"},
         title="Rings",
         note=lambda time: "",
         start_at=lambda x, y: None,

@@ -44,7 +44,32 @@ def test_faint_changes_over_a_wide_area_do_not_pile_up():
     assert min(psnr(a, b) for a, b in zip(frames, drawn(film), strict=True)) > 48
 
 
-@pytest.mark.parametrize("path", ANIMATIONS, ids=str)
+@pytest.mark.parametrize(
+    ("delays", "rate", "repeats"),
+    [
+        ((0.05, 0.05, 0.25), 20, [1, 1, 5]),
+        ((0.5, 0.5, 1.0), 10, [5, 5, 10]),
+        ((0.04, 0.2, 0.08), 25, [1, 5, 2]),
+        ((0.02, 0.06, 0.1), 50, [1, 3, 5]),
+        ((0.07, 0.125, 0.2), 30, [2, 4, 6]),
+        ((0.001, 0.001, 0.1), 60, [1, 0, 5]),
+    ],
+)
+def test_an_mp4_has_a_plain_constant_rate_and_a_level_to_match(delays, rate, repeats):
+    film = make_film(3, (320, 180), delays=delays)
+    (clip,) = publish(film, [Path("a.mp4")])
+    with av.open("a.mp4") as container:
+        stream = container.streams.video[0]
+        assert stream.base_rate == stream.average_rate == rate
+        # In the avcC box, the level follows the version, the profile and its flags.
+        assert clip.path.read_bytes().partition(b"avcC")[2][3] <= 21
+    frames, shown_for = decode(clip.path)
+    nearest = [np.argmax([psnr(frame, picture) for picture in drawn(film)]) for frame in frames]
+    assert np.bincount(nearest).tolist() == repeats
+    assert shown_for == pytest.approx([1 / rate] * len(frames), abs=1e-4)
+
+
+@pytest.mark.parametrize("path", ANIMATIONS[:2], ids=str)
 def test_uneven_delays_are_kept(path):
     delays = (0.8, 0.3, 0.02, 0.05, 2.5)
     (clip,) = publish(make_film(5, delays=delays), [path])
@@ -58,7 +83,7 @@ def test_rounding_does_not_add_up(fps):
     publish(film, ANIMATIONS)
     for path in ANIMATIONS:
         frames, delays = decode(path)
-        assert sum(delays) == pytest.approx(45 / fps, abs=0.0051)
+        assert sum(delays) == pytest.approx(45 / fps, abs=0.5 / 60 if path.suffix == ".mp4" else 0.0051)
         assert path.suffix == ".mp4" or min(delays) >= 0.02
         assert psnr(frames[-1], drawn(film)[-1]) > 25
 

@@ -2,12 +2,14 @@ import math
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from media.films import decode, make_film, picture, psnr, watched
 
 from gdanim.errors import SceneError
 from gdanim.media import SITES, budget, publish
 from gdanim.media.cut import Cut
+from gdanim.media.formats import FORMATS, LEGIBLE_AREA
 
 FULL = Cut(tuple(range(1001)), (0.02,) * 1001, (1600, 900))
 
@@ -33,6 +35,34 @@ def test_a_squeezed_gif_keeps_its_ends_and_its_time():
     assert sum(delays) == pytest.approx(5.5)
     assert psnr(frames[0], picture(0, film.size)) > 40
     assert psnr(frames[-1], picture(89, film.size)) > 40
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.mp4"])
+def test_in_between_frames_are_given_up_first(name):
+    times = tuple(tick / 4 for tick in range(4 * 20 + 1))
+    film, calls = watched(make_film(len(times), times=times, snapshots=tuple(range(21))))
+    (full,) = publish(film, [Path(name)])
+    (clip,) = publish(film, [Path(name)], max_size=int(0.85 * full.bytes))
+    assert set(film.snapshots) <= set(calls[-1][0]) < set(times)
+    assert re.fullmatch(r".*, reduced to \d+ of 81 frames\.", *clip.notes)
+
+
+def test_x_has_other_limits_for_video():
+    blank = np.full((1, 1, 4), 255, np.uint8)
+    film = make_film(
+        2, (1920, 1080), delay=0.3, draw=lambda times, size: (np.tile(blank, (*size[::-1], 1)) for _ in times)
+    )
+    video, still = publish(film, [Path("a.mp4"), Path("a.png")], site="x")
+    assert (decode(video.path)[0][0].shape, still.size) == ((720, 1280, 3), (1920, 1080))
+
+
+@pytest.mark.parametrize(
+    ("film", "named"),
+    [(make_film(2, hold=140), "0.5 to 140"), (make_film(2), "0.5 to 140"), (make_film(size=(400, 100)), "1:3")],
+)
+def test_a_video_that_x_would_refuse_is_refused(film, named):
+    with pytest.raises(SceneError, match=named):
+        publish(film, [Path("a.mp4")], site="x")
 
 
 def test_a_still_is_drawn_again_smaller():
@@ -70,7 +100,7 @@ def test_x_limits_the_frames_of_a_gif_only():
 
 @pytest.mark.parametrize(("size", "fitted"), [((1600, 900), (1280, 720)), ((2160, 2160), (1080, 1080))])
 def test_x_limits_the_sides_and_all_pixels_together(size, fitted):
-    cut = budget.within(Cut(FULL.steps, FULL.delays, size), SITES["x"].gif_limits)
+    cut = budget.within(Cut(FULL.times, FULL.delays, size), SITES["x"].takes[".gif"])
     assert cut.size == fitted
     assert 295e6 < math.prod(fitted) * len(cut.times) <= 300e6
 
@@ -85,10 +115,10 @@ def test_the_search_is_short_even_if_the_estimate_is_poor(power, share):
         return int((len(cut.times) * math.prod(cut.size)) ** power)
 
     size = encode(FULL)
-    cut = budget.squeeze(FULL, "webp", size, int(share * size), encode)
+    cut = budget.squeeze(FULL, FORMATS[".webp"], size, int(share * size), encode)
     assert cut == written[-1]
     assert len(written) <= 5
     if share > 0.01:
         assert 0.6 * share * size < encode(cut) <= share * size
     else:
-        assert math.prod(cut.size) == pytest.approx(budget.LEGIBLE_AREA, rel=0.01)
+        assert math.prod(cut.size) == pytest.approx(LEGIBLE_AREA, rel=0.01)

@@ -1,5 +1,6 @@
 import os
 import re
+import unicodedata
 from base64 import b64decode
 from html.parser import HTMLParser
 from pathlib import Path
@@ -8,6 +9,8 @@ import pytest
 from media.films import HOSTILE, make_film
 
 from gdanim.media import SITES, Clip, publish
+from gdanim.media.snippets import caveats
+from gdanim.media.variants import path_of, versions
 
 
 def clip_of(name, alt="A line falls.", **options):
@@ -80,3 +83,51 @@ def test_a_notebook_holds_the_file(media_type):
 def test_a_link_does_not_tell_where_a_linked_folder_leads(tmp_path_factory):
     Path("images").symlink_to(tmp_path_factory.mktemp("private"))
     assert clip_of("images/a.gif").markdown().endswith("(images/a.gif)")
+
+
+def test_zenn_gets_every_word_without_an_escape():
+    snippet = clip_of("images/a.gif", "loss_curve & lr<1 [new] $5", site=SITES["zenn"]).markdown()
+    alt = re.fullmatch(r"!\[([^\\&<\[\]_$]*)\]\(/images/a\.gif\)", snippet)[1]
+    assert unicodedata.normalize("NFKC", alt) == "loss_curve & lr<1 [new] $5"
+
+
+@pytest.mark.parametrize(("name", "warned"), [("output/a.gif", True), ("images/post/a.gif", False)])
+def test_zenn_says_where_the_file_must_go(name, warned):
+    assert ("/images/" in "".join(caveats(clip_of(name, site=SITES["zenn"])))) == warned
+
+
+@pytest.mark.parametrize(
+    ("prefix", "link"),
+    [
+        ("/img/", "/img/a%20b.gif"),
+        ("/my img", "/my%20img/a%20b.gif"),
+        ("https://example.org/%E5%9B%B3/", "https://example.org/%E5%9B%B3/a%20b.gif"),
+        ("{{ site.baseurl }}/assets/", "{{ site.baseurl }}/assets/a%20b.gif"),
+        ("", "a%20b.gif"),
+    ],
+)
+def test_a_prefix_takes_the_place_of_the_folder(prefix, link):
+    assert clip_of("static/img/a b.gif", link_prefix=prefix).markdown() == f"![A line falls.]({link})"
+
+
+def with_variants(name, **options):
+    _, *others = versions(["phone", "dark"])
+    variants = tuple(clip_of(path_of(Path(name), version), version=version) for version in others)
+    return clip_of(name, variants=variants, **options)
+
+
+@pytest.mark.parametrize(("suffix", "outer", "link"), [("gif", "picture", "srcset"), ("mp4", "video", "src")])
+def test_the_most_particular_variant_is_offered_first(suffix, outer, link):
+    (tag, _), *sources, (_, plain) = elements(with_variants(f"a.{suffix}").markdown())
+    assert (tag, plain["src"]) == (outer, f"a.{suffix}")
+    assert [(source[link], "dark" in source["media"], "max-width" in source["media"]) for _, source in sources] == [
+        (f"a.dark.phone.{suffix}", True, True),
+        (f"a.phone.{suffix}", False, True),
+        (f"a.dark.{suffix}", True, False),
+    ]
+
+
+def test_a_site_without_html_gets_the_plain_file_and_says_so():
+    clip = with_variants("images/a.gif", site=SITES["zenn"])
+    assert clip.html() == "![A line falls.](/images/a.gif)"
+    assert "plain file" in "".join(caveats(clip))

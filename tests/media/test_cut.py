@@ -55,3 +55,16 @@ def test_no_playable_frame_is_too_brief(frames, delay):
 def test_thinning_does_not_freeze_on_the_slow_part():
     cut = replace(cut_of(range(121)), delays=(0.2,) * 21 + (0.02,) * 100).thinned(16)
     assert max(cut.delays) < 0.9
+
+
+def test_in_between_frames_thin_out_evenly_before_any_snapshot_goes():
+    times = (*(tick / 12 for tick in range(12)), *(1 + tick / 4 for tick in range(4)), 2, 3, 4)
+    full = replace(cut_of(times), glides=frozenset(times) - set(range(5)))
+    assert full.thinned(12).times == pytest.approx([0, 1 / 6, 2 / 6, 3 / 6, 4 / 6, 5 / 6, 1, 1.5, 2, 3, 4])
+    assert full.thinned(5).times == (0, 1, 2, 3, 4)
+    assert set(full.thinned(3).times) < {0, 1, 2, 3, 4}
+
+
+def test_a_frame_that_waits_for_the_reader_is_not_lost_among_brief_ones():
+    cut = replace(cut_of(range(6)), delays=(0.02, 0.01, 3, 0.01, 0.01, 1)).playable()
+    assert cut.times[np.argmax(cut.delays)] == 2

@@ -11,8 +11,9 @@ from media.films import make_film, watched
 
 from gdanim.errors import SceneError
 from gdanim.media import check_outputs, publish
+from gdanim.progress import listening
 
-NAMES = ["a.gif", "a.mp4", "a.webp", "a.png", "a.html", "%d.png"]
+NAMES = ["a.gif", "a.mp4", "a.webp", "a.png", "a.svg", "a.pdf", "a.html", "%d.png"]
 
 
 def folder_contents(folder="."):
@@ -22,9 +23,10 @@ def folder_contents(folder="."):
 def test_outputs_share_one_pass_and_equal_those_written_alone():
     film, calls = watched(make_film(20))
     reports = []
-    clips = publish(film, [Path("all", name) for name in NAMES], progress=lambda *done: reports.append(done))
-    assert [steps for steps, _ in calls].count(film.times) == 1
-    assert reports == [(done, 20) for done in range(1, 21)]
+    with listening(lambda *report: reports.append(report)):
+        clips = publish(film, [Path("all", name) for name in NAMES])
+    assert [steps for steps, _ in calls].count(film.times) == 2  # the animations together, and the series
+    assert reports[:21] == [("drawing", done, 20) for done in range(21)]
     assert pickle.loads(pickle.dumps(clips)) == clips
     for name in NAMES:
         publish(film, [Path("alone", name)])
@@ -34,20 +36,30 @@ def test_outputs_share_one_pass_and_equal_those_written_alone():
 @pytest.mark.parametrize(
     ("names", "options", "message"),
     [
-        (["a.avi"], {}, r"a\.avi.*\.gif, \.mp4, \.webp, \.png or \.html"),
+        (["a.avi"], {}, r"a\.avi.*\.gif, \.mp4, \.webp, \.png, \.svg, \.pdf or \.html"),
         (["a"], {}, r"\.gif"),
         (["."], {}, "is a folder"),
-        (["a.gif", "b/../a.gif"], {}, "twice"),
+        (["a.gif", "a.gif"], {}, "twice"),
         (["%03d.gif"], {}, r"%03d\.png"),
         (["a.gif"], {"site": "zen"}, "Did you mean 'zenn'"),
         (["a.mp4"], {"site": "zenn"}, r"Zenn does not take \.mp4.*\.gif"),
-        (["a.gif", "%d.png"], {"at": [1]}, r"one \.png"),
-        (["a.png"], {"at": range(100)}, "1 to 36 steps"),
+        (["a.gif"], {"at": [1]}, r"\.png, \.svg or \.pdf"),
+        (["a.svg"], {"at": [1, 2]}, r"at most 1\..*%05d\.svg"),
+        (["a.webp"], {"site": "github"}, "GitHub does not take"),
+        (["a.GIF"], {"site": "zenn"}, r"lower-case.*a\.gif"),
+        (["a.png"], {"at": range(100)}, "at most 36"),
     ],
 )
 def test_what_cannot_work_is_refused_early(names, options, message):
     with pytest.raises(SceneError, match=message):
         check_outputs([Path(name) for name in names], **options)
+
+
+@pytest.mark.parametrize("names", [["a.gif", "b/../a.gif"], ["%d.png", "1.png"]])
+def test_two_names_for_one_file_are_refused(names):
+    with pytest.raises(SceneError, match="once"):
+        publish(make_film(3), [Path(name) for name in names])
+    assert not folder_contents()
 
 
 def test_a_suffix_in_capitals_and_a_japanese_name():
@@ -56,15 +68,15 @@ def test_a_suffix_in_capitals_and_a_japanese_name():
 
 
 def test_ctrl_c_leaves_older_files_and_nothing_else():
-    def interrupt(done, total):
+    def interrupt(stage, done, total):
         if done == 10:
             raise KeyboardInterrupt
 
     for name in ["0.png", *NAMES[:-1]]:
         Path(name).write_text("older")
     before, threads = folder_contents(), threading.active_count()
-    with pytest.raises(KeyboardInterrupt):
-        publish(make_film(20), [Path(name) for name in NAMES], progress=interrupt)
+    with pytest.raises(KeyboardInterrupt), listening(interrupt):
+        publish(make_film(20), [Path(name) for name in NAMES])
     assert folder_contents() == before
     assert threading.active_count() == threads
 

@@ -1,12 +1,23 @@
+import json
+import pickle
+import re
 from pathlib import Path
 
 import pytest
 from PIL import Image
 from samples import ROOT
 
+from gdanim import Scene
+from gdanim.post import build
 from gdanim.post.figures import read_post
 
-SHARED = 'size = "400x300"\nsteps = 4\n'
+SHARED = 'size = "400x300"\nsteps = 4\nevery = 1\n'
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Spares a test the start of the worker processes."""
+    monkeypatch.setattr(build.Workers, "run", lambda self, stage, jobs: [job() for job in jobs])
 
 
 def post(text):
@@ -36,15 +47,19 @@ def test_the_scene_then_the_shared_keys_then_the_figures_own(gdanim):
         ('[figure."../b"]', "plain file name"),
         ('[figure."c:b"]', "plain file name"),
         ("[figure.NUL]", "plain file name"),
+        ('[figure.b]\nvariants = "dark"\n[figure."b.dark"]', "b.dark.gif is also a file of figure 'b'"),
+        ('[figure.b]\nscene = "post.toml:b"', "starts from itself"),
+        ('[figure.b]\ndata = "-"', "standard input"),
         ("[figure.A]", "only in case"),
     ],
 )
-def test_a_bad_figure_is_named_before_any_is_drawn(folder, figure, named):
-    with pytest.raises(ValueError, match=named):
-        read_post(Path(post(f"[figure.a]\n{figure}")), Path("out"), {})
+def test_a_bad_figure_is_named_before_any_is_drawn(gdanim, in_process, monkeypatch, figure, named):
+    monkeypatch.setattr(build, "_draw", lambda *_: pytest.fail("a figure was drawn"))
+    result = gdanim("build", post(f"[figure.a]\n{figure}"), "-o", "out")
+    assert (result.status, bool(re.search(named, result.err)), Path("out").exists()) == (2, True, False), result.err
 
 
-def test_a_figure_that_fails_while_drawing_changes_nothing(gdanim):
+def test_a_figure_that_fails_while_drawing_changes_nothing(gdanim, in_process):
     Path("out").mkdir()
     Path("out/a.gif").write_text("older")
     result = gdanim("build", post('[figure.a]\n[figure.b]\nmax_size = "1kB"'), "-o", "out")
@@ -52,9 +67,12 @@ def test_a_figure_that_fails_while_drawing_changes_nothing(gdanim):
     assert [(file.name, file.read_text()) for file in Path("out").iterdir()] == [("a.gif", "older")]
 
 
-@pytest.mark.parametrize(("file", "figures"), [("examples/post.toml", 6), ("docs/gallery.toml", 16)])
-def test_the_posts_that_ship_are_sound(file, figures):
-    assert len(read_post(ROOT / file, Path("unused"), {})) == figures
+@pytest.mark.parametrize("file", ["examples/post.toml", "docs/gallery.toml"])
+def test_the_posts_that_ship_can_be_read_and_sent_to_workers(file):
+    figures = read_post(ROOT / file, {})
+    assert [each.scene.given() for each in pickle.loads(pickle.dumps(figures))] == [
+        each.scene.given() for each in figures
+    ]
 
 
 def test_a_folder_in_the_way_of_one_file_keeps_all_the_older_ones(gdanim):
@@ -62,3 +80,54 @@ def test_a_folder_in_the_way_of_one_file_keeps_all_the_older_ones(gdanim):
     Path("out/a.gif").write_text("older")
     result = gdanim("build", post("[figure.a]"), "-o", "out")
     assert (result.status, "figures.md" in result.err, Path("out/a.gif").read_text()) == (2, True, "older")
+
+
+TWO = """formats = ["png"]
+[figure.first_one]
+scene = "line-fit"
+[figure.second]
+function = "x^2"
+start = 3
+lr = 1.5
+"""
+
+
+def test_only_draws_one_figure_with_the_flags_and_keeps_the_other_snippets(gdanim, in_process):
+    gdanim("build", post(TWO), "-o", "out")
+    first, snippets = Path("out/first_one.png").stat().st_ino, Path("out/figures.md").read_text("utf-8")
+    result = gdanim("build", "post.toml", "-o", "out", "--only", "second", "--theme", "dark", "--link-prefix", "/i")
+    with Image.open("out/second.png") as second:
+        assert max(second.getpixel((0, 0))) < 80
+    assert Path("out/first_one.png").stat().st_ino == first
+    assert Path("out/figures.md").read_text("utf-8") == snippets.replace("(second.png", "(/i/second.png")
+    assert re.match(r"second\n.*diverges", result.err, re.DOTALL)
+    assert "Did you mean 'second'" in gdanim("build", "post.toml", "--only", "secnod").err
+
+
+def test_one_figure_goes_wherever_a_scene_goes(gdanim):
+    Path("other.toml").write_text('[figure.copy]\nscene = "post.toml:second"\nsteps = 2')
+    (run,) = json.loads(gdanim("frames", f"{post(TWO)}:second").out)["runs"]
+    assert [frame["params"] for frame in run["frames"]] == [[3], [-6], [12], [-24], [48]]
+    assert Scene.load(Path("other.toml:copy")).given() == Scene.load("post.toml:second", steps=2).given()
+    assert gdanim("render", "post.toml:second").status == 0
+    assert [file.name for file in Path("output").iterdir()] == ["second.png"]
+
+
+def test_what_a_post_says_of_publishing_holds_for_a_named_file_where_it_can(gdanim):
+    post('site = "zenn"\nembed = "html"\nat = [0]\n' + TWO)
+    assert gdanim("render", "post.toml:second", "-o", "images/a.gif").out.endswith("](/images/a.gif)\n")
+    assert gdanim("render", "post.toml:second", "-o", "a.mp4").out.startswith("<video")
+
+
+def test_a_whole_post_is_checked_and_each_change_is_named(gdanim):
+    assert gdanim("check", post(TWO), "baselines").status == 2
+    assert gdanim("check", "post.toml", "baselines", "--update").status == 0
+    assert gdanim("check", "post.toml", "baselines", "-q").err == ""
+    result = gdanim("check", post(TWO.replace("1.5", "1.4")), "baselines", "-q")
+    assert (result.status, "second.json" in result.err, "first_one" in result.err) == (1, True, False)
+
+
+def test_baselines_of_a_post_are_updated_together_or_not_at_all(gdanim):
+    Path("second.json").write_text("notes")
+    assert gdanim("check", post(TWO), ".", "--update").status == 2
+    assert sorted(file.name for file in Path().iterdir()) == ["post.toml", "second.json"]
