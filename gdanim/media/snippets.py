@@ -99,7 +99,8 @@ def _element(clip: "Clip", source: str) -> str:
         case "video":
             return f'<video src="{escape(source)}" {_playback(clip)}></video>'
         case "a":
-            return f'<a href="{escape(source)}" download="{escape(clip.shown_file.name)}">{escape(_alt(clip))}</a>'
+            download = " download" if source.startswith("data:") else ""  # browsers open no such link
+            return f'<a href="{escape(source)}"{download}>{escape(_alt(clip))}</a>'
     return f'<img src="{escape(source)}" {_sides(clip)} {FLUID} alt="{escape(_alt(clip))}">'
 
 

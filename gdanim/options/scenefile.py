@@ -53,6 +53,8 @@ def read(source: str | Path, folder: Path = Path(), depth: int = 0) -> Stored:
         return _figure(Path(match[1]), match[2], depth)
     if path.suffix.lower() == ".toml":
         return _scene_file(path)
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        raise SceneError(f"{path} is a folder. Name a table, a scene file or a built-in scene.")
     if isinstance(source, str) and source == path.stem and not os.path.exists(path):  # noqa: PTH110 (never raises)
         raise SceneError(f"There is no scene or file called {source!r}. {suggest(source, scenes)}")
     return Stored(table_name(path), {"data": path})
