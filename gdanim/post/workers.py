@@ -1,6 +1,5 @@
 """Jobs done in parallel by processes that never outlive their parent."""
 
-import gc
 import multiprocessing
 import os
 import shutil
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from gdanim.errors import SceneError
+from gdanim.process import take_over
 from gdanim.progress import listening, report
 
 T = TypeVar("T")
@@ -71,7 +71,7 @@ def _deaf_to_the_terminal() -> Iterator[None]:
 
 def _start(stop: Any, scratch: Sequence[Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass it on
-    gc.set_threshold(50_000)  # drawing makes many objects and little garbage
+    take_over()
     _shared["stop"] = stop
     threading.Thread(target=_end_with_parent, args=(scratch,), daemon=True).start()
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from gdanim import Scene
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="sends signals, and needs a disk that takes any name")
 
 GDANIM = [sys.executable, "-m", "gdanim"]
@@ -62,3 +64,8 @@ def test_a_name_that_is_not_utf8_is_drawn_and_linked(folder):
     assert (done.returncode, '"output/caf%E9.gif"' in done.stdout) == (0, True), done.stderr
     done = subprocess.run([*GDANIM, "show", name], capture_output=True, text=True)
     assert (done.returncode, "not UTF-8" in done.stderr) == (2, True)
+
+
+def test_the_commands_short_cuts_change_no_byte(folder):
+    subprocess.run([*GDANIM, "render", "contour-path", "--steps", "2", "-q", "-o", "command.gif"], check=True)
+    assert Scene.load("contour-path", steps=2).save("python.gif").path.read_bytes() == Path("command.gif").read_bytes()

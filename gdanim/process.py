@@ -1,0 +1,30 @@
+"""Short cuts for a process that runs gdanim and nothing else. A user's own Python is never touched."""
+
+import gc
+import os
+import sys
+
+_ours = False
+
+
+def take_over() -> None:
+    """Call it before numpy is imported."""
+    global _ours
+    _ours = True
+    os.environ["MPLBACKEND"] = "agg"  # Jupyter's value breaks the import in any other environment
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and the encoder needs the cores
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
+    gc.set_threshold(200_000)  # the imports make many objects and no garbage
+    sys.setswitchinterval(0.0002)  # the encoder's thread needs the GIL only for moments, but it needs it often
+
+
+def prepare_matplotlib() -> None:
+    """A third of matplotlib's import goes into writing its docstrings, which nobody can read in our process.
+
+    If a later matplotlib renames these two functions, it only loads more slowly.
+    """
+    if _ours:
+        from matplotlib import artist
+
+        artist.kwdoc = lambda artist: ""
+        artist.Artist._update_set_signature_and_docstring = classmethod(lambda cls: None)  # type: ignore[attr-defined]
