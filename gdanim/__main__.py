@@ -10,6 +10,7 @@ from contextlib import suppress
 from gdanim.process import take_over
 
 INTERRUPTED = 130
+ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def main() -> None:
@@ -22,9 +23,9 @@ def main() -> None:
             os._exit(status)
 
     take_over()
-    for name in ("SIGTERM", "SIGHUP"):  # like Ctrl-C, so that no scratch file is left; but `nohup` is obeyed
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+    for number in ENDINGS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # `nohup` is obeyed
+            signal.signal(number, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # UTF-8, as JSON and TOML require, whatever the locale. No text waits in a buffer when the process ends.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
@@ -37,6 +38,13 @@ def main() -> None:
             print("Interrupted. No file was changed.", file=sys.stderr)
         status = INTERRUPTED
     sys.exit(status)
+
+
+def _interrupt(*_: object) -> None:
+    """End as after Ctrl-C. A closing terminal sends its signal twice, and the second must not stop the tidying."""
+    for number in ENDINGS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 if __name__ == "__main__":
