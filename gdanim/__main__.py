@@ -1,28 +1,50 @@
 """The command's process: set up before anything heavy is imported, and ended without a traceback."""
 
-import gc
+import atexit
 import io
 import os
 import signal
 import sys
+from contextlib import suppress
+
+from gdanim.process import take_over
+
+INTERRUPTED = 130
+ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def main() -> None:
-    os.environ["MPLBACKEND"] = "agg"  # Jupyter's value breaks the import in any other environment
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny; the encoder needs the cores
-    gc.set_threshold(200_000)  # the imports make many objects and no garbage
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    status: int | None = None
+
+    @atexit.register  # the first to be registered is the last to run
+    def leave_at_once() -> None:
+        """Python would free every object first, which takes a twentieth of a short command's time."""
+        if status is not None:
+            os._exit(status)
+
+    take_over()
+    for number in ENDINGS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # `nohup` is obeyed
+            signal.signal(number, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # as JSON and TOML require, whatever the locale
+        # UTF-8, as JSON and TOML require, whatever the locale. No text waits in a buffer when the process ends.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
     try:
         from gdanim.cli.commands import run
 
         status = run()
     except KeyboardInterrupt:
-        print("Interrupted. No file was changed.", file=sys.stderr)
-        status = 130
-    gc.freeze()  # spares a last sweep of everything that is about to vanish
+        with suppress(OSError):  # the terminal may be gone
+            print("Interrupted. No file was changed.", file=sys.stderr)
+        status = INTERRUPTED
     sys.exit(status)
+
+
+def _interrupt(*_: object) -> None:
+    """End as after Ctrl-C. A closing terminal sends its signal twice, and the second must not stop the tidying."""
+    for number in ENDINGS:
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 if __name__ == "__main__":

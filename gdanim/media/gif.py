@@ -1,11 +1,11 @@
 """A GIF streamed a frame at a time: one palette, and only the pixels that changed."""
 
+import math
 import struct
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import imageio.v3 as iio
 import numpy as np
@@ -13,8 +13,9 @@ from imageio.core.request import Request
 from imageio.core.v3_plugin_api import PluginV3
 from PIL import Image, ImageFile
 
+from gdanim.media.background import in_background
 from gdanim.media.cut import Cut
-from gdanim.media.film import Film, Pixels
+from gdanim.media.film import Film, Pixels, Size
 from gdanim.media.palette import UNCHANGED, Entries, Palette
 from gdanim.media.screen import Places, Screen
 
@@ -22,61 +23,57 @@ LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 HAS_PALETTE = 0xF0  # flags of the screen: a global table of 8-bit colours
 OVERLAY = 0x05  # flags of a frame: it has a transparent entry, and stays under the next
 LONGEST_DELAY = 0xFFFF  # hundredths of a second
-QUEUED_FRAMES = 8
 SHORT_GAP = 8  # pixels
+
+
+class Patch(NamedTuple):
+    """A frame as a GIF stores it."""
+
+    picture: Image.Image
+    corner: tuple[int, int]  # where its top left pixel goes
+    delay: int  # hundredths of a second
 
 
 @contextmanager
 def writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
     palette = Palette(film, cut)
-    with iio.imopen(path, "w", plugin=GifPlugin, cut=cut, palette=palette, loop=film.loop) as gif:
+    screen, delays = Screen(palette, cut), iter(cut.ticks(100))
+
+    def write(frame: Pixels) -> None:
+        delay = next(delays)
+        parts = math.ceil(delay / LONGEST_DELAY)
+        for part in range(parts):
+            send(Patch(*_patch(screen.update(frame), screen.shown, cut.size[0]), (delay + part) // parts))
+
+    with iio.imopen(path, "w", plugin=GifPlugin, size=cut.size, palette=palette, loop=film.loop) as gif:
         assert isinstance(gif, GifPlugin)
-        yield gif.write
+        with in_background(gif.write) as send:
+            yield write
         gif.finish()
 
 
 class GifPlugin(PluginV3):
-    """imageio's own GIF writer holds every frame until it is closed, and gives each a palette.
+    """imageio's own GIF writer holds every frame until it is closed, and gives each a palette."""
 
-    Compressing a frame takes as long as drawing one, so a second thread does it meanwhile.
-    """
-
-    def __init__(self, request: Request, cut: Cut, palette: Palette, loop: bool) -> None:
+    def __init__(self, request: Request, size: Size, palette: Palette, loop: bool) -> None:
         super().__init__(request)
-        self._compressor = ThreadPoolExecutor(max_workers=1)
-        self._queue: deque[Future[None]] = deque()
-        self._width = cut.size[0]
-        self._delays = iter(cut.ticks(100))
-        self._screen = Screen(palette, cut)
         self._bits = max(2, (len(palette) - 1).bit_length())
         self._file = request.get_file()
-        self._file.write(struct.pack("<6s2HB2x", b"GIF89a", *cut.size, HAS_PALETTE | self._bits - 1))
+        self._file.write(struct.pack("<6s2HB2x", b"GIF89a", *size, HAS_PALETTE | self._bits - 1))
         self._file.write(bytes(palette).ljust(3 << self._bits, b"\0") + LOOP_FOREVER * loop)
 
-    def write(self, frame: Pixels) -> None:  # type: ignore[override]
-        delay = next(self._delays)
-        parts = -(-delay // LONGEST_DELAY)
-        for part in range(parts):
-            patch, corner = _patch(self._screen.update(frame), self._screen.shown, self._width)
-            self._queue.append(self._compressor.submit(self._append, patch, corner, (delay + part) // parts))
-            if len(self._queue) > QUEUED_FRAMES:
-                self._queue.popleft().result()
+    def write(self, patch: Patch) -> None:  # type: ignore[override]
+        picture, corner, delay = patch
+        control = struct.pack("<3sBHBx", b"!\xf9\x04", OVERLAY, delay, UNCHANGED)
+        self._file.write(control + struct.pack("<c4HxB", b",", *corner, *picture.size, self._bits))
+        # The call that Pillow offers its plugins. The public `GifImagePlugin.getdata` holds the GIL, so the second
+        # core would idle, and it always codes 8 bits. With it, the benchmark's frames took 0.71 s and 347 kB;
+        # with this, 0.44 s and 329 kB.
+        ImageFile._save(picture, self._file, [ImageFile._Tile("gif", (0, 0, *picture.size), 0, ("L", self._bits))])
+        self._file.write(b"\0")
 
     def finish(self) -> None:
-        while self._queue:
-            self._queue.popleft().result()
         self._file.write(b";")
-
-    def close(self) -> None:
-        self._compressor.shutdown(cancel_futures=True)
-        super().close()
-
-    def _append(self, patch: Image.Image, corner: tuple[int, int], delay: int) -> None:
-        control = struct.pack("<3sBHBx", b"!\xf9\x04", OVERLAY, delay, UNCHANGED)
-        self._file.write(control + struct.pack("<c4HxB", b",", *corner, *patch.size, self._bits))
-        # The call that Pillow offers its plugins. Given a real file, it compresses without the GIL.
-        ImageFile._save(patch, self._file, [ImageFile._Tile("gif", (0, 0, *patch.size), 0, ("L", self._bits))])
-        self._file.write(b"\0")
 
 
 def _patch(places: Places, shown: Entries, width: int) -> tuple[Image.Image, tuple[int, int]]:
