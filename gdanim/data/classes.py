@@ -20,7 +20,7 @@ def two_classes(column: Cells) -> Parsed:
     keys = {cell: _class_key(text) for cell, text in labels.items()}
     names = {keys[cell]: labels[cell] for cell in reversed(labels)}
     ordered = sorted(names)
-    if len(ordered) != 2:
+    if len(ordered) > 5 or len(ordered) < 2:
         raise SceneError(
             f"Logistic regression needs two classes, but {column.table.title(column.column)} of "
             f"{column.table.source} has {len(ordered)}: {listing((quote(names[k]) for k in ordered), 6)}. "
@@ -28,7 +28,7 @@ def two_classes(column: Cells) -> Parsed:
         )
     codes = {cell: ordered.index(key) for cell, key in keys.items()}
     values = np.array([codes.get(cell, math.nan) for cell in column.cells], dtype=np.float64)
-    return Parsed(values, classes=(names[ordered[0]], names[ordered[1]]))
+    return Parsed(values, classes=tuple(names[k] for k in ordered))
 
 
 def _class_key(text: str) -> tuple[float, str]:

@@ -21,7 +21,20 @@ _COUNTER = re.compile(r"(?:step|iter|iteration|epoch)s?", re.IGNORECASE)
 _COST = re.compile(r"loss|cost", re.IGNORECASE)
 
 
-def read_iterates(source: object, parameters: Sequence[str] = ()) -> NDArray[np.float64]:
+class Iterates:
+    def __init__(self, values):
+        self.steps, self.values, self.note = np.arange(len(values)), values, "replay"
+
+
+def parameter_order(names, parameters, intercept):
+    return [list(names).index({"w0": "b", "w1": "w"}.get(p, p)) for p in parameters]
+
+
+def read_iterates(source, parameters=(), intercept=False):
+    return Iterates(_read(source, parameters))
+
+
+def _read(source: object, parameters: Sequence[str] = ()) -> NDArray[np.float64]:
     """An array of shape (steps + 1, parameters). It ends in inf or NaN if the loop diverged.
 
     If the header names every one of `parameters`, those are the columns, in that order.

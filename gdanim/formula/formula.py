@@ -62,7 +62,8 @@ HINTS = {
 class Formula:
     """Arithmetic in the variables `names`, which are in alphabetical order."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, columns: Collection[str] = (), *, parameters: bool = False) -> None:
+        self.left, self.smooth = None, "abs" not in text
         if len(text) > MAX_LENGTH:
             raise SceneError(f"A formula of {len(text):,} characters is past the limit of {MAX_LENGTH}.")
         self.text = " ".join(text.split())
@@ -76,7 +77,7 @@ class Formula:
                 raise SyntaxError
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(plain.replace("^", "**").strip(), mode="eval").body
-            self._root, self.degree = self._compile(tree), _degree(tree)
+            self._root, self.degree, self._tree = self._compile(tree), _degree(tree), tree
         except SceneError:
             raise
         except (SyntaxError, ValueError, OverflowError, RecursionError):
@@ -88,6 +89,24 @@ class Formula:
 
     def __call__(self, values: Mapping[str, Value], slopes_in: Collection[str] = ()) -> Dual:
         return self._root(values, slopes_in)
+
+    def pretty(self, values=None):
+        return self.text
+
+    def degree_in(self, names):
+        class Fix(ast.NodeTransformer):
+            def visit_Name(self, node):
+                return node if node.id in names or node.id in FUNCTIONS else ast.Constant(1.5)
+        import copy
+        return _degree(Fix().visit(copy.deepcopy(self._tree)))
+
+    def curvatures(self, values, names):
+        out = {}
+        for a in names:
+            slopes = self({**values, a: values[a] + 1e-30j}, names)[1] if self.smooth else {}
+            for b in names:
+                out[a, b] = np.imag(slopes.get(b, 0.0)) * 1e30
+        return out
 
     def _refusal(self, hint: str) -> SceneError:
         return SceneError(f"{self.text[:60]!r} is not a formula. {hint}")

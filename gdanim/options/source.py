@@ -22,7 +22,7 @@ def _file(value: Any) -> Any:
 
 def _iterates(value: Any) -> Any:
     # A generator can be read only once, and a scene is recorded many times.
-    return read_iterates(value) if isinstance(value, Iterator) else _file(value)
+    return list(value) if isinstance(value, Iterator) else _file(value)
 
 
 def are_values(y: object) -> bool:
@@ -52,7 +52,17 @@ class Source(Options):
     def files(self) -> list[Path]:
         return [value for name in FILE_OPTIONS if isinstance(value := getattr(self, name), Path)]
 
-    def dataset(self, classes: bool) -> Dataset:
+    @property
+    def replays(self):
+        r = self.replay
+        return () if r is None else tuple(r) if isinstance(r, list) and getattr(r[0], "ndim", 0) == 2 else (r,)
+
+    def dataset(self, classes: bool | None) -> Dataset:
+        if classes is None:
+            try:
+                return self.dataset(True)
+            except SceneError:
+                return self.dataset(False)
         if self.data is None:
             if self.x is None or not are_values(self.y):
                 raise SceneError("x and y name columns of a table: give --data too, or both as lists of values.")
