@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gdanim.fit.verdict import Outcome
+from gdanim.fit.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ NOTATIONS = {"theta": Notation("θ", "α", "J"), "w": Notation("w", "η", "C")}
 
 @dataclass(frozen=True)
 class Words:
-    outcomes: dict[Outcome, str]
+    outcomes: dict[Verdict, str]
     titles: dict[str, str]  # by the model, or by the setting that a comparison varies
     step: str
     log_step: str
@@ -70,18 +70,18 @@ class Words:
 
 ENGLISH = Words(
     outcomes={
-        Outcome.CONVERGES: "converges",
-        Outcome.OVERSHOOTS: "overshoots but converges",
-        Outcome.TOO_SMALL: "too small",
-        Outcome.CRAWLS: "crawls",
-        Outcome.ON_ITS_WAY: "not there yet",
-        Outcome.HOVERS: "hovers",
-        Outcome.BOUNCES: "never settles",
-        Outcome.STALLS: "stalls short of a minimum",
-        Outcome.NO_OPTIMUM: "never arrives",
-        Outcome.DIVERGES: "diverges",
-        Outcome.ESCAPES: "runs off downhill",
-        Outcome.LEAVES_DOMAIN: "leaves the domain",
+        Verdict.CONVERGES: "converges",
+        Verdict.OVERSHOOTS: "overshoots but converges",
+        Verdict.TOO_SMALL: "too small",
+        Verdict.CRAWLS: "crawls",
+        Verdict.NOT_THERE_YET: "not there yet",
+        Verdict.HOVERS: "hovers",
+        Verdict.NEVER_SETTLES: "never settles",
+        Verdict.STALLS: "stalls short of a minimum",
+        Verdict.NEVER_ARRIVES: "never arrives",
+        Verdict.DIVERGES: "diverges",
+        Verdict.RUNS_DOWNHILL: "runs off downhill",
+        Verdict.LEAVES_DOMAIN: "leaves the domain",
     },
     titles={
         "line": "Fitting a line by gradient descent",
@@ -148,18 +148,18 @@ ENGLISH = Words(
 
 JAPANESE = Words(
     outcomes={
-        Outcome.CONVERGES: "収束",
-        Outcome.OVERSHOOTS: "振動しながら収束",
-        Outcome.TOO_SMALL: "小さすぎる",
-        Outcome.CRAWLS: "なかなか進まない",
-        Outcome.ON_ITS_WAY: "未収束",
-        Outcome.HOVERS: "最小点の周りで揺れる",
-        Outcome.BOUNCES: "振動し続ける",
-        Outcome.STALLS: "極小でない点で停滞",
-        Outcome.NO_OPTIMUM: "収束しない",
-        Outcome.DIVERGES: "発散",
-        Outcome.ESCAPES: "下り続ける",
-        Outcome.LEAVES_DOMAIN: "定義域の外へ",
+        Verdict.CONVERGES: "収束",
+        Verdict.OVERSHOOTS: "振動しながら収束",
+        Verdict.TOO_SMALL: "小さすぎる",
+        Verdict.CRAWLS: "なかなか進まない",
+        Verdict.NOT_THERE_YET: "未収束",
+        Verdict.HOVERS: "最小点の周りで揺れる",
+        Verdict.NEVER_SETTLES: "振動し続ける",
+        Verdict.STALLS: "極小でない点で停滞",
+        Verdict.NEVER_ARRIVES: "収束しない",
+        Verdict.DIVERGES: "発散",
+        Verdict.RUNS_DOWNHILL: "下り続ける",
+        Verdict.LEAVES_DOMAIN: "定義域の外へ",
     },
     titles={
         "line": "勾配降下法による直線の当てはめ",
