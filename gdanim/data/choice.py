@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from gdanim.data.cells import is_gap, is_number, label
+from gdanim.data.classes import MAX_CLASSES
 from gdanim.data.table import Table, listing
 from gdanim.errors import SceneError, suggest
 
@@ -86,9 +87,11 @@ def _candidates(table: Table, taken: list[int], needed: int, labels_will_do: boo
     if len(found) < needed:
         kinds = {c: {cell for cell in table.sample[c] if not is_gap(cell)} for c in free if c not in found}
         words = [c for c in kinds if kinds[c] or table.names[c]]
-        two_labels = [c for c in words if len(kinds[c]) == 2 and labels_will_do]
-        if len(found) + len(two_labels or words) == needed:  # if they are no numbers, reading will say where
-            return found + (two_labels or words)
+        repeating = [c for c in words if labels_will_do and 1 < len(kinds[c]) < len(table.sample[c])]
+        labels = [c for c in repeating if len(kinds[c]) <= MAX_CLASSES]
+        labels = [c for c in labels if len(kinds[c]) == 2] or labels
+        if len(found) + len(labels or words) == needed:  # if they are no numbers, reading will say where
+            return found + (labels or words)
         raise SceneError(
             f"{table.source} has too few number columns ({_list(table, table.number_columns) or 'none'}) "
             "for both x and y. Choose columns with --x and --y, or check the delimiter."

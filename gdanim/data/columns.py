@@ -29,7 +29,7 @@ _SERIAL_1970, _SERIAL_2070 = 25_569, 62_094
 class Parsed:
     values: NDArray[np.float64]
     dates: bool = False
-    classes: tuple[str, str] | None = None
+    classes: tuple[str, ...] | None = None
     note: str = ""
 
 

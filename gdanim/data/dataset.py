@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Finite numbers under a name. Dates are days since 1970-01-01; `classes` names what 0 and 1 stand for."""
+    """Finite numbers under a name. Dates are days since 1970-01-01; `classes` names what 0, 1, … stand for."""
 
     name: str
     values: NDArray[np.float64]
     dates: bool = False
-    classes: tuple[str, str] | None = None
+    classes: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,74 +1,141 @@
 """Someone else's iterates: a row for each step and a column for each parameter."""
 
 import re
-from collections.abc import Iterable, Sequence, Sized
-from itertools import islice, pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.data.cells import is_gap, label, quote
-from gdanim.data.choice import counts_up, is_index
+from gdanim.data.choice import is_index
 from gdanim.data.columns import Cells, numbers
+from gdanim.data.objects import plain
+from gdanim.data.parameters import displaces, is_usual, names_a_line, parameter_order
 from gdanim.data.reading import Reading
 from gdanim.data.sources import open_table
-from gdanim.data.table import Table
+from gdanim.data.table import Table, listing
 from gdanim.errors import SceneError
 
 MAX_STEPS = 1_000_000
 
-_COUNTER = re.compile(r"(?:step|iter|iteration|epoch)s?", re.IGNORECASE)
-_COST = re.compile(r"loss|cost", re.IGNORECASE)
+# Where a log has several of these, the earlier one counts the steps.
+_COUNTERS = [
+    re.compile(name, re.IGNORECASE)
+    for name in (r"(?:global.?)?steps?|ステップ", r"iter(?:ation)?s?|itr?|反復|回数", r"epochs?|エポック")
+]
+_LETTER_COUNTER = re.compile(r"[iknt]")
+_MEASURE = re.compile(
+    r"(?:.*[ _/])?(?:loss|cost|error|r?mse|acc(?:uracy)?|lr|rate|time|norm)|grad(?:ient)?(?:[ _\d].*|[wb])?|損失|誤差",
+    re.IGNORECASE,
+)
 
 
-def read_iterates(source: object, parameters: Sequence[str] = ()) -> NDArray[np.float64]:
-    """An array of shape (steps + 1, parameters). It ends in inf or NaN if the loop diverged.
+@dataclass(frozen=True, eq=False)
+class Iterates:
+    steps: NDArray[np.int64]  # of each row: they rise from 0, and may skip
+    values: NDArray[np.float64]  # a column for each parameter; it ends in inf or NaN if the loop diverged
+    note: str  # which column gave which parameter
 
-    If the header names every one of `parameters`, those are the columns, in that order.
-    """
-    if isinstance(source, Iterable) and not isinstance(source, Sized):
-        source = islice(source, MAX_STEPS + 2)
-    table = open_table(source, Reading(), "the replay")
-    _refuse_strides(table)
-    if parameters and set(parameters) <= set(table.names):
-        wanted = [table.names.index(name) for name in parameters]
-    else:
-        wanted = [column for column in range(len(table.names)) if _is_parameter(table, column)]
-    if not wanted:
-        raise SceneError(f"There are no parameters in {table.source}. Give a column of numbers for each.")
-    body = table.load(wanted)
+
+def read_iterates(source: object, parameters: Sequence[str], intercept: bool = False) -> Iterates:
+    """A log of `parameters`. With `intercept`, the first of them is a linear model's."""
+    table = open_table(remembered(source) if isinstance(source, Iterator) else source, Reading(), "the replay")
+    counter, columns = _choose(table, parameters, intercept)
+    body = table.load(columns if counter is None else [*columns, counter])
     if body.footer:
         line, cell = body.footer[0]
         raise SceneError(f"{table.source}, {table.row_word} {line}: {quote(cell)} is not a step. Take it out.")
-    if len(body.lines) > MAX_STEPS + 1:
-        raise SceneError(f"The limit is {MAX_STEPS:,} steps, and {table.source} has more. Replay fewer.")
 
-    loaded = [Cells(table, c, cells, body.lines) for c, cells in zip(wanted, body.columns, strict=True)]
-    iterates = np.column_stack([numbers(column, None, loaded).values for column in loaded])
-    _refuse_gaps(iterates, loaded)
-    return iterates
+    loaded = [Cells(table, c, cells, body.lines) for c, cells in zip(columns, body.columns, strict=False)]
+    values = np.column_stack([numbers(column, None, loaded).values for column in loaded])
+    _refuse_gaps(values, loaded)
+    counts = np.arange(len(values)) if counter is None else _counts(Cells(table, counter, body.columns[-1], body.lines))
+    if counts[-1] - counts[0] > MAX_STEPS:
+        raise _too_many_steps(table.source)
+
+    roles = [f"{name} (the intercept)" if intercept and name == parameters[0] else name for name in parameters]
+    mapping = listing((f"{role} is {table.title(c)}" for role, c in zip(roles, columns, strict=True)), 12)
+    shifted = f" Its step {counts[0]:,.0f} is shown as step 0." if counts[0] else ""
+    return Iterates((counts - counts[0]).astype(np.int64), values, f"In {table.source}, {mapping}.{shifted}")
 
 
-def _is_parameter(table: Table, column: int) -> bool:
-    """Every column is one but the empty, those of text in a file, the cost, and a leading count of steps."""
-    if _COST.fullmatch(table.names[column]):
-        return False
-    if column == 0 and (is_index(table, 0) or (_COUNTER.fullmatch(table.names[0]) and counts_up(table, 0))):
+def remembered(iterates: Iterator[object]) -> list[object]:
+    """A copy of all that a generator yields. It can be read only once, and may change its arrays in place."""
+    rows = [plain(w) for w in islice(iterates, MAX_STEPS + 2)]
+    if len(rows) > MAX_STEPS + 1:
+        raise _too_many_steps("the replay")
+    return rows
+
+
+def _too_many_steps(source: str) -> SceneError:
+    return SceneError(f"The limit is {MAX_STEPS:,} steps, and {source} has more. Replay fewer.")
+
+
+def _choose(table: Table, parameters: Sequence[str], intercept: bool) -> tuple[int | None, list[int]]:
+    """The column that counts the steps, if one does, and the column of each parameter."""
+    names, own = table.names, set(parameters)
+    columns = [column for column in range(len(names)) if _holds_numbers(table, column)]
+    counters = [c for counter in _COUNTERS for c in columns if counter.fullmatch(names[c]) and names[c] not in own]
+    columns = [column for column in columns if column not in counters]
+    if len(columns) > len(parameters) and _LETTER_COUNTER.fullmatch(names[columns[0]]) and names[columns[0]] not in own:
+        counters.append(columns.pop(0))
+
+    # A log may hold much else, so narrow it down until the count fits.
+    choices = [
+        [column for column in columns if names[column] in own],
+        [column for column in columns if not _MEASURE.fullmatch(names[column])],
+        [column for column in columns if is_usual(names[column]) and not _MEASURE.fullmatch(names[column])],
+    ]
+    if intercept and names_a_line([names[column] for column in choices[-1]]):
+        del choices[0]  # beside a bias, w0 is a weight
+    chosen = next((choice for choice in choices if len(choice) == len(parameters)), None)
+    if chosen is None:
+        raise SceneError(
+            f"replay: this problem has the parameters {listing(parameters, 12)}, and got {len(choices[-2])} columns "
+            f"from {table.source}. Give one for each, under the parameter's name."
+        )
+    try:
+        order = _order([names[column] for column in chosen], parameters, intercept)
+    except SceneError as error:
+        raise SceneError(f"replay: in {table.source}, {error}") from None
+    return next(iter(counters), None), [chosen[place] for place in order]
+
+
+def _holds_numbers(table: Table, column: int) -> bool:
+    """Every column does but an index, the empty, and named ones of text."""
+    if is_index(table, column):
         return False
     if all(map(is_gap, table.sample[column])):
         return any(map(label, table.sample[column]))
     return column in table.number_columns or not table.names[column]
 
 
-def _refuse_strides(table: Table) -> None:
-    """Rows are shown as steps 0, 1, 2, which would belie a log that was written every hundred."""
-    for name, cells in zip(table.names, table.sample, strict=True):
-        counts = [int(text) for cell in cells if (text := label(cell).removesuffix(".0")).isdecimal()]
-        if _COUNTER.fullmatch(name) and any(b - a != 1 for a, b in pairwise(counts)):
-            raise SceneError(
-                f"{table.source}: {name!r} does not count up by one, and a replay needs every step. "
-                "To show each row as one step all the same, take that column out."
-            )
+def _order(names: list[str], parameters: Sequence[str], intercept: bool) -> list[int]:
+    """By name where the names tell. Else as they stand, unless that could swap two parameters."""
+    as_they_stand = list(range(len(names)))
+    if not any(names):
+        return as_they_stand
+    try:
+        return parameter_order(names, parameters, intercept)
+    except SceneError:
+        # A formula's parameters go by the alphabet, so in m*x + c the slope is not the first.
+        unplaced = names_a_line(names) and set(names).isdisjoint(parameters) and list(parameters) != ["x", "y"]
+        if intercept or unplaced or displaces(as_they_stand, names, parameters):
+            raise
+    return as_they_stand
+
+
+def _counts(counter: Cells) -> NDArray[np.float64]:
+    counts = numbers(counter, None, [counter]).values
+    with np.errstate(invalid="ignore"):
+        sound = (counts % 1 == 0) & (np.diff(counts, prepend=-np.inf) > 0)
+    if not sound.all():
+        raise counter.error(
+            int(sound.argmin()), "does not count the steps upward. To show each row as one step, take this column out."
+        )
+    return counts
 
 
 def _refuse_gaps(iterates: NDArray[np.float64], loaded: list[Cells]) -> None:
@@ -82,4 +149,4 @@ def _refuse_gaps(iterates: NDArray[np.float64], loaded: list[Cells]) -> None:
         if row == 0 and not np.isfinite(value):
             raise column.error(row, "is no place to start. Step 0 needs a number for every parameter.")
         if np.isnan(value) and (recovers or "nan" not in label(column.cells[row]).lower()):
-            raise column.error(row, "is a gap, and a replay cannot skip a step. Fill it in.")
+            raise column.error(row, "is a gap. Fill it in, or take the row out.")

@@ -1,11 +1,12 @@
 """Tables made of Python's lists, arrays, series and frames. pandas and polars are known by shape alone."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from itertools import islice
 from numbers import Real
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,16 @@ def columns_of(what: str, source: Any) -> list[Named]:
     return [("" if name is None else str(name), values)]
 
 
+def is_table(value: Any) -> bool:
+    """Whether a value is, or names, a whole table. One row is not, and nor is a column vector."""
+    if isinstance(value, str | PathLike | Iterator) or hasattr(value, "columns"):
+        return True
+    parts = list(value.values()) if isinstance(value, Mapping) else plain(value)
+    if not isinstance(parts, list | tuple) or not parts:
+        return False
+    return all(isinstance(part, list | tuple | dict) and len(part) > 1 for part in map(plain, parts))
+
+
 def with_index(source: Any) -> Any:
     """A pandas frame or series with its index as a column, if that has a name or holds dates."""
     index = source.index if hasattr(source, "iloc") else None
@@ -73,15 +84,15 @@ def _sized(what: str, values: Any) -> Any:
         return values
     if isinstance(values, np.ndarray) and values.ndim in (1, 2):
         return np.asarray(values) if isinstance(values, np.matrix) else values
-    values = _plain(values)
+    values = plain(values)
     if isinstance(values, str | bytes | Set) or not isinstance(values, Iterable):
         raise SceneError(f"{what} must be a list, an array or a frame, not {type(values).__name__}.")
     if isinstance(values, Sized) and len(values) > MAX_ROWS:
         raise too_many_rows(what)
-    return [_plain(value) for value in islice(values, MAX_ROWS + 1)]
+    return [plain(value) for value in islice(values, MAX_ROWS + 1)]
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """An array, a series or a tensor as Python's own lists and numbers."""
     if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "mM":
         value = value.astype(f"{value.dtype.kind}8[us]")  # nanoseconds would come out as bare integers
@@ -95,11 +106,11 @@ def _top(values: Any) -> Any:
 
 
 def _cells(values: Any) -> list[Cell]:
-    return [value if type(value) is float else _cell(value) for value in _plain(values)]
+    return [value if type(value) is float else _cell(value) for value in plain(values)]
 
 
 def _cell(value: object) -> Cell:
-    value = _plain(value)
+    value = plain(value)
     if isinstance(value, list) and len(value) == 1:  # from a column vector
         return _cell(value[0])
     if isinstance(value, date):

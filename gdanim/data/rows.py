@@ -6,7 +6,7 @@ import numpy as np
 
 from gdanim.data.cells import quote
 from gdanim.data.choice import Key, choose
-from gdanim.data.classes import two_classes
+from gdanim.data.classes import as_classes, holds_classes
 from gdanim.data.columns import Cells, parse
 from gdanim.data.dataset import Column, Dataset
 from gdanim.data.objects import columns_of, object_table
@@ -17,14 +17,14 @@ from gdanim.errors import SceneError
 
 
 def read_table(
-    source: object, x: Sequence[Key] | None, y: Key | None, reading: Reading, *, classes: bool = False
+    source: object, x: Sequence[Key] | None, y: Key | None, reading: Reading, *, classes: bool | None = False
 ) -> Dataset:
-    """Columns of a file, a dict, a frame or a 2-D array. With `classes`, y holds two labels."""
+    """Columns of a file, a dict, a frame or a 2-D array. `classes` says whether y holds labels; None, y decides."""
     table = open_table(source, reading)
-    return _dataset(table, choose(table, x or (), y, classes), reading.decimal, classes)
+    return _dataset(table, choose(table, x or (), y, classes is not False), reading.decimal, classes)
 
 
-def read_values(x: object, y: object, *, classes: bool = False) -> Dataset:
+def read_values(x: object, y: object, *, classes: bool | None = False) -> Dataset:
     """The values themselves. For several features, x is a frame or has a row for each y."""
     features, targets = columns_of("x", x), columns_of("y", y)
     if len(targets) != 1 or not features:
@@ -38,13 +38,14 @@ def _axis_names(features: int) -> list[str]:
     return ["x", "y"] if features == 1 else [*(f"x{n + 1}" for n in range(features)), "y"]
 
 
-def _dataset(table: Table, chosen: list[int], decimal: str | None, classes: bool) -> Dataset:
+def _dataset(table: Table, chosen: list[int], decimal: str | None, classes: bool | None) -> Dataset:
     body = table.load(chosen)
     if len(body.lines) > MAX_ROWS:
         raise too_many_rows(table.source)
     loaded = [Cells(table, c, cells, body.lines) for c, cells in zip(chosen, body.columns, strict=True)]
     parsed = [parse(column, decimal, loaded) for column in loaded[:-1]]
-    parsed.append(two_classes(loaded[-1]) if classes else parse(loaded[-1], decimal, loaded))
+    classes = holds_classes(loaded[-1]) if classes is None else classes
+    parsed.append(as_classes(loaded[-1]) if classes else parse(loaded[-1], decimal, loaded))
     for column, each in zip(loaded, parsed, strict=True):
         if (infinite := np.isinf(each.values)).any():
             raise column.error(int(infinite.argmax()), "is infinite. Fix it, or empty the cell to skip the row.")
@@ -65,8 +66,11 @@ def _dataset(table: Table, chosen: list[int], decimal: str | None, classes: bool
             raise SceneError(
                 f"{table.source}: {table.title(c)} is constant, so it has no slope to fit. Choose another x."
             )
-    if y.classes and y.values.min() == y.values.max():
-        raise SceneError(f"{table.source}: only one of the two classes has complete rows. Fill in the gaps.")
+    if y.classes and (absent := set(range(len(y.classes))) - set(np.unique(y.values))):
+        raise SceneError(
+            f"{table.source}: one of the classes, {quote(y.classes[min(absent)])}, has no complete row. "
+            "Fill in the gaps, or take its rows out."
+        )
 
     lines = np.asarray(body.lines)
     notes = [

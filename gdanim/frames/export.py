@@ -4,7 +4,6 @@ import csv
 import io
 import json
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -31,7 +30,11 @@ class SceneRecording(Recording):
     def of(cls, options: RunOptions, source: Source) -> Self:
         classes = options.model.strip().lower() == "logistic"
         data = None if options.function is not None else source.dataset(classes=classes)
-        recording = record(options, data, None if source.replay is None else partial(read_iterates, source.replay))
+
+        def replay(parameters: Any) -> Any:
+            return read_iterates(source.replays[0], parameters, data is not None and parameters[0] == "w0").values
+
+        recording = record(options, data, replay if source.replays else None)
         arrays = {"x", "y"} if are_values(source.y) else set()
         arrays |= {name for name in ("data", "replay") if not isinstance(getattr(source, name), Path)}
         given = {name: _plain(value) for name, value in options.given().items() if name not in arrays}

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
+from gdanim.data import MAX_STEPS
 from gdanim.errors import suggest
 from gdanim.fit.functions import FUNCTIONS
 from gdanim.fit.objectives import CONVENTIONS
@@ -15,7 +16,6 @@ from gdanim.fit.pacing import MAX_FRAMES
 from gdanim.fit.rates import WORDS
 from gdanim.options.fields import ALONE, REPEATED, Options, at_most, commas, one_of, several
 
-MAX_STEPS = 1_000_000
 MAX_RUNS = 12
 PER_RUN = ("lr", "start", "optimizer", "momentum", "batch", "scale", "label")
 

@@ -7,8 +7,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from gdanim.data import Reading, read_iterates, read_table, read_values
+from gdanim.data import Reading, read_table, read_values
 from gdanim.data.dataset import Dataset
+from gdanim.data.iterates import remembered
+from gdanim.data.objects import is_table
 from gdanim.errors import SceneError
 from gdanim.options.fields import REPEATED, Options, several
 
@@ -20,9 +22,15 @@ def _file(value: Any) -> Any:
     return Path(os.path.expanduser(value)) if isinstance(value, str | os.PathLike) else value  # noqa: PTH111
 
 
-def _iterates(value: Any) -> Any:
-    # A generator can be read only once, and a scene is recorded many times.
-    return read_iterates(value) if isinstance(value, Iterator) else _file(value)
+def _are_tables(value: Any) -> bool:
+    """Whether a list holds several replays, and not the steps of one."""
+    return isinstance(value, list | tuple) and len(value) > 0 and is_table(value[0])
+
+
+def _replays(value: Any) -> Any:
+    given = value if _are_tables(value) else [value]
+    replays = [remembered(each) if isinstance(each, Iterator) else _file(each) for each in given]
+    return replays if len(replays) > 1 else replays[0]
 
 
 def are_values(y: object) -> bool:
@@ -44,15 +52,24 @@ class Source(Options):
     encoding: str | None = Field(None, description="Overrule the encoding of the table, such as cp932.")
     delimiter: str | None = Field(None, description="Overrule the delimiter: a character, tab or space.")
     decimal: str | None = Field(None, description="Overrule the decimal mark: a point or a comma.")
-    replay: Annotated[Any, BeforeValidator(_iterates)] = Field(
-        None, description="Animate your own iterates: a table with a row per step and a column per parameter."
+    replay: Annotated[Any, BeforeValidator(_replays), REPEATED] = Field(
+        None,
+        description="Animate your own iterates: a table with a row per step and a column per parameter. "
+        "Repeat it for several.",
     )
 
     @property
-    def files(self) -> list[Path]:
-        return [value for name in FILE_OPTIONS if isinstance(value := getattr(self, name), Path)]
+    def replays(self) -> tuple[Any, ...]:
+        if self.replay is None:
+            return ()
+        return tuple(self.replay) if _are_tables(self.replay) else (self.replay,)
 
-    def dataset(self, classes: bool) -> Dataset:
+    @property
+    def files(self) -> list[Path]:
+        return [value for value in (self.data, *self.replays) if isinstance(value, Path)]
+
+    def dataset(self, classes: bool | None) -> Dataset:
+        """`classes` says whether y must hold classes or numbers. If it is None, the column decides."""
         if self.data is None:
             if self.x is None or not are_values(self.y):
                 raise SceneError("x and y name columns of a table: give --data too, or both as lists of values.")

@@ -81,12 +81,22 @@ def test_the_column_of_two_labels_is_found_beside_other_text(read):
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("1,a\n2,b\n3,c\n", "has 3: 'a', 'b', 'c'"),
+        ("".join(f"{n},c{n}\n" for n in range(21)), "has 21: 'c0', 'c1'"),
         ("1,a\n2,a\n", "has 1: 'a'"),
-        ("1,0\n2,0\n,1\n", "only one"),
+        ("1,0\n2,0\n,1\n", "no complete row"),
     ],
 )
-def test_other_than_two_classes(refusal, text, named):
+def test_too_few_or_too_many_classes(refusal, text, named):
     message = refusal("x,y\n" + text, classes=True)
     assert "classes" in message
     assert named in message
+
+
+def test_several_classes_are_sorted(read):
+    y = read("who,x,kind\nAl,1,no\nBo,2,maybe\nCy,3,Yes\nDi,4,no\n", classes=True).y
+    assert (y.values.tolist(), y.classes) == ([1, 0, 2, 1], ("maybe", "no", "Yes"))
+
+
+@pytest.mark.parametrize(("labels", "classes"), [("abc", ("a", "b", "c")), ("525", ("2", "5")), ("123", None)])
+def test_words_or_two_values_are_classes_where_the_column_decides(read, labels, classes):
+    assert read("x,y\n1,{}\n2,{}\n3,{}\n".format(*labels), classes=None).y.classes == classes

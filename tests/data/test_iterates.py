@@ -4,10 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gdanim.data import read_iterates
+from gdanim import Scene
+from gdanim.data import parameter_order, read_iterates
 from gdanim.errors import SceneError
 
 PATH = [[0, 4], [1, 2.5], [2, 1]]
+
+
+def values(source, parameters=("x", "y")):
+    return read_iterates(source, parameters).values
 
 
 class Tensor:
@@ -28,7 +33,7 @@ class Tensor:
     ],
 )
 def test_files(save, text):
-    assert read_iterates(save(text)).tolist() == PATH
+    assert values(save(text)).tolist() == PATH
 
 
 @pytest.mark.parametrize(
@@ -44,11 +49,11 @@ def test_files(save, text):
     ],
 )
 def test_objects(source):
-    assert read_iterates(source).tolist() == PATH
+    assert values(source).tolist() == PATH
 
 
 def test_one_parameter(save):
-    assert read_iterates([3, 1.5]).tolist() == read_iterates(save("w\n3\n1.5\n")).tolist() == [[3], [1.5]]
+    assert values([3, 1.5], "x").tolist() == values(save("w\n3\n1.5\n"), "x").tolist() == [[3], [1.5]]
 
 
 def test_a_loop_that_updates_in_place():
@@ -58,14 +63,14 @@ def test_a_loop_that_updates_in_place():
             yield w
             w /= 2
 
-    assert read_iterates(descend()).tolist() == [[8], [4], [2]]
+    assert values(descend(), "x").tolist() == [[8], [4], [2]]
 
 
 def test_a_diverged_tail_is_kept(save):
     expected = [[1, 2], [1e300, 5], [np.inf, -np.inf], [np.nan, np.nan], [np.nan, np.nan]]
-    np.testing.assert_array_equal(read_iterates(expected), expected)
+    np.testing.assert_array_equal(values(expected), expected)
     text = "a,b\n1,2\n1e300,5\ninf,-inf\nnan,nan\nnan,nan\n"
-    np.testing.assert_array_equal(read_iterates(save(text)), expected)
+    np.testing.assert_array_equal(values(save(text)), expected)
 
 
 @pytest.mark.parametrize(
@@ -74,18 +79,84 @@ def test_a_diverged_tail_is_kept(save):
         ("a,b\n1,2\n3,\n5,6\n", "line 3, column 'b'.*gap"),
         ("a,b\n1,2\n3,\n", "line 3, column 'b'.*gap"),
         ("a,b\n1,2\nnan,4\n5,6\n", "line 3, column 'a'.*gap"),
+        ("step,a,b\n0,1,2\n0,3,4\n", "line 3, column 'step'.*upward"),
+        ("step,a,b\n0,1,2\n2000000,3,4\n", "1,000,000 steps"),
         ("a,b\ninf,2\n3,4\n", "Step 0"),
         ("a,b\n1,2\n3,4\nmean,3\n", "line 4.*not a step"),
-        ("step\n0\n1\n", "no parameters"),
+        ("step\n0\n1\n", "got 0 columns"),
     ],
 )
-def test_no_step_is_skipped(save, text, named):
+def test_a_broken_log_is_refused(save, text, named):
     with pytest.raises(SceneError, match=named):
-        read_iterates(save(text))
+        values(save(text))
 
 
 def test_an_endless_loop_is_refused(monkeypatch):
     monkeypatch.setattr("gdanim.data.iterates.MAX_STEPS", 1000)
-    assert len(read_iterates(iter(range(1001)))) == 1001
+    assert len(values(iter(range(1001)), "x")) == 1001
     with pytest.raises(SceneError, match="1,000 steps"):
-        read_iterates(count())
+        values(count())
+
+
+@pytest.mark.parametrize(
+    ("names", "order"),
+    [
+        ("w,b", [1, 0]),
+        ("Intercept,Slope", [0, 1]),
+        ("m,c", [1, 0]),
+        ("a,bias", [1, 0]),
+        ("slope,a", [1, 0]),
+        ("theta1,theta0", [1, 0]),
+        ("β₂,β₀,β₁", [1, 2, 0]),
+        ("theta(2),theta(1)", [1, 0]),
+        ("w2,w1,b", [2, 1, 0]),
+        ("w_0,w_1,b", [2, 0, 1]),
+        ("w0,w1,bias", [2, 0, 1]),
+        ("b1,b0", [1, 0]),
+    ],
+)
+def test_the_names_of_a_linear_model(names, order):
+    assert parameter_order(names.split(","), [f"w{n}" for n in range(len(order))], intercept=True) == order
+
+
+@pytest.mark.parametrize("names", ["a,b", "b,a", "p,q", "w1,w2", "b,bias,w", "w,w", "theta0,beta1"])
+def test_names_that_read_two_ways(names):
+    with pytest.raises(SceneError, match=r"intercept|got 3"):
+        parameter_order(names.split(","), ["w0", "w1"], intercept=True)
+
+
+def test_a_formula_goes_by_its_own_names():
+    assert parameter_order(["k", "A", "a"], ["A", "a", "k"], intercept=False) == [1, 2, 0]
+    with pytest.raises(SceneError, match="Use a, k"):
+        parameter_order(["k", "z"], ["a", "k"], intercept=False)
+
+
+@pytest.mark.parametrize("header", ["slope,intercept", "w,b", "m,z"])
+def test_a_log_is_not_guessed_onto_a_formula(save, header):
+    with pytest.raises(SceneError, match="Use c, m"):
+        read_iterates(save(f"{header}\n1,2\n3,4\n"), ["c", "m"])
+
+
+@pytest.mark.parametrize("header", ["epoch,w,b,loss,lr", "i,slope,bias,dw,db", "step,theta1,theta0,grad0,grad1"])
+def test_a_log_may_skip_steps_and_hold_more(save, header):
+    log = read_iterates(save(f"{header}\n1,0,5,9,1\n11,2,6,3,1\n31,3,7,1,1\n"), ["w0", "w1"], intercept=True)
+    assert (log.steps.tolist(), log.values.tolist()) == ([0, 10, 30], [[5, 0], [6, 2], [7, 3]])
+    assert f"w0 (the intercept) is column {header.split(',')[2]!r}" in log.note
+    assert "step 1 is shown as step 0" in log.note
+
+
+@pytest.mark.parametrize(
+    ("replay", "count"),
+    [
+        ("a.csv", 1),
+        (["a.csv", "b.csv"], 2),
+        (PATH, 1),
+        ([PATH, PATH[:2]], 2),
+        ([np.array(PATH), iter(PATH), pd.DataFrame(PATH)], 3),
+        ([np.ones((2, 1))] * 3, 1),
+        ([{"x": 1, "y": 2}] * 3, 1),
+        ([{"x": [1, 2], "y": [2, 3]}] * 2, 2),
+    ],
+)
+def test_several_replays_are_told_from_the_steps_of_one(replay, count):
+    assert len(Scene(function="x^2 + y^2", replay=replay).replays) == count

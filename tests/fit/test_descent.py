@@ -131,8 +131,6 @@ def test_a_replay_is_read_by_name_where_it_has_the_names():
     log = {"step": [0, 1], "loss": [9, 8], "y": [4, 2], "x": [3, 1]}
     assert only_run(function="x^2 + y^2", replay=log).path.tolist() == [[3, 4], [1, 2]]
     assert only_run(function="a^2 + b^2", replay=log).path.tolist() == [[4, 3], [2, 1]]
-    with pytest.raises(SceneError, match="count up by one"):
-        only_run(function="x^2 + y^2", replay=log | {"step": [0, 100]})
 
 
 def test_a_partial_is_named_after_its_generator_and_a_wrong_yield_is_named():
