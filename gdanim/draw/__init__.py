@@ -1,1 +1,1 @@
-"""From a recording to frames. Only the modules that draw import matplotlib."""
+"""From a recording to pictures. Importing this package, `style` or `panels` does not import matplotlib."""

@@ -1,50 +1,70 @@
 """The picture in words: alt text, and a frame's numbers for the player."""
 
+from functools import cached_property
+
 import numpy as np
 
-from gdanim.draw.cast import Cast
-from gdanim.draw.header import hypothesis, subtitle
-from gdanim.draw.numbers import short, typeset
-
-MOST_PARAMETERS = 8
-
-
-@np.errstate(all="ignore")
-def alt_text(cast: Cast, step: int) -> str:
-    words, model = cast.words, cast.problem.model
-    opening = {"title": cast.title or words.titles["function"], "steps": f"{step:,}"}
-    if model:
-        features = words.comma.join(cast.named(column.name) for column in model.data.x)
-        x = features if len(model.data.x) > 1 else cast.look.xlabel or features
-        y = (cast.look.ylabel if len(model.data.x) == 1 else None) or cast.named(model.data.y.name)
-        sentences = [words.alt_data.format(x=x, y=y, rows=f"{model.data.rows:,}", **opening)]
-    else:
-        sentences = [words.alt_function.format(formula=subtitle(cast), **opening)]
-    for actor in cast.actors:
-        name = cast.full_name(actor)
-        first, last = (typeset(short(cost)) for cost in actor.run.costs[[0, actor.at(step)]])
-        outcome = words.outcomes[actor.run.outcome]
-        sentences.append(words.alt_run.format(name=name, outcome=outcome, first=first, last=last))
-    if len(cast.actors) == 1 and not (actor := cast.actors[0]).diverges:
-        sentences.append(words.alt_result.format(_tidy(hypothesis(cast, actor, MOST_PARAMETERS)(actor.at(step)))))
-    return words.space.join(sentences)
+from gdanim.draw.hypothesis import Words, hypotheses
+from gdanim.draw.legend import verdict_words
+from gdanim.draw.moment import Moment
+from gdanim.draw.picture import Picture
+from gdanim.draw.runs import StyledRun
+from gdanim.draw.style.numbers import brief
 
 
-class Captions:
-    """Call it with a step for that step's numbers, a line for each run."""
+class Description:
+    def __init__(self, picture: Picture, panels: tuple[str, ...]) -> None:
+        self.picture, self.panels, self.say = picture, panels, picture.say
 
-    def __init__(self, cast: Cast) -> None:
-        self.cast = cast
-        self.models = [hypothesis(cast, actor, MOST_PARAMETERS) for actor in cast.actors]
+    @cached_property
+    def _models(self) -> dict[StyledRun, list[Words]]:
+        return {styled: hypotheses(self.picture, styled)[:1] for styled in self.picture.runs}
 
-    def __call__(self, step: int) -> str:
+    @np.errstate(all="ignore")
+    def alt(self, time: float) -> str:
+        picture, say = self.picture, self.say
+        if picture.look.alt is not None:
+            return picture.look.alt
+        moment = Moment.at(picture, time)
+        shown = say("comma").join(say(f"alt {self._kind(name)}") for name in self.panels)
+        sentences = [say("alt title", title=picture.title.rstrip(".。")) if picture.title else ""]
+        sentences += [self._subject(max(state.step for state in moment.states.values())), say("alt panels", panels=shown)]
+        if picture.recording.sweep:
+            sentences.append(say("alt sweep", first=picture.runs[0].name, last=picture.runs[int(time)].name))
+        for styled, state in moment.states.items():
+            name = say("comma").join(filter(None, [styled.name, styled.details]))
+            costs = {"first": brief(styled.run.costs[0]), "last": brief(state.cost)}
+            sentences.append(say("alt run" if state.step else "alt start", name=name, **costs))
+            sentences += [say("alt verdict", verdict=words) for words in verdict_words(picture, styled)[:1] if state.step]
+            if state.validation is not None:
+                sentences.append(say("alt held out", cost=brief(state.validation)))
+            if len(moment.states) == 1 and not styled.diverges and state.step:
+                sentences += [say("alt result", model=model(state)) for model in self._models[styled]]
+        return say("between sentences").join(filter(None, sentences))
+
+    def _kind(self, panel: str) -> str:
+        data = self.picture.data
+        if panel != "fit" or data is None or len(data.x) == 1:
+            return panel
+        return "boundary" if len(data.x) == 2 and data.y.classes else "parity"
+
+    def _subject(self, steps: int) -> str:
+        picture, look = self.picture, self.picture.look
+        if (data := picture.data) is None:
+            return self.say("alt function", formula=picture.function_titles[0], steps=f"{steps:,}")
+        names = [picture.name_of(column.name) for column in data.x]
+        x = self.say("comma").join(names if len(names) <= 6 else [*names[:5], "…"])
+        y = picture.name_of(data.y.name)
+        if len(names) == 1:
+            x, y = look.xlabel or x, look.ylabel or y
+        return self.say("alt data", x=x, y=y, rows=f"{data.rows:,}", steps=f"{steps:,}")
+
+    @np.errstate(all="ignore")
+    def caption(self, time: float) -> str:
+        """A line for each run."""
         lines = []
-        for actor, model in zip(self.cast.actors, self.models, strict=True):
-            cost = typeset(short(actor.run.costs[actor.at(step)]))
-            stopped = f" ({self.cast.words.stopped})" if step > actor.run.last else ""
-            lines.append(f"{actor.name}: {_tidy(model(actor.at(step)))}, {self.cast.cost_symbol} = {cost}{stopped}")
+        for styled, state in Moment.at(self.picture, time).states.items():
+            parts = [*(model(state) for model in self._models[styled]), f"{self.picture.cost_symbol} = {brief(state.cost)}"]
+            stopped = f" ({self.say('stopped')})" if styled.run.trajectory.cut_short and state.step == styled.run.last else ""
+            lines.append(f"{styled.name}: {', '.join(parts)}{stopped}")
         return "\n".join(lines)
-
-
-def _tidy(text: str) -> str:
-    return " ".join(text.split())

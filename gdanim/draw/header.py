@@ -1,157 +1,131 @@
-"""The title, the step, and the live numbers of each run."""
+"""The words above and below the panels: the title, the settings, the step, and the author's note."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Hashable
+from functools import cached_property
 
-import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.lines import Line2D
+from gdanim.draw.legend import verdict_words
+from gdanim.draw.moment import Moment
+from gdanim.draw.page.geometry import Box
+from gdanim.draw.page.layout import MARGIN
+from gdanim.draw.page.marks import Mark
+from gdanim.draw.page.text import CENTRE, LARGE, MEDIUM, RIGHT, SMALL, TITLE, Span
+from gdanim.draw.part import Page, Part
+from gdanim.draw.picture import Picture
+from gdanim.draw.runs import naming, shared_settings
+from gdanim.draw.style.numbers import brief, fixed
+from gdanim.numbers import round_down
 
-from gdanim.draw.actor import Actor
-from gdanim.draw.cast import Cast
-from gdanim.draw.layout import CARD, MARGIN, Box
-from gdanim.draw.marks import Style, together
-from gdanim.draw.numbers import digits_needed, four_digits, short, steady, typeset, weighted_sum
-from gdanim.draw.sheet import Moment, Sheet, Update
-
-TITLE_SIZE, ROW_SIZE, ROW = 23, 16.5, 27
-TITLE_ATTEMPTS = [(1, 1), (0.88, 1), (0.85, 2), (0.72, 2), (0.65, 3), (0.55, 4)]
-
-
-def header(sheet: Sheet) -> tuple[Update, float]:
-    """Draw the header, and give its update and its height."""
-    cast, right = sheet.cast, sheet.width - MARGIN
-    steps = cast.recording.steps
-    count = f"{steps} / {steps}"
-    counter = sheet.lettering(right, 35, ROW_SIZE, cast.theme.ink, right=True)
-    left = right - sheet.measure_mono(count, ROW_SIZE) - 9
-    left -= sheet.text(left, 35, cast.words.step, ROW_SIZE - 1, cast.theme.muted, ha="right")
-    lines, size = sheet.fit(cast.title, TITLE_SIZE, left - MARGIN - 20, bold=True, attempts=TITLE_ATTEMPTS)
-    for index, line in enumerate(lines):
-        sheet.text(MARGIN, 35 + 1.25 * size * index, line, size, cast.theme.ink, bold=True)
-    baseline = 35 + 1.25 * size * (len(lines) - 1)
-    updates: list[Update] = [lambda moment: [counter.showing(f"{moment.step} / {steps}")]]
-    if text := subtitle(cast):
-        baseline += ROW - 1
-        sheet.text(MARGIN, baseline, text, 15.5, cast.theme.muted, room=right - MARGIN)
-    if len(cast.actors) == 1:
-        update, baseline = _solo(sheet, cast.actors[0], baseline + ROW + 1)
-        updates.append(update)
-    return together(updates), baseline + (9 if len(cast.actors) == 1 else 13)
+FIRST_BASELINE, TITLE_LINE, SMALL_LINE, NOTE_LINE = 36, 28, 22, 25
+GAP = 22
+MOST_NOTE_LINES = 4
 
 
-def subtitle(cast: Cast) -> str:
-    problem, runs = cast.problem, cast.recording.runs
-    if problem.no_optimum:
-        return cast.words.separable if problem.no_optimum == "separable" else cast.words.duplicate
-    if problem.formula:
-        name = f"{cast.named(problem.name.capitalize())}: " if problem.name else ""
-        return f"{name}{'h(x)' if problem.model else cast.cost_title} = {cast.formula}"
-    critical = {run.setup.critical_lr for run in runs}
-    about_rates = "lr" in cast.recording.differing or runs[0].outcome.status == "diverged"
-    if about_rates and len(critical) == 1 and (rate := critical.pop()):
-        sentence = cast.words.critical_scaled if runs[0].problem.scaled else cast.words.critical
-        return sentence.format(cast.notation.rate, typeset(short(rate, 3)))
-    return ""
+class Header(Part):
+    """One line if it can be: the title at the left, and at the right as much as fits before the step."""
+
+    def __init__(self, page: Page) -> None:
+        super().__init__(page, page.box)
+        picture, self.right = self.picture, page.box.right - MARGIN
+        width, title = self.right - MARGIN, picture.title if picture.shows("title") else ""
+        ends = [Moment.at(picture, time) for time in (picture.recording.snapshots if picture.recording.sweep else [picture.recording.steps])]
+        counter = max(self.type.span_width(self._counter(moment), LARGE) for moment in ends)
+        self.title_size = TITLE if self.type.width(title, TITLE, True) + counter + GAP <= width else TITLE - 3
+        self.title = self.type.wrapped(title, width, 2, self.title_size, True)
+        used = self.type.width(self.title[-1], self.title_size, True) + GAP if self.title else 0
+        self.baseline = FIRST_BASELINE + TITLE_LINE * max(len(self.title) - 1, 0)
+        self.below = self.type.wrapped(self.say("semicolon").join(self._subtitles()), width, 2)
+        self.subtitle_top = self.baseline
+        if used + counter > width:  # the step goes on a line of its own, or beside a short subtitle
+            used = self.type.width(self.below[0]) + GAP if self.below else 0
+            self.baseline += SMALL_LINE + 2
+            if used + counter > width:
+                used, self.subtitle_top = 0, self.baseline
+        self.room = width - used - counter - GAP
+        bottom = max(self.baseline, self.subtitle_top + SMALL_LINE * len(self.below)) + 10
+        self.region = page.box._replace(bottom=bottom).snapped(page.zoom)
+
+    def _subtitles(self) -> list[str]:
+        reason = self.picture.problem.solution.no_optimum
+        why = self.say(f"no optimum {reason}", or_else="") if self.picture.shows("verdict") else ""
+        return [text for text in (self.look.subtitle, why) if text]
+
+    def fixed(self) -> list[Mark]:
+        ink, muted, size = self.theme.ink, self.theme.muted, self.title_size
+        marks = [self.type.set(line, MARGIN, FIRST_BASELINE + k * TITLE_LINE, ink, size, True) for k, line in enumerate(self.title)]
+        return marks + [self.type.set(line, MARGIN, self.subtitle_top + (k + 1) * SMALL_LINE, muted, SMALL) for k, line in enumerate(self.below)]  # type: ignore[return-value]
+
+    def _counter(self, moment: Moment) -> list[Span]:
+        recording, muted = self.picture.recording, self.theme.muted
+        if recording.sweep:
+            (styled,) = moment.states
+            return [Span(styled.name, styled.colour, True)]
+        step, word, last = int(moment.time), self.say("step"), recording.steps
+        if per_epoch := recording.steps_per_epoch:
+            now, word, last = fixed(step * 10 // per_epoch / 10, 1), self.say("epoch"), -(-last // per_epoch)
+        else:
+            now = f"{max(state.step for state in moment.states.values()) if self._skips else step:,}"
+        # The step keeps the room of its last value, so that nothing before it moves.
+        spare = self.type.width(f"{last:,}" + (".0" if per_epoch else ""), LARGE, True) - self.type.width(now, LARGE, True)
+        return [Span(word, muted), Span(now, self.theme.ink, True, 5 + spare), Span(f" / {last:,}" if last else "", muted)]
+
+    @cached_property
+    def _skips(self) -> bool:
+        return all(len(styled.run.steps) <= styled.run.last for styled in self.picture.runs)
+
+    @cached_property
+    def _settings(self) -> str:
+        """As many as fit."""
+        settings, comma = shared_settings(self.picture.recording, self.say), self.say("comma")
+        lists = [comma.join(settings[:count]) for count in range(len(settings), 0, -1)]
+        if critical := _critical(self.picture):
+            lists = [*(f"{each}{self.say('semicolon')}{critical}" for each in lists), *lists] if settings and not self.picture.comparison else [critical]
+        return self.type.first_fitting(lists, self.room, MEDIUM)
+
+    def passing(self, moment: Moment) -> list[Mark]:
+        counter = self.type.set_spans(self._counter(moment), self.right, self.baseline, LARGE, RIGHT)
+        spans = [Span(self._settings, self.theme.muted)]
+        if not self.picture.comparison and (moment.final or self.picture.recording.sweep):
+            (styled,) = moment.states
+            if words := self.type.first_fitting(verdict_words(self.picture, styled), self.room, MEDIUM, True):
+                verdict = Span(words, styled.colour, True, GAP)
+                fits = self.type.span_width([*spans, verdict], MEDIUM) <= self.room and not self.picture.recording.sweep
+                spans = [verdict._replace(gap=0), spans[0]._replace(gap=GAP)] if fits else [verdict]
+        return [*counter, *self.type.set_spans(spans, counter[0].x - GAP, self.baseline, MEDIUM, RIGHT)]
+
+    def signature(self, moment: Moment) -> Hashable:
+        return int(moment.time)
 
 
-def hypothesis(cast: Cast, actor: Actor, most: int) -> Callable[[int], str]:
-    """The model or the point at each step, as text of one length, with at most that many parameters."""
-    params, model = actor.run.params[:, :most], cast.problem.model
-    more = len(cast.parameters) > most
-    if model and model.terms:
-        digits = digits_needed(cast.problem)
-        formats = [steady(column, signed=j == 0, digits=digits[j]) for j, column in enumerate(params.T)]
-        form = ("h(x) = σ({}{})" if model.data.y.classes else "h(x) = {}{}").format
-        return lambda step: form(weighted_sum(params[step].tolist(), model.terms[:most], formats), " + …" * more)
-    named = [(name, steady(column)) for name, column in zip(cast.parameters, params.T, strict=False)]
-    return lambda step: (
-        "  ".join(f"{name} = {text(value)}" for (name, text), value in zip(named, params[step], strict=True))
-        + " …" * more
-    )
+def _critical(picture: Picture) -> str:
+    """The rate above which descent diverges, where the picture is about that and it holds for all its runs."""
+    rates = {styled.run.setup.critical_lr for styled in picture.runs}
+    about_rates = naming(picture.recording) == ["lr"] and (picture.comparison or picture.runs[0].diverges)
+    if len(rates) > 1 or not (rate := rates.pop()) or not about_rates or picture.recording.sweep or not picture.shows("verdict"):
+        return ""
+    return picture.say("diverges above", rate=f"{picture.notation.rate} = {brief(round_down(rate, 3))}")
 
 
-def _cost_line(cast: Cast, actor: Actor) -> tuple[Callable[[int], str], str]:
-    """The cost at each step as text, and the longest that it gets."""
-    run, symbol = actor.run, cast.cost_symbol
+class Note(Part):
+    """The author's words under the picture."""
 
-    def text(step: int) -> str:
-        return cast.words.stopped if step > run.last else f"{symbol} = {four_digits(run.costs[step])}"
+    def __init__(self, page: Page) -> None:
+        super().__init__(page, page.box)
+        width = page.box.width - 2 * MARGIN
+        self.lines = {text: self.type.wrapped(text, width, MOST_NOTE_LINES, LARGE) for text in self.look.note.values()}
+        height = NOTE_LINE * max(map(len, self.lines.values()), default=0)
+        self.region = page.box._replace(top=page.box.bottom - height - 8).snapped(page.zoom)
 
-    sizes = np.abs(run.costs)
-    extremes = (
-        0,
-        int(sizes.argmax()),
-        int(sizes.argmin()),
-        int(run.costs.argmin()),
-        int(np.abs(sizes - 3e-4).argmin()),
-    )
-    longest = max(map(text, (*extremes, cast.recording.steps)), key=len)
-    # At least as wide as a usual cost, so that what follows lines up from card to card.
-    return text, longest.ljust(13) + " "
+    def passing(self, moment: Moment) -> list[Mark]:
+        lines, x, top = self.lines.get(note_at(self.picture, moment.time), []), self.region.centre[0], self.region.top
+        return [self.type.set(line, x, top + 20 + k * NOTE_LINE, self.theme.ink, LARGE, align=CENTRE) for k, line in enumerate(lines)]
+
+    def signature(self, moment: Moment) -> Hashable:
+        return note_at(self.picture, moment.time)
 
 
-def _solo(sheet: Sheet, actor: Actor, baseline: float) -> tuple[Update, float]:
-    """One run: its model at the left, then its cost, its settings and its verdict, on one row or two."""
-    cast, width = sheet.cast, sheet.width - 2 * MARGIN
-    most = len(cast.parameters)
-    while most > 1 and sheet.measure_mono(hypothesis(cast, actor, most)(0), 12.5) > width:
-        most = min(most - 1, 16)
-    model = hypothesis(cast, actor, most)
-    cost, longest = _cost_line(cast, actor)
-    settings = f"{cast.full_name(actor)} · {cast.words.outcomes[actor.run.outcome]}"
-    size = sheet.mono_size(model(0) + " ", ROW_SIZE, width)
-    model_text = sheet.lettering(MARGIN, baseline, size, actor.colour, bold=True)
-    left, cost_width = MARGIN + sheet.measure_mono(model(0), size) + 30, sheet.measure_mono(longest, ROW_SIZE)
-    if left + cost_width + 0.88 * sheet.measure(settings, 15.5) + 16 > MARGIN + width:
-        left, baseline = MARGIN, baseline + ROW - 3
-    cost_text = sheet.lettering(left, baseline, ROW_SIZE, cast.theme.ink)
-    room = MARGIN + width - left - cost_width - 12
-    sheet.text(MARGIN + width, baseline, settings, 15.5, cast.theme.muted, room=room, ha="right")
-
-    def update(moment: Moment) -> Iterator[Artist]:
-        yield model_text.showing(model(actor.at(moment.step)))
-        yield cost_text.showing(cost(moment.step))
-
-    return update, baseline
+def note_at(picture: Picture, time: float) -> str:
+    return next((text for step, text in reversed(picture.look.note.items()) if step <= time), "")
 
 
-def card(sheet: Sheet, actor: Actor, box: Box, in_column: bool) -> Update:
-    """A run among others: its marker, name and verdict, and below them its cost and settings.
-
-    Over a column the second item of each line stands at the right edge; in a legend it follows the first.
-    """
-    cast, upper, lower = sheet.cast, box.top + 17, box.bottom - 8
-
-    def second(left: float, y: float, text: str, size: float, colour: str) -> None:
-        x, align = (box.right, "right") if in_column else (left, "left")
-        sheet.text(x, y, text, size, colour, room=box.right - left, ha=align)
-
-    style: Style = {"color": actor.colour, "marker": actor.marker, "markersize": 9.5, "markeredgewidth": 0}
-    sheet.figure.add_artist(Line2D([box.left + 6], [upper - 5.5], transform=sheet.points, **style))
-    verdict, left = cast.words.outcomes[actor.run.outcome], box.left + 19
-    if box.height > CARD:
-        sheet.text(left, upper, actor.name, 16.5, actor.colour, bold=True, room=box.right - left)
-        sheet.text(box.left, upper + 18, verdict, 14.5, actor.colour, room=box.width)
-    else:
-        room = box.right - left - 12 - 0.72 * sheet.measure(verdict, 15)
-        left += sheet.text(left, upper, actor.name, 16.5, actor.colour, bold=True, room=room)
-        second(left + 12, upper, verdict, 15, actor.colour)
-
-    cost, longest = _cost_line(cast, actor)
-    point = hypothesis(cast, actor, 1) if len(cast.parameters) == 1 else None
-    longest = f"{point(0)}  {longest}" if point else longest
-    size = sheet.mono_size(longest, 15, box.width - min(0.72 * sheet.measure(actor.details, 14), box.width / 2))
-    numbers = sheet.lettering(box.left, lower, size, cast.theme.ink)
-    if actor.details:
-        second(
-            box.left + sheet.measure_mono(longest, size) + 12 * (not in_column),
-            lower,
-            actor.details,
-            14,
-            cast.theme.muted,
-        )
-
-    def update(moment: Moment) -> Iterator[Artist]:
-        yield numbers.showing((f"{point(actor.at(moment.step))}  " if point else "") + cost(moment.step))
-
-    return update
+def body_between(header: Header, note: Note) -> Box:
+    return Box(MARGIN, header.region.bottom, header.page.box.right - MARGIN, note.region.top)

@@ -1,27 +1,80 @@
 """The options that change the picture and none of the numbers."""
 
 import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from datetime import date, datetime
+from difflib import get_close_matches
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
-from gdanim.draw.panels import PANELS
-from gdanim.draw.theme import THEMES
-from gdanim.draw.words import LANGUAGES, NOTATIONS
-from gdanim.options.fields import ALONE, Options, Written, commas, one_of
+from gdanim.draw.panels import CHOICES
+from gdanim.draw.style.languages import LANGUAGES
+from gdanim.draw.style.notation import NOTATIONS
+from gdanim.draw.style.theme import THEMES
+from gdanim.options.fields import ALONE, REPEATED, Options, Written, commas, one_of, several
 
 MIN_SIDE, MAX_SIDE = 100, 4096
+SIZES = {"slide": (1920, 1080), "square": (1080, 1080), "phone": (720, 900), "card": (1200, 630)}
+HIDDEN = ("title", "numbers", "verdict", "optimum", "future", "ghosts", "gradient", "labels")
+ADDED = ("field", "components", "velocity")
+LONGEST_TEXT = 500
 
 
 def _size(value: Any) -> tuple[int, int]:
     text = "x".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    if text.strip().lower() in SIZES:
+        return SIZES[text.strip().lower()]
     if not (match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×,]\s*(\d{1,9})\s*", text)):
-        raise ValueError(f"must be WIDTHxHEIGHT in pixels, such as 960x540, not {value!r}.")
+        raise ValueError(f"must be WIDTHxHEIGHT in pixels, such as 960x540, or {', '.join(SIZES)}, not {value!r}.")
     size = int(match[1]), int(match[2])
     if not MIN_SIDE <= min(size) <= max(size) <= MAX_SIDE:
         raise ValueError(f"each side runs from {MIN_SIDE} pixels to the limit of {MAX_SIDE}, not {text}.")
     return size
+
+
+def _written_size(size: tuple[int, int]) -> str:
+    return next((name for name, named in SIZES.items() if named == size), "{}x{}".format(*size))
+
+
+def _colour(value: Any) -> str:
+    """As it was typed, or as #rrggbb if it was given as numbers."""
+    if isinstance(value, str) and re.fullmatch(r"#[0-9a-fA-F]{6}", value):
+        return value
+    from matplotlib.colors import CSS4_COLORS, is_color_like, to_hex, to_rgba
+
+    colour = commas(value) if isinstance(value, str) and "," in value else value
+    with suppress(TypeError, ValueError):
+        colour = colour if isinstance(colour, str) else tuple(map(float, colour))
+    if not is_color_like(colour):
+        near = get_close_matches(str(value).lower(), CSS4_COLORS, 1)
+        raise ValueError(f"{value!r:.40} is not a colour. " + (f"Did you mean {near[0]}?" if near else "Try #3ea8ff."))
+    if to_rgba(colour)[3] < 1:
+        raise ValueError(f"{value!r} is transparent, and a clip has only solid colours.")
+    return colour if isinstance(colour, str) else to_hex(colour)
+
+
+def _colours(value: Any) -> Any:
+    """Three or four numbers are one colour."""
+    values = commas(value)
+    return (values,) if all(isinstance(each, int | float) for each in values) else values
+
+
+def _notes(value: Any) -> dict[int, str]:
+    """From a table of steps, or from texts such as "3:It overshoots"."""
+    if isinstance(value, Mapping):
+        pairs = [(str(step), text) for step, text in value.items()]
+    else:
+        pairs = [(*re.split("[:：]", str(each), maxsplit=1), None)[:2] for each in several(value)]
+    notes: dict[int, str] = {}
+    for step, text in pairs:
+        if not re.fullmatch(r"\s*\d{1,9}\s*", step) or not isinstance(text, str):
+            raise ValueError(f'give a step and its words, as in "3:It overshoots", not {step!r:.40}.')
+        if int(step) in notes or len(text) > LONGEST_TEXT:
+            raise ValueError(f"step {int(step)} can have one note, of at most {LONGEST_TEXT} characters.")
+        notes[int(step)] = text.strip()
+    return dict(sorted(notes.items()))
 
 
 def _days_if_date(value: Any) -> Any:
@@ -37,28 +90,51 @@ def _rising(limits: tuple[float, ...]) -> tuple[float, ...]:
     return limits
 
 
-def _no_repeats(panels: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(panels))
+def _window(sides: tuple[float, ...]) -> tuple[float, ...]:
+    try:
+        return _rising(sides[:2]) + _rising(sides[2:])
+    except ValueError:
+        raise ValueError("must be LEFT,RIGHT,BOTTOM,TOP, each pair the lower first, such as -1,7,-4,4.") from None
+
+
+def _view(angles: tuple[float, ...]) -> tuple[float, ...]:
+    if len(angles) != 2 or not 0 <= angles[1] <= 90:
+        raise ValueError("must be AZIMUTH,ELEVATION in degrees, with the elevation from 0 to 90, such as -60,40.")
+    return angles
+
+
+def _any_of(choices: Collection[str]) -> PlainValidator:
+    def choose(value: Any) -> tuple[str, ...]:
+        return () if value in ([], ()) else tuple(dict.fromkeys(map(one_of(choices), commas(value))))
+
+    return PlainValidator(choose)
 
 
 Point = Annotated[tuple[Annotated[float, BeforeValidator(_days_if_date)], ...], BeforeValidator(commas)]
+Numbers = Annotated[tuple[float, ...], BeforeValidator(commas)]
+Colour = Annotated[str, PlainValidator(_colour)]
 Limits = Annotated[Point, AfterValidator(_rising)]
-Text = Annotated[str, Field(max_length=500, coerce_numbers_to_str=True)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT, coerce_numbers_to_str=True)]
 
 
 class Look(Options):
-    panels: Annotated[
-        tuple[Annotated[str, PlainValidator(one_of(PANELS))], ...], BeforeValidator(commas), AfterValidator(_no_repeats)
-    ] = Field((), description=f"Any of {', '.join(PANELS)}. Default: what suits the problem.")
+    panels: Annotated[tuple[str, ...], _any_of(CHOICES)] = Field(
+        (), description=f"Any of {', '.join(CHOICES)}. Default: what suits the problem."
+    )
     compare: Annotated[str, PlainValidator(one_of(("columns", "overlay")))] | None = Field(
-        None, description="columns or overlay. Default: columns for a few rates or scalings, else overlay."
+        None, description="columns or overlay. Default: columns for a few rates, scalings or models, else overlay."
     )
     residuals: bool | None = Field(None, description="Draw the residuals in fit. Default: on for few points.")
     predict: Annotated[Point | None, ALONE] = Field(
         None, description="An x, or a value for each feature, at which fit and the summary give the model's answer."
     )
-    size: Annotated[tuple[int, int], PlainValidator(_size), Written(lambda size: "{}x{}".format(*size))] = Field(
-        (960, 540), description="WIDTHxHEIGHT in pixels. Default: 960x540."
+    size: Annotated[tuple[int, int], PlainValidator(_size), Written(_written_size)] = Field(
+        (960, 540), description=f"WIDTHxHEIGHT in pixels, or {', '.join(SIZES)}. Default: 960x540."
+    )
+    text_scale: float = Field(1, ge=0.25, le=4, description="Multiplies the size of all type.")
+    smooth: bool | None = Field(
+        None,
+        description="Glide between steps, and let the view follow. Default: on, unless every, fps or max_frames is set.",
     )
     hold: float = Field(1.5, ge=0, le=600, description="Extra seconds on the last frame.")
     loop: bool = Field(True, description="Repeat for ever, or play once. Default: loop.")
@@ -66,18 +142,48 @@ class Look(Options):
         None, ge=0.02, le=1000, description="Frames a second, evenly timed. Default: timed for a reader."
     )
     title: Text | None = Field(None, description="Shown as typed. Default: from the problem.")
+    subtitle: Text | None = Field(None, description="A line under the title, as for a source.")
+    note: Annotated[dict[int, str], PlainValidator(_notes), REPEATED] = Field(
+        {},
+        description='Words under the picture from a step on, as "3:It overshoots". The clip waits while they are read. '
+        "Default: none.",
+    )
+    alt: Annotated[str, Field(max_length=2000)] | None = Field(
+        None, description="Your own alt text. Default: what the panels show, with the numbers."
+    )
     xlabel: Text | None = Field(None, description="Shown as typed. Default: the name of the x column.")
     ylabel: Text | None = Field(None, description="Shown as typed. Default: the name of the y column.")
     xlim: Limits | None = Field(
         None, description="LOW,HIGH of the data in fit, or of a function's window. Default: from the data."
     )
     ylim: Limits | None = Field(None, description="LOW,HIGH, like xlim.")
+    window: Annotated[Numbers, AfterValidator(_window)] | None = Field(
+        None, description="LEFT,RIGHT,BOTTOM,TOP of contour and surface. Default: from the path."
+    )
+    view: Annotated[Numbers, AfterValidator(_view)] | None = Field(
+        None, description="AZIMUTH,ELEVATION of surface, in degrees. Default: one that shows the path."
+    )
+    hide: Annotated[tuple[str, ...], _any_of(HIDDEN)] = Field((), description=f"Any of {', '.join(HIDDEN)}.")
+    add: Annotated[tuple[str, ...], _any_of(ADDED)] = Field(
+        (),
+        description="Arrows on the contours: field (the gradient everywhere), components (the gradient split by "
+        "axis) or velocity (momentum's share of the step).",
+    )
     cost_axis: Annotated[str, PlainValidator(one_of(("log", "linear")))] | None = Field(
         None, description="log or linear. Default: whichever reads better."
     )
     theme: Annotated[str, PlainValidator(one_of(THEMES))] = Field("light", description="light or dark.")
+    color: Annotated[tuple[Colour, ...], BeforeValidator(_colours), ALONE] = Field(
+        (), description="Any matplotlib colour, for all runs or one for each. Default: the theme's."
+    )
+    background: Colour | None = Field(
+        None, description="Any matplotlib colour. Inks and bands follow it. Default: the theme's."
+    )
+    font: Text | None = Field(
+        None, description="An installed family, or a .ttf, .otf or .ttc file. Default: Source Sans Pro."
+    )
     lang: Annotated[str, PlainValidator(one_of(LANGUAGES))] = Field(
-        "en", description="The language of the picture and its alt text: en or ja."
+        "en", description=f"The language of the picture and its alt text: {' or '.join(LANGUAGES)}."
     )
     notation: Annotated[str, PlainValidator(one_of(NOTATIONS))] = Field(
         "theta", description="theta writes θ, α and J; w writes w, η and C."

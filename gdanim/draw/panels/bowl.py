@@ -1,65 +1,182 @@
 """The cost along one direction, with the tangent and an arrow for each step."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 
-from gdanim.draw import marks
-from gdanim.draw.actor import Actor
-from gdanim.draw.framing import extended, padded
-from gdanim.draw.numbers import steady
-from gdanim.draw.sheet import Caption, Cell, Moment, Scale, Sheet, Update
-from gdanim.draw.terrain import Terrain
-from gdanim.draw.theme import mix
-from gdanim.fit.objectives import Array
-from gdanim.fit.problem import Problem, Range
+from gdanim.draw.landscape.terrain import Terrain
+from gdanim.draw.moment import Moment
+from gdanim.draw.page.axes import Axis, View, extended, padded
+from gdanim.draw.page.geometry import unit
+from gdanim.draw.page.layout import Cell
+from gdanim.draw.page.marks import Area, Dots, Line, Mark, arrowhead
+from gdanim.draw.page.text import SMALL
+from gdanim.draw.panels import trails
+from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.part import Page
+from gdanim.draw.runs import StyledRun
+from gdanim.draw.style.numbers import significant
+from gdanim.draw.style.theme import mix
+from gdanim.fit.arrays import Array, Range
+from gdanim.fit.recording import State
 
-MOST_ARROWS = 40
-TANGENT = 42  # points to each side
+MOST_ARROWS, LEAST_ARROW, TANGENT = 24, 17, 36  # the last two in points
 
 
-def panel(sheet: Sheet, cell: Cell) -> Update:
-    cast, terrain = sheet.cast, Terrain.of(sheet.cast, cell)
-    problem, theme, words = terrain.problem, cast.theme, cast.words
-    origin, direction, exact = _section(terrain)
+class Bowl(Panel):
+    def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
+        super().__init__(page, cell, runs)
+        self.terrain = terrain = Terrain.of(self.picture, runs)
+        self.origin, self.direction, self.exact = _section(terrain)
+        self.one_variable = len(self.direction) == 1
+        self.own_axes = self.one_variable and terrain.problem.task is None
+        self.y_title = (self.own_axes and self.look.ylabel) or self.picture.cost_title
+        if self.one_variable:
+            self.x_title = (self.own_axes and self.look.xlabel) or self.picture.parameters(terrain.problem)[0]
+            self.y_title = (self.own_axes and self.look.ylabel) or (self.picture.function_titles or [self.y_title])[0]
+        else:
+            self.x_title = self.say("along the path" if self.exact else "across the valley")
 
-    def along(points: Array) -> Array:
-        return np.asarray((points - origin) @ direction)
+    def remarks(self) -> list[str]:
+        return self.terrain.remarks
 
-    def height(t: Array) -> Array:
-        return problem.costs(origin + t[:, None] * direction, sketch=True)
+    def _along(self, points: Array) -> Array:
+        return np.asarray((points - self.origin) @ self.direction)
 
-    framed = along(terrain.points)
-    costs = np.concatenate([actor.run.costs[: actor.framed] for actor in terrain.company])
-    x_limits = _width(terrain, framed, along(terrain.minima))
-    t = np.linspace(*x_limits, 400)
-    curve = height(t)
-    in_view = costs[(x_limits[0] <= framed) & (framed <= x_limits[1])]
-    y_limits = _depth(terrain, curve, in_view if len(in_view) else curve)
-    if len(direction) == 1:
-        title = cast.parameters[0] if problem.model else cast.look.xlabel or cast.parameters[0]
-    else:
-        title = words.from_minimum if exact and len(terrain.minima) else words.along_section
-    y_title = cast.cost_title if problem.model else cast.look.ylabel or cast.cost_title
-    ax = sheet.axes(cell, Scale(x_limits, title), Scale(y_limits, y_title))
-    curve = np.clip(curve, *(y_limits + np.ptp(y_limits) * np.array([-1e3, 1e3])))
-    ax.fill_between(t, y_limits[0], curve, color=mix(*theme.bands, 0.22), linewidth=0)
-    ax.plot(t, curve, color=theme.dots, linewidth=2.4)
+    def _height(self, along: Array) -> Array:
+        return self.terrain.problem.sketch.costs(self.origin + along[:, None] * self.direction)
 
-    paths = [np.column_stack([along(actor.path_in(problem)), actor.run.costs]) for actor in cell.actors]
-    caption, updates = Caption(sheet, cell), []
-    for actor, path in zip(cell.actors, paths, strict=True):
-        slope = partial(_slope, problem, actor.path_in(problem), direction)
-        updates += [_arrows(ax, actor, path), marks.dots(ax, actor, path, marks.spaced(ax, path, gap=8)[0], 6.5)]
-        updates.append(_tangent(sheet, ax, caption, actor, path, slope))
-    bottom = np.array([t[np.nanargmin(curve)] if np.isfinite(curve).any() else t[0], y_limits[0]])
-    heads = marks.heads(sheet, ax, caption, [_at_the_rim(path, t, curve, y_limits) for path in paths], hub=bottom)
-    if cell.y_axis:
-        caption.notes([*terrain.notes, "" if exact else words.steepest_section])
-    return marks.together([*updates, marks.starts(ax, theme, cell.actors, paths), heads])
+    @cached_property
+    def _curve(self) -> tuple[Array, Array]:
+        along = np.linspace(*self._width(), 300)
+        return along, self._height(along)
+
+    def _width(self) -> Range:
+        function, framed, minima = self.terrain.problem.function, self._along(self.terrain.points), self._along(self.terrain.minima)
+        if self.own_axes and self.look.xlim:
+            return self.look.xlim[0], self.look.xlim[1]
+        if function and len(function.window) == 1:
+            return extended(function.window[0], framed)
+        # Both walls of the bowl, though a run may only ever see one.
+        return padded(np.concatenate([framed, 2 * minima[0] - framed if len(minima) == 1 else minima]), 0.08)
+
+    def plan_views(self) -> list[View]:
+        along, curve = self._curve
+        heights = np.concatenate([self.terrain.heights(styled)[: styled.framed] for styled in self.terrain.company])
+        (low, high), reached = padded(curve, 0), padded(heights, 0)
+        depth = max(reached[1] - (low if len(self.terrain.minima) else reached[0]), 1e-3 * (high - low))
+        bottom, top = padded([max(low, reached[0] - depth), min(high, reached[1] + 0.3 * depth), *reached], 0.07)
+        bottom -= 0.08 * (top - bottom) * (len(self.terrain.minima) > 1)  # for their names
+        chosen = self.own_axes and self.look.ylim
+        across = Axis((along[0], along[-1]), names=None if self.one_variable else ())
+        return [View(self.box, across, Axis((chosen[0], chosen[1]) if chosen else (bottom, top)))]
+
+    @cached_property
+    def _points(self) -> dict[StyledRun, Array]:
+        terrain, view = self.terrain, self.views[0]
+        return {s: view.place(self._along(terrain.path(s)), terrain.heights(s))[: s.gone + 1] for s in self.runs}
+
+    def backdrop(self, scenery: Scenery) -> list[Mark]:
+        box, theme = self.box, self.theme
+        curve = scenery.view.place(*self._curve)
+        filled = np.where(np.isfinite(curve[:, 1:]), curve, np.column_stack([curve[:, 0], np.full(len(curve), box.bottom)]))
+        ground = np.vstack([box.grown(1).clamp(filled), [(box.right, box.bottom), (box.left, box.bottom)]])
+        marks = [Area(ground, mix(*theme.bands, 0.24), clip=box), Line(curve, theme.dots, 2, clip=box, gid="curve")]
+        scenery.space.add_line(curve)
+        for styled in self.runs:
+            scenery.kept[styled] = steps = self._steps(styled)
+            if not self.picture.recording.sweep:
+                scenery.space.add_line(self._points[styled][:MOST_ARROWS])
+                marks += steps
+        return marks + self.tick_labels(scenery.view) + self._minima(scenery) + self.remarks_inside(scenery.space)
+
+    def _minima(self, scenery: Scenery) -> list[Mark]:
+        """Where there are several, which is the lowest."""
+        minima = self.terrain.minima
+        if not (self.one_variable and len(minima) > 1 and self.picture.shows("optimum") and self.picture.shows("labels")):
+            return []
+        heights = self._height(minima[:, 0])
+        higher = heights > heights.min() + 1e-6 * np.ptp(scenery.view.y.limits)
+        marks: list[Mark] = []
+        for point, local in zip(scenery.view.place(minima[:, 0], heights), higher, strict=True):
+            text = self.say("local minimum" if local else "global minimum")
+            marks += scenery.space.label(text, [point], self.theme.ink, gaps=(11,), sides=((0, 1), (0, -1)))
+        return marks
+
+    def _steps(self, styled: StyledRun) -> list[Mark]:
+        """A dot for each step that can be told from the last, and an arrow for each of the first long ones."""
+        points, marks, arrows, last = self._points[styled][:2000], [], 0, self._points[styled][0]
+        for row in np.flatnonzero(self.box.holds(points[:-1])):
+            tail, tip, own = points[row], points[row + 1], []
+            if np.hypot(*(tip - tail)) > LEAST_ARROW and arrows < MOST_ARROWS:
+                shaft, arrows = _hop(tail, tip, np.linspace(0, 1 - 4 / np.hypot(*(tip - tail)), 16)), arrows + 1
+                own += [Line(shaft[:-1], styled.colour, 1.6, clip=self.box)]
+                own += [arrowhead(shaft[-1], unit(shaft[-1] - shaft[-2]), 9, styled.colour, self.box)]
+            if np.hypot(*(tip - last)) > trails.LEAST_DOT_GAP and len(marks) < 200:
+                own, last = [*own, Dots(tip[None], 6, styled.colour, clip=self.box)], tip
+            for mark in own:
+                mark.since = styled.times[row + 1]
+            marks += own
+        return marks
+
+    def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
+        box, theme, shown, marks = self.box, self.theme, moment.of(self.runs), []
+        heads = self.trace(scenery.view, moment)
+        for (styled, state), point in zip(shown, heads, strict=True):
+            points = self._points[styled]
+            marks += scenery.kept[styled] if self.picture.recording.sweep else []
+            if (share := self._share(styled, state)) and np.hypot(*(points[state.index + 1] - points[state.index])) > LEAST_ARROW:
+                hop = _hop(points[state.index], points[state.index + 1], np.linspace(0, share, 12))
+                marks.append(Line(hop, styled.colour, 1.6, clip=box))
+            if self.alone and self.picture.shows("gradient") and state.index < styled.gone and self.exact:
+                reach = TANGENT * unit(np.array([1, self._slope(styled, state)]) * scenery.view.per_unit)
+                marks.append(Line(points[state.index] + [-reach, reach], theme.ink, 1.5, clip=box, gid="tangent"))
+            marks += trails.start(points[0], styled.colour, box, theme)
+        for (styled, _), point in zip(shown, heads, strict=True):
+            marks += trails.head(styled, point, box, theme, origin=np.array([box.centre[0], box.bottom]))
+        return marks + (self.caption(self._numbers(*shown[0]), shown[0][0].colour, SMALL) if self.caption_width else [])
+
+    def _slope(self, styled: StyledRun, state: State) -> float:
+        return float(self.terrain.problem.sketch.gradient(styled.moved(state.w, self.terrain.problem)) @ self.direction)
+
+    def _numbers(self, styled: StyledRun, state: State) -> str:
+        cost = f"{self.picture.cost_symbol} = {significant(state.cost)}"
+        slope = f"{self.say('slope')} {significant(self._slope(styled, state))}"
+        if not self.one_variable:
+            return cost
+        return self.type.first_fitting([f"{cost}   {slope}", slope, cost], self.caption_width, SMALL, True)
+
+    @cached_property
+    def caption_width(self) -> float:  # type: ignore[override]
+        if not (self.alone and self.picture.shows("numbers")):
+            return 0
+        return min(self.caption_room, 200 if self.one_variable and not self.picture.comparison else 130)
+
+    def _share(self, styled: StyledRun, state: State) -> float:
+        """Of the step that it is in."""
+        if state.time == state.step or state.index + 1 >= len(self._points[styled]):
+            return 0
+        return float((state.time - state.step) / (styled.run.steps[state.index + 1] - state.step))
+
+    def trace(self, view: View, moment: Moment) -> Array:
+        heads = []
+        for styled, state in moment.of(self.runs):
+            points, share = self._points[styled], self._share(styled, state)
+            here = points[min(state.index, len(points) - 1)]
+            heads.append(_hop(here, points[state.index + 1], np.array([share]))[0] if share else here)
+        return np.array(heads)
+
+    def readout(self, moment: Moment) -> str:
+        return self._numbers(*moment.of(self.runs)[0])
+
+
+def _hop(tail: Array, tip: Array, shares: Array) -> Array:
+    """Straight across the bowl; bowed upward along one wall, where a straight arrow would hide in the curve."""
+    move, shares = tip - tail, shares[:, None]
+    down_a_wall = move[1] > 0.4 * abs(move[0]) and np.hypot(*move) > LEAST_ARROW
+    bow = 0.6 * np.sign(move[0]) * np.array([move[1], -move[0]]) * down_a_wall
+    return np.asarray(tail + shares * move + shares * (1 - shares) * bow)
 
 
 def _section(terrain: Terrain) -> tuple[Array, Array, bool]:
@@ -69,88 +186,16 @@ def _section(terrain: Terrain) -> tuple[Array, Array, bool]:
     """
     if len(terrain.anchor) == 1:
         return np.zeros(1), np.ones(1), True
-    paths = [actor.path_in(terrain.problem)[: max(actor.framed, 3)] for actor in terrain.company]
-    offsets = np.vstack(paths) - terrain.anchor
+    offsets = np.vstack([terrain.path(styled)[: max(styled.framed, 3)] for styled in terrain.company]) - terrain.anchor
     if length := np.linalg.norm(offsets[0]):
         direction = -offsets[0] / length
         astray = np.linalg.norm(offsets - np.outer(offsets @ direction, direction), axis=1)
         if (astray <= 1e-6 * (length + np.abs(offsets @ direction))).all():
             return terrain.anchor, direction, True
+    if len(terrain.anchor) > 200:  # too many for a Hessian: the way that the first run came
+        return terrain.anchor, -offsets[0] / (length or 1), False
     direction = np.linalg.eigh(terrain.problem.hessian(terrain.anchor))[1][:, -1]
     return terrain.anchor, -direction if offsets[0] @ direction > 0 else direction, False
 
 
-def _width(terrain: Terrain, framed: Array, minima: Array) -> Range:
-    problem, look = terrain.problem, terrain.cast.look
-    if len(problem.parameters) == 1 and problem.model is None and look.xlim:
-        return look.xlim[0], look.xlim[1]
-    if len(problem.window) == 1:
-        return extended(problem.window[0], framed)
-    # Both walls of the bowl, though a run may only ever see one.
-    mirrored = 2 * minima[0] - framed if len(np.unique(minima.round(6))) == 1 else minima
-    return padded(np.concatenate([framed, mirrored]), 0.08)
-
-
-def _depth(terrain: Terrain, curve: Array, framed: Array) -> Range:
-    problem, look = terrain.problem, terrain.cast.look
-    if len(problem.parameters) == 1 and problem.model is None and look.ylim:
-        return look.ylim[0], look.ylim[1]
-    low, high = padded(curve, 0)
-    reached = padded(framed, 0)
-    span = max(reached[1] - low if len(terrain.minima) else reached[1] - reached[0], 1e-3 * (high - low))
-    return padded([max(low, reached[0] - span), min(high, reached[1] + 0.3 * span), *reached], 0.06)
-
-
-def _slope(problem: Problem, path: Array, direction: Array, step: int) -> float:
-    return float(problem.sketch.gradient(path[step]) @ direction)
-
-
-def _at_the_rim(path: Array, t: Array, curve: Array, limits: Range) -> Array:
-    """Steps above the view, brought down to just over the top of the wall that they are on."""
-    walls, above = padded(t[curve <= limits[1]], 0), path[:, 1] > limits[1]
-    rim = np.column_stack([np.clip(path[:, 0], *walls), np.full(len(path), limits[1] + 1e-3 * np.ptp(limits))])
-    return np.where(above[:, None], rim, path)
-
-
-def _arrows(ax: Axes, actor: Actor, path: Array) -> Update:
-    """Straight across the bowl; bowed upward along one wall, where a straight one would hide in the curve."""
-    spots = marks.in_points(ax, path)
-    lengths = np.hypot(*np.diff(spots, axis=0).T)
-    strokes, steps = [np.empty((0, 2))], []
-    for step in np.flatnonzero((lengths > 16) & marks.inside(ax, path[:-1]))[:MOST_ARROWS]:
-        a, b, length = spots[step], spots[step + 1], lengths[step]
-        normal = np.array([a[1] - b[1], b[0] - a[0]]) * np.sign(b[0] - a[0])
-        bow = 0.3 if b[1] < a[1] and abs(b[1] - a[1]) > 0.4 * abs(b[0] - a[0]) else 0
-        s = np.linspace(0, 1 - 5 / length, 16)[:, None]
-        shaft = a + s * (b - a) + 2 * s * (1 - s) * bow * normal
-        heading = (shaft[-1] - shaft[-2]) / np.hypot(*(shaft[-1] - shaft[-2]))
-        barb = np.array([-heading[1], heading[0]])
-        head = shaft[-1] - 7 * heading + np.outer([2.4, -2.4, 0.8, -0.8], barb)
-        tip = shaft[-1]
-        strokes.append(np.vstack([shaft, head[0], head[1], tip, head[2], head[3], tip, [np.nan, np.nan]]))
-        steps += [step + 1] * len(strokes[-1])
-    points = np.vstack(strokes) / marks.points_per_unit(ax) + ax.viewLim.p0
-    stroke = marks.line(ax, kind=marks.Lasting, color=actor.colour, linewidth=1.8)
-    return marks.growing(stroke, points, np.array(steps, np.intp), joined=False)
-
-
-def _tangent(
-    sheet: Sheet, ax: Axes, caption: Caption, actor: Actor, path: Array, slope: Callable[[int], float]
-) -> Update:
-    """The tangent and, for a run with the panel to itself, its slope in the caption."""
-    alone, word = len(caption.cell.actors) == 1, sheet.cast.words.slope
-    stroke = marks.line(ax, color=sheet.cast.theme.ink if alone else actor.colour, linewidth=1.7)
-    number = steady(np.array([slope(actor.at(step)) for step in (0, 1, 2, 3)] + [-0.0 - slope(0)]))
-    label = caption.live(f"{word} {number(slope(0))}", sheet.cast.theme.ink, bold=False) if alone else None
-    per_unit = marks.points_per_unit(ax)
-
-    def update(moment: Moment) -> Iterator[Artist]:
-        step = actor.at(moment.step)
-        rise = np.array([1, slope(step)])
-        reach = TANGENT * rise / np.hypot(*rise * per_unit)
-        stroke.set_data(np.transpose([path[step] - reach, path[step] + reach]))
-        yield stroke
-        if label and np.isfinite(rise[1]):
-            yield label.showing(f"{word} {number(rise[1])}")
-
-    return update
+panel = Bowl

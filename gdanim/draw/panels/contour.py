@@ -1,62 +1,218 @@
 """The path over the contours of the cost."""
 
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
 import numpy as np
-from matplotlib.axes import Axes
 
-from gdanim.draw import marks
-from gdanim.draw.framing import Window, contour_levels
-from gdanim.draw.sheet import Caption, Cell, Scale, Sheet, Update
-from gdanim.draw.terrain import Terrain
-from gdanim.draw.theme import Theme, mix
-from gdanim.fit.objectives import Array
+from gdanim.draw.hypothesis import Wording, scaled_line, scaling_rule
+from gdanim.draw.landscape import arrows, penalty
+from gdanim.draw.landscape.contours import Grid, Rings, contours_of, levels_of
+from gdanim.draw.landscape.terrain import Terrain, is_straight_line
+from gdanim.draw.landscape.window import Window, close_up, window_of
+from gdanim.draw.moment import Moment
+from gdanim.draw.page.axes import Axis, View, span
+from gdanim.draw.page.geometry import Box, unit
+from gdanim.draw.page.layout import Cell
+from gdanim.draw.page.marks import Area, Line, Mark
+from gdanim.draw.page.text import MEDIUM
+from gdanim.draw.panels import trails
+from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.part import Page
+from gdanim.draw.runs import StyledRun
+from gdanim.draw.style.theme import mix
+from gdanim.fit.arrays import Array
+from gdanim.fit.recording import State
 
 
-def panel(sheet: Sheet, cell: Cell) -> Update:
-    cast, terrain = sheet.cast, Terrain.of(sheet.cast, cell)
-    window = terrain.window(cell.box.width / cell.box.height)
-    ax = sheet.axes(cell, Scale(window.x, terrain.titles[0]), Scale(window.y, terrain.titles[1]))
-    _bands(ax, cast.theme, terrain, window)
+class Contour(Panel):
+    def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
+        self.terrain = terrain = Terrain.of(page.picture, runs, without_penalty=True)
+        self.shapes = {styled: shape for styled in runs if (shape := penalty.shape_of(terrain, styled)) is not None}
+        closed = [shape for shape in self.shapes.values() if np.ptp(shape, axis=0).max() < 50 * np.ptp(shape, 0).min()]
+        self.window = window_of(terrain, cell.box.width / cell.box.height, np.vstack(closed) if closed else None)
+        if terrain.problem.function:
+            cell = replace(cell, box=_in_equal_units(cell.box, self.window))
+        super().__init__(page, cell, runs)
+        self.x_title, self.y_title = terrain.titles
 
-    paths = [actor.path_in(terrain.problem)[:, terrain.plane] for actor in cell.actors]
-    caption = Caption(sheet, cell)
-    heads = marks.heads(sheet, ax, caption, paths)
-    section = cast.words.section if len(cast.parameters) > 2 else ""
-    if cell.y_axis:  # the columns beside it are the same
-        caption.notes([*terrain.notes, section, "" if window.equal else cast.words.axes_differ])
-    return marks.together(
-        [
-            marks.trails(ax, cell.actors, paths),
-            marks.crosses(ax, cast.theme, terrain.minima[:, terrain.plane]),
-            marks.starts(ax, cast.theme, cell.actors, paths),
-            heads,
+    def plan_views(self) -> list[View]:
+        windows = [(0, self.window), close_up(self.terrain, self.window, self.box.width / self.box.height)]
+        return [View(self.box, Axis(each[1].x), Axis(each[1].y), each[0]) for each in windows if each]
+
+    def remarks(self) -> list[str]:
+        problem, say = self.terrain.problem, self.say
+        equal = all(Window(v.x.limits, v.y.limits).is_equal(self.box.width / self.box.height) for v in self.views)
+        times = arrows.Arrows(self.terrain, self.runs[0], self.views[-1]).magnification
+        return [
+            *self.terrain.remarks,
+            scaling_rule(self.picture, problem),
+            say("section") if len(problem.parameters) > 2 else "",
+            "" if equal else say("axes differ"),
+            say("magnified", times=times) if "velocity" in self.look.add and times > 1 else "",
         ]
-    )
+
+    @cached_property
+    def _wording(self) -> Wording | None:
+        """The function's formula, or the scaled line whose two numbers are the marker's place."""
+        problem = self.terrain.problem
+        if problem.function and self.cell.run in (None, 0):
+            text = self.type.first_fitting(self.picture.function_titles, self.caption_room, MEDIUM)
+            return Wording(lambda state: text, self.type.width(text, MEDIUM))
+        if len(self.runs) == 1 and problem.scaled and is_straight_line(problem) and self.picture.shows("numbers"):
+            room = self.box.right - self.region.left - self.type.width(self.y_title) - 14
+            return Wording.first_fitting([scaled_line(self.runs[0])], self.runs, self.type, room, MEDIUM)
+        return None
+
+    @property
+    def caption_width(self) -> float:
+        return self._wording.width if self._wording else 0
+
+    def start_at(self, x: float, y: float) -> tuple[float, ...] | None:
+        point = self.terrain.lifted(self.views[0].values_at(np.array([x, y])))
+        return tuple(self.terrain.problem.to_data(point).tolist())
+
+    @cached_property
+    def _levels(self) -> Array:
+        wide, *close = (levels_of(self.terrain, Window(view.x.limits, view.y.limits)) for view in self.views)
+        if not close or not len(close[0]):
+            return wide
+        return np.concatenate([close[0], wide[wide > close[0][-1]]])
+
+    @cached_property
+    def _contours(self) -> list[Grid | Rings]:
+        if len(self.views) == 1:
+            return [contours_of(self.terrain, self.window)]
+        sides = np.array([(view.x.limits, view.y.limits) for view in self.views])
+        both = Window(*zip(sides[..., 0].min(axis=0), sides[..., 1].max(axis=0), strict=True))
+        return [contours_of(self.terrain, both), contours_of(self.terrain, Window(*sides[1]))]
+
+    def _contours_in(self, view: View) -> Grid | Rings:
+        return self._contours[-1 if view is self.views[-1] else 0]
+
+    def backdrop(self, scenery: Scenery) -> list[Mark]:
+        view, space, box, theme, levels = scenery.view, scenery.space, self.box, self.theme, self._levels
+        contours, marks = self._contours_in(view), [Area(box.corners, theme.plot), *self.tick_labels(view)]
+        colours = [mix(*theme.bands, share) for share in np.linspace(0, 1, len(levels) + 1)]
+        for patch, colour in zip(contours.bands(levels), reversed(colours), strict=True):
+            marks += [Area(view.place_points(patch[0]), colour, patch[1], clip=box)] if patch else []
+        for level, colour in zip(levels, colours[1:], strict=True):
+            marks.append(Line(view.place_points(contours.line(level)), mix(colour, theme.dots, 0.2), 0.8, clip=box))
+        if "field" in self.look.add:
+            marks += arrows.field(self.terrain, view)
+        if self.terrain.without_penalty:
+            x, y = view.place(0, 0.0)
+            axes = np.array([(x, box.top), (x, box.bottom), (np.nan, np.nan), (box.left, y), (box.right, y)])
+            marks.append(Line(axes, theme.muted, 0.8, clip=box))
+        sweep = bool(self.picture.recording.sweep)
+        for styled in self.runs:
+            points = self._place(view, styled, styled.run.path[: styled.gone + 1])
+            scenery.kept[styled] = trail = trails.Trail(styled, points, box, 2.4 if self.alone else 2, dots=True)
+            if not sweep or styled in self.runs[:: len(self.runs) // 8 + 1]:
+                space.add_line(trail.outline())
+            marks += [] if sweep else [*self._penalty(view, styled), *trail.lasting()]
+        return marks + self._landmarks(scenery) + self.remarks_inside(space)
+
+    def _landmarks(self, scenery: Scenery) -> list[Mark]:
+        view, space, labels = scenery.view, scenery.space, self.picture.shows("labels")
+        minima = view.place_points(self.terrain.minima[:, self.terrain.plane])[: None if self._optimum else 0]
+        starts = np.unique([scenery.kept[styled].points[0] for styled in self.runs], axis=0)
+        space.taken += [self.marker_box(point) for point in (*minima, *starts)]
+        scenery.kept["crosses"] = trails.crosses(minima, self.theme.ink, self.box)
+        marks: list[Mark] = []
+        if labels and len(starts) == 1 and self.box.contains(*starts[0]):
+            marks += space.label(self.say("start"), starts, self.theme.ink, gaps=(11, 20))
+        if labels and self.terrain.without_penalty and len(minima):
+            marks += space.label(self.say("no penalty"), minima[:1], self.theme.ink, gaps=(11, 20))
+        return marks
+
+    @property
+    def _optimum(self) -> bool:
+        return self.picture.shows("optimum")
+
+    def _penalty(self, view: View, styled: StyledRun) -> list[Mark]:
+        if styled not in self.shapes or not self._optimum:
+            return []
+        outline = view.place_points(self.shapes[styled])
+        return [
+            Area(outline, styled.colour, alpha=0.13, clip=self.box),
+            Line(outline, styled.colour, 1.5, clip=self.box, gid="penalty"),
+        ]
+
+    def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
+        view, box, theme, shown = scenery.view, self.box, self.theme, moment.of(self.runs)
+        under: list[Mark] = []
+        over: list[Mark] = []
+        heads = self.trace(view, moment)
+        avoid = [self.marker_box(point) for point in heads]
+        for (styled, state), point in zip(shown, heads, strict=True):
+            trail: trails.Trail = scenery.kept[styled]
+            if (self.alone or styled in self.shapes) and box.contains(*point) and self.picture.shows("gradient"):
+                under.append(self._ring(view, styled, state))
+            if self.picture.recording.sweep:
+                under += [*self._penalty(view, styled), *trail.whole()]
+            else:
+                under += trail.newest(state.index, point)
+            over += trails.start(trail.points[0], styled.colour if self.alone else theme.ink, box, theme)
+            over += self._arrows(scenery, styled, state, point, avoid)
+        for (styled, _), point in zip(shown, heads, strict=True):
+            over += trails.head(styled, point, box, theme)
+            if not box.grown(1).contains(*point) and self.picture.shows("labels"):
+                edge = box.way_out(np.array(box.centre), point)[0]
+                over += scenery.space.label(self.say("off the chart"), [edge], styled.colour, gaps=(24,), avoid=avoid)
+        if self._wording:
+            colour = theme.ink if self.terrain.problem.function else shown[0][0].colour
+            over += self.caption(self._wording.text(shown[0][1]), colour, bold=not self.terrain.problem.function)
+        return [*under, *scenery.kept["crosses"], *over]
+
+    def _ring(self, view: View, styled: StyledRun, state: State) -> Mark:
+        """The contour through the run's point."""
+        level = float(self.terrain.costs(styled.moved(state.position, self.terrain.problem)[None, self.terrain.plane])[0])
+        points = view.place_points(self._contours_in(view).line(level))
+        return Line(points, styled.colour, 1.3, alpha=0.75, clip=self.box, gid="level")
+
+    def _arrows(self, scenery: Scenery, styled: StyledRun, state: State, head: Array, avoid: list[Box]) -> list[Mark]:
+        if not self.box.contains(*head) or self.picture.recording.sweep:
+            return []
+        if (styled, "arrows") not in scenery.kept:
+            scenery.kept[styled, "arrows"] = arrows.Arrows(self.terrain, styled, scenery.view)
+        source: arrows.Arrows = scenery.kept[styled, "arrows"]
+        shown, marks = source.components(state) if "components" in self.look.add else ([], [])
+        shown += source.velocity(state) if "velocity" in self.look.add else []
+        if not shown and self.alone and self.picture.shows("gradient") and not self.terrain.without_penalty:
+            shown = source.gradient(state, head)
+        marks += arrows.marks_of(shown, scenery.view)
+        shafts = [each.tail + share * (each.tip - each.tail) for each in shown for share in (0.2, 0.4, 0.6, 0.8, 0.95)]
+        avoid += [Box.around(x, y, 3) for x, y in shafts]
+        for each in shown if self.picture.shows("labels") and self.alone else ():
+            if np.hypot(*(each.tip - each.tail)) > arrows.LEAST_LABELLED:
+                ends = [each.tip + 2 * unit(each.tip - each.tail), (each.tail + each.tip) / 2]
+                anchors = ends[::-1] if "velocity" in self.look.add else ends
+                marks += scenery.space.label(each.label, anchors, each.colour, gaps=(7, 16), avoid=avoid)
+        return marks
+
+    def _place(self, view: View, styled: StyledRun, w: Array) -> Array:
+        return view.place_points(styled.moved(w, self.terrain.problem)[..., self.terrain.plane])
+
+    def trace(self, view: View, moment: Moment) -> Array:
+        """A run that is long gone stays where it went, so that its arrowhead does not flip from edge to edge."""
+        places = ((s, state.position if state.index < s.gone else s.run.path[s.gone]) for s, state in moment.of(self.runs))
+        return np.array([self._place(view, styled, w) for styled, w in places])
+
+    def readout(self, moment: Moment) -> Hashable:
+        styled, state = moment.of(self.runs)[0]
+        if self.look.add or styled.run.setup.noisy:
+            return moment.time
+        return self._wording and self._wording.text(state)
 
 
-def _bands(ax: Axes, theme: Theme, terrain: Terrain, window: Window) -> None:
-    side = 70 if terrain.problem.root is not None else 90 if terrain.problem.model else 220
-    x, y = np.meshgrid(np.linspace(*window.x, side), np.linspace(*window.y, side))
-    costs = terrain.costs(x, y)
-    floor = float(terrain.problem.sketch.cost(terrain.anchor)) if len(terrain.minima) else None
-    levels = contour_levels(costs, floor)
-    if terrain.problem.root is not None and terrain.unit_ring is not None and floor is not None:
-        x, y, costs, levels = _ellipses(
-            terrain.anchor[terrain.plane], terrain.unit_ring, levels - floor, costs.max() - floor
-        )
-    if len(levels) < 2:
-        return
-    colours = [mix(*theme.bands, share) for share in np.linspace(0, 1, len(levels) + 1)]
-    edges = [mix(colour, theme.dots, 0.2) for colour in colours[1:]]
-    size = np.abs(levels).max()  # matplotlib's own bounds end at 1e250
-    costs, levels = np.ma.masked_invalid(np.clip(costs / size, -1e200, 1e200)), levels / size
-    ax.contourf(x, y, costs, levels, colors=colours, extend="both")
-    ax.contour(x, y, costs, levels, colors=edges, linewidths=0.8, linestyles="solid")
+def _in_equal_units(box: Box, window: Window) -> Box:
+    """The largest such box inside this one, unless it would be a sliver."""
+    stretch = span(window.x) / span(window.y) * box.height / box.width
+    if not 0.3 < stretch < 1 / 0.3:
+        return box
+    return box.inset(top=box.height * max(1 - 1 / stretch, 0), right=box.width * max(1 - stretch, 0))
 
 
-def _ellipses(centre: Array, ring: Array, heights: Array, top: float) -> tuple[Array, Array, Array, Array]:
-    """A polar mesh on which a quadratic's contours are exact. A square one breaks a thin valley into beads."""
-    levels = np.sqrt(2 * heights[heights > 0])
-    radii = np.concatenate([[0], levels, [1.1 * np.sqrt(2 * max(top, 0))]])
-    angles = np.linspace(0, 2 * np.pi, 361)
-    x, y = centre[:, None, None] + (ring @ [np.cos(angles), np.sin(angles)])[:, None] * radii[:, None]
-    return x, y, np.broadcast_to(radii[:, None], x.shape), levels
+panel = Contour

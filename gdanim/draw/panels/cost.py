@@ -1,92 +1,70 @@
-"""The cost at each step, which is also the timeline: its future in grey, its past in the run's colour."""
-
-from collections.abc import Iterator
-from functools import partial
+"""The cost at each step, and that of any held-out rows."""
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.transforms import Bbox
 
-from gdanim.draw import marks
-from gdanim.draw.actor import Actor
-from gdanim.draw.cast import Cast
-from gdanim.draw.framing import log_limits, padded, reads_better_in_log
-from gdanim.draw.sheet import Cell, Moment, Scale, Sheet, Update
-from gdanim.draw.theme import Theme
-from gdanim.draw.ticks import log_step_ticks, log_ticks, number_ticks
-from gdanim.fit.objectives import Array
+from gdanim.draw.page.axes import Axis
+from gdanim.draw.page.marks import DASHED, Dots, Line, Mark
+from gdanim.draw.panels.base import Scenery
+from gdanim.draw.panels.series import Series, SeriesPanel, cost_axis
 
 
-def panel(sheet: Sheet, cell: Cell) -> Update:
-    cast = sheet.cast
-    framed = np.concatenate([actor.run.costs[: actor.framed] for actor in cell.actors])
-    # On a log axis there is room to follow a diverging run further.
-    further = np.concatenate([actor.run.costs[: max(actor.passes(30), actor.framed, 3)] for actor in cell.actors])
-    if reads_better_in_log(further) if cast.look.cost_axis is None else cast.look.cost_axis == "log":
-        floors = [a.run.problem.sketch.cost(a.run.minimum) for a in cell.actors if a.run.minimum is not None]
-        height = Scale(log_limits(further, float(min(floors, default=0))), cast.cost_title, log_ticks)
-        curves = [np.log10(np.maximum(actor.run.costs, 1e-300)) for actor in cell.actors]
-    else:
-        height = Scale(padded(framed, 0.1), cast.cost_title)
-        curves = [actor.run.costs for actor in cell.actors]
-    times = np.arange(cast.recording.steps + 1.0)
-    if _over_at_once(cast, curves, height):
-        times = np.log10(1 + times)
-        ax = sheet.axes(cell, Scale((0, times[-1]), cast.words.log_step, log_step_ticks), height)
-    else:
-        ax = sheet.axes(cell, Scale((0, times[-1]), cast.words.step, partial(number_ticks, whole=True)), height)
-    pairs = list(zip(cell.actors, curves, strict=True))
-    return marks.together(
-        [show(ax, cast.theme, actor, times, curve) for show in (_curve, _head) for actor, curve in pairs]
-    )
+class Cost(SeriesPanel):
+    @property
+    def y_title(self) -> str:  # type: ignore[override]
+        title = self.picture.cost_title
+        return self.say("at each step", what=title) if self.picture.recording.sweep else title
+
+    def make_series(self) -> list[Series]:
+        named = self.alone or not self.picture.has_legend
+        series = []
+        for styled in self.runs:
+            run, name = styled.run, f"{self.picture.cost_symbol} =" if named else ""
+            if run.validation is None:
+                series.append(Series(styled, run.costs, styled.colour, name, width=2.4 if self.alone else 2))
+            elif self.alone:
+                own = self.picture.comparison or self.look.color or self.picture.data and not self.picture.data.y.classes
+                training = styled.colour if own else self.theme.dots
+                series.append(Series(styled, run.costs, training, self.say("training")))
+                series.append(Series(styled, run.validation, self.theme.held_out, self.say("held out"), dashed=True))
+            else:
+                series.append(Series(styled, run.costs, styled.colour, name, width=2))
+                series.append(Series(styled, run.validation, styled.colour, dashed=True, width=2, marked=False))
+        return series
+
+    def y_axis(self) -> Axis:
+        """The same in every column."""
+        runs = self.picture.runs
+        curves = [(s, costs) for s in runs for costs in (s.run.costs, s.run.validation) if costs is not None]
+        starts = np.array([styled.run.costs[0] for styled in runs])
+        framed = np.concatenate([costs[: styled.framed] for styled, costs in curves])
+        far = np.concatenate([costs[: styled.gone + 1] for styled, costs in curves])
+        if any(styled.diverges for styled in runs) and starts.max() > 0 and not all(s.diverges for s in runs):
+            far = np.minimum(far, max(30 * starts.max(), framed.max()))
+        return cost_axis(self.picture, framed, far, starts)
+
+    def remarks(self) -> list[str]:
+        held_out = any(each.dashed for each in self.series) and not self.alone
+        return [self.say("dashed held out") if held_out else ""]
+
+    def annotations(self, scenery: Scenery) -> list[Mark]:
+        """Where the held-out cost is lowest, if it then turns up."""
+        marks: list[Mark] = []
+        for each in self.series if self.picture.shows("optimum") and not self.picture.recording.sweep else ():
+            best = int(np.nan_to_num(each.values, nan=np.inf).argmin())
+            if each.dashed and each.values[-1] > 1.02 * each.values[best]:
+                x, y = point = scenery.view.place(self.along(each.styled)[best], each.values[best])
+                own: list[Mark] = [Dots(point[None], 9, self.theme.ground, each.colour, 2, gid="best", clip=self.box)]
+                if self.alone:
+                    rule = np.array([(x, self.box.top), (x, self.box.bottom)])
+                    own.insert(0, Line(rule, self.theme.muted, 1, DASHED, clip=self.box))
+                    scenery.space.add_line(rule)
+                    text = self.say("lowest at", step=f"{each.styled.run.steps[best]:,}") * self.picture.shows("labels")
+                    spots = [(x, self.box.top + 16), (x, self.box.bottom - 16)]
+                    own += scenery.space.label(text, spots, self.theme.muted, gaps=(6,), sides=((-1, 0), (1, 0)))
+                for mark in own:
+                    mark.since = -np.inf if self.picture.shows("future") else each.styled.times[best]
+                marks += own
+        return marks
 
 
-def _over_at_once(cast: Cast, curves: list[Array], height: Scale) -> bool:
-    """The clip dwells on the first steps, and most of a curve's change would be squeezed against the axis."""
-    steps, snapshots = cast.recording.steps, cast.recording.snapshots
-    if steps < 200 or len(snapshots) > steps or snapshots[1] > 1:
-        return False
-    shown = [np.clip(curve, *height.limits) for curve in curves]
-    return any(np.ptp(curve[: steps // 50]) > 0.5 * np.ptp(curve) for curve in shown)
-
-
-def _curve(ax: Axes, theme: Theme, actor: Actor, times: Array, heights: Array) -> Update:
-    (low, high), per_pixel = ax.get_ylim(), times[-1] / ax.bbox.width
-    x, y = _outline(times[: len(heights)], heights, per_pixel)
-    y = np.clip(y, low - 1e4 * (high - low), high + 1e4 * (high - low))
-    ax.plot(x, y, color=theme.rule, linewidth=2, solid_joinstyle="round", snap=False)
-    past = marks.line(ax, kind=marks.Lasting, color=actor.colour, linewidth=2.6)
-    left, bottom, _, top = np.round(ax.bbox.extents)
-
-    def update(moment: Moment) -> Iterator[Artist]:
-        """Colour only the columns of pixels that the head has passed since the last frame."""
-        begin, end = (int(times[max(actor.at(step), 0)] / per_pixel) for step in (moment.since, moment.step))
-        if end > begin:
-            first, last = x.searchsorted(np.array([begin - 12, end + 12]) * per_pixel)
-            near = slice(max(first - 1, 0), last + 1)
-            past.set_data(x[near], y[near])
-            past.set_clip_box(Bbox([[left + begin, bottom], [left + end, top]]))
-            yield past
-
-    return update
-
-
-def _head(ax: Axes, theme: Theme, actor: Actor, times: Array, heights: Array) -> Update:
-    head, (low, high) = marks.Head(ax, theme, actor), ax.get_ylim()
-
-    def update(moment: Moment) -> Iterator[Artist]:
-        x, y = times[step := actor.at(moment.step)], heights[step]
-        yield head.at(x, y) if low <= y <= high else head.beyond(x, 1 if y > high else -1)
-
-    return update
-
-
-def _outline(x: Array, y: Array, per_pixel: float) -> tuple[Array, Array]:
-    """The points that decide how a long curve looks: the lowest and highest in each column of pixels."""
-    firsts = np.flatnonzero(np.diff(x // per_pixel, prepend=-1))
-    lasts = np.append(firsts[1:], len(x)) - 1
-    lows, highs = np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)
-    ends = np.where(y[firsts] > y[lasts], [highs, lows], [lows, highs])
-    kept = np.column_stack([np.ones(len(firsts), bool), lasts > firsts])
-    return np.column_stack([x[firsts], x[lasts]])[kept], ends.T[kept]
+panel = Cost

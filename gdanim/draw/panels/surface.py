@@ -1,129 +1,158 @@
-"""The cost as a surface in three dimensions. It is projected here, so that the path is always drawn over it."""
+"""The cost in three dimensions, with the path drawn on it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba
 
-from gdanim.draw import marks
-from gdanim.draw.framing import Window, fitted, padded
-from gdanim.draw.layout import BELOW, LEFT
-from gdanim.draw.sheet import LABEL_SIZE, Caption, Cell, Sheet, Update
-from gdanim.draw.terrain import Terrain
-from gdanim.draw.theme import Theme, mix
-from gdanim.draw.ticks import number_ticks
-from gdanim.fit.objectives import Array
+from gdanim.draw.landscape.contours import Grid
+from gdanim.draw.landscape.relief import TALL, Camera, Relief
+from gdanim.draw.landscape.terrain import Terrain
+from gdanim.draw.landscape.window import window_of
+from gdanim.draw.moment import Moment
+from gdanim.draw.page.axes import Axis, View, padded, span
+from gdanim.draw.page.layout import Cell
+from gdanim.draw.page.marks import DOTTED, Line, Mark, Mesh
+from gdanim.draw.panels import trails
+from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.part import Page
+from gdanim.draw.runs import StyledRun
+from gdanim.draw.style.theme import mix
+from gdanim.fit.arrays import Array, Mask
 
-CELLS, SHADES = 28, 16
-TURN, TILT = np.radians(35), np.radians(32)
-CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)
-
-
-@dataclass(frozen=True)
-class Camera:
-    """Looks at the box from -1 to 1 on the floor, and 0 to 1 in height, over one of its corners."""
-
-    angle: float
-    tall: float
-
-    def depth(self, floor: Array) -> Array:
-        return np.asarray(floor @ [np.sin(self.angle), np.cos(self.angle)])
-
-    def project(self, floor: Array, z: Array | float = 0) -> Array:
-        across = floor @ np.array([np.cos(self.angle), -np.sin(self.angle)])
-        return np.stack([across, self.depth(floor) * np.sin(TILT) + z * self.tall * np.cos(TILT)], axis=-1)
+CONTOURS = 14
+PIECE = 0.03  # of the floor's half-width: a longer step is cut into pieces, so that it lies on the surface
+MOST_PIECES = 6000
 
 
-def panel(sheet: Sheet, cell: Cell) -> Update:
-    cast, terrain = sheet.cast, Terrain.of(sheet.cast, cell)
-    window = terrain.window(aspect=1)
-    centre, half = np.mean([window.x, window.y], axis=1), np.ptp([window.x, window.y], axis=1) / 2
-    u, v = np.meshgrid(*[np.linspace(-1, 1, CELLS + 1)] * 2)
-    floor = np.stack([u, v], axis=-1)
-    costs = terrain.costs(centre[0] + half[0] * u, centre[1] + half[1] * v)
-    lift, log = _heights(costs, terrain.costs(*terrain.points.T))
-    z = lift(costs)
+class Surface(Panel):
+    def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
+        super().__init__(page, cell, runs)
+        self.terrain = Terrain.of(self.picture, runs)
 
-    box = cell.box.inset(left=-LEFT + 14 if cell.y_axis else 0, bottom=-BELOW + 4)
-    tall = float(np.clip(3.4 * box.height / box.width - 1.2, 1, 2.2))
-    # From over the lowest corner, so that no wall stands between the eye and the valley.
-    cameras = [Camera(TURN + quarter * np.pi / 2, tall) for quarter in range(4)]
-    corner_heights = np.nan_to_num([z[0, 0], z[0, -1], z[-1, -1], z[-1, 0]])
-    camera = min(cameras, key=lambda camera: corner_heights[camera.depth(CORNERS).argmin()])
-    mesh = camera.project(floor, z)
-    labels = camera.project(CORNERS * 1.1) - (0, 0.25)
-    seen = np.vstack([mesh.reshape(-1, 2), labels])
-    view = fitted(padded(seen[:, 0], 0.02), padded(seen[:, 1], 0.04), box.width / box.height)
-    ax = sheet.blank_axes(sheet.snap(box), view.x, view.y)
-    _floor(sheet, ax, camera, window, terrain.titles)
-    _mesh(ax, cast.theme, mesh, camera.depth(floor), z)
+    @cached_property
+    def relief(self) -> Relief:
+        function = self.terrain.problem.function
+        return Relief(self.terrain, window_of(self.terrain, None if function and function.window else 1, whole_bowl=True))
 
-    def on_surface(points: Array, heights: Array) -> Array:
-        """Far beyond the floor, depth would outweigh height and send a rising run down the picture."""
-        places, z = (points - centre) / half, lift(heights)
-        beyond = np.abs(places).max(axis=1, initial=1, keepdims=True)
-        return camera.project(places / beyond * np.minimum(beyond, 1.3), np.clip(z, -30, 30))
+    @cached_property
+    def _routes(self) -> dict[StyledRun, tuple[Array, Array]]:
+        """Each run's way over the surface, as far as the window's edge: the points, and the step at each."""
+        routes = {}
+        for styled in {*self.runs, *self.terrain.company}:
+            path, relief = self.terrain.path(styled)[: styled.gone + 1], self.relief
+            lengths = np.nan_to_num(np.hypot(*(np.diff(path, axis=0) * 2 / np.ptp(relief.sides, axis=0)).T)).clip(0, 3)
+            gone = np.append(0, np.cumsum(lengths))
+            marks = np.arange(0, gone[-1], max(PIECE / 2, gone[-1] / MOST_PIECES))
+            rows = np.arange(len(path))
+            rows = np.unique(np.concatenate([np.interp(marks, gone, rows), rows[:-1][lengths > PIECE][:MOST_PIECES], rows[[0, -1]]]))
+            points = relief.at(np.column_stack([np.interp(rows, np.arange(len(path)), axis) for axis in path.T]))
+            points[~(np.abs(points[:, :2]) <= 1.001).all(axis=1)] = np.nan
+            routes[styled] = points, np.interp(rows, np.arange(len(path)), styled.times[: len(path)])
+        return routes
 
-    paths = [on_surface(actor.path_in(terrain.problem), actor.run.costs) for actor in cell.actors]
-    caption = Caption(sheet, cell)
-    heads = marks.heads(sheet, ax, caption, paths)
-    if cell.y_axis:
-        caption.notes([(cast.words.log_height if log else cast.words.height).format(cast.cost_title), *terrain.notes])
-    return marks.together(
-        [
-            marks.trails(ax, cell.actors, paths),
-            marks.crosses(ax, cast.theme, on_surface(terrain.minima, terrain.costs(*terrain.minima.T))),
-            marks.starts(ax, cast.theme, cell.actors, paths),
-            heads,
-        ]
-    )
+    @cached_property
+    def camera(self) -> Camera:
+        if self.look.view:
+            return Camera(*self.look.view)
+        routes = (self._routes[styled][0] for styled in self.terrain.company[:: len(self.terrain.company) // 12 + 1])
+        return self.relief.best_camera([points[np.isfinite(points).all(axis=1)] for points in routes])
+
+    @cached_property
+    def _floor(self) -> Array:
+        return np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (-1, -1, 0)], float)
+
+    def plan_views(self) -> list[View]:
+        outline = self.camera.project(np.vstack([self.relief.points.reshape(-1, 3), self._floor]))
+        x, y = padded(outline[:, 0], 0.02), padded(outline[:, 1], 0.03)
+        stretch = self.box.width / self.box.height * span(y) / span(x)  # a little is allowed, to fill the plot
+        wider, taller = max(stretch / 1.3, 1) - 1, max(1 / stretch / 1.25, 1) - 1
+        return [View(self.box, Axis(padded(x, wider / 2)), Axis(padded(y, taller / 2)))]
+
+    @property
+    def gutter(self) -> float:
+        return 0
+
+    @property
+    def y_title(self) -> str:  # type: ignore[override]
+        height = self.say(f"height {self.relief.scale}", symbol=self.picture.cost_symbol)
+        titles = [f"{title}{self.say('semicolon')}{height}" for title in self.picture.function_titles]
+        return self.type.first_fitting(titles, self.box.width) or height
+
+    def remarks(self) -> list[str]:
+        return self.terrain.remarks
+
+    def _place(self, points: Array) -> Array:
+        return self.views[0].place_points(self.camera.project(points))
+
+    def backdrop(self, scenery: Scenery) -> list[Mark]:
+        relief, theme = self.relief, self.theme
+        edge = mix(theme.ground, theme.muted, 0.45)
+        marks: list[Mark] = [Line(self._place(self._floor), edge, 1)]
+        for corner in relief.points[[0, 0, -1, -1], [0, -1, 0, -1]]:
+            marks.append(Line(self._place(np.array([corner * (1, 1, 0), corner])), edge, 1))
+        marks.append(self._mesh())
+        grid, lines = Grid(relief.points[..., :2], relief.points[..., 2]), []
+        for level in TALL * (np.arange(CONTOURS) + 0.4) / CONTOURS:
+            line = grid.line(level)
+            lines.append(np.vstack([np.column_stack([line, np.full(len(line), level)]), [[np.nan] * 3]]))
+        rim = np.vstack([relief.points[0], relief.points[:, -1], relief.points[-1, ::-1], relief.points[::-1, 0]])
+        for points, colour, alpha in ((np.vstack(lines), theme.ink, 0.2), (rim, mix(*theme.relief, 0.4), 1)):
+            marks.append(Line(_only(self._place(points), relief.seen(points, self.camera)), colour, 0.9 + alpha / 2, alpha=alpha))
+        scenery.space.add_points(self._place(relief.points[::3, ::3].reshape(-1, 3)))
+        scenery.space.add_line(self._place(self._floor))
+        for styled in self.runs:
+            points, times = self._routes[styled]
+            scenery.kept[styled] = self._place(points), times, relief.seen(points, self.camera)
+        minima = relief.at(self.terrain.minima) if len(self.terrain.minima) and self.picture.shows("optimum") else np.empty((0, 3))
+        scenery.kept["crosses"] = trails.crosses(self._place(minima[(np.abs(minima[:, :2]) <= 1).all(axis=1)]), theme.ink, self.box)
+        return marks + self._axis_names(scenery) + self.remarks_inside(scenery.space)
+
+    def _mesh(self) -> Mark:
+        points, light = self.relief.points, self.relief.light(self.camera)
+        heights = (points[1:, 1:, 2] + points[:-1, :-1, 2]) / 2 / TALL
+        shade = (0.68 * light + 0.32 * (heights if self.theme.is_dark else 1 - heights))[..., None]
+        dark, bright = (np.array(to_rgba(colour)) for colour in self.theme.relief)
+        colours = np.nan_to_num(dark + shade.clip(0, 1) * (bright - dark))  # clear where there is no cost
+        across, down = (slice(None, None, 1 if way > 0 else -1) for way in self.camera.towards[:2])  # the far side first
+        corners = self._place(np.nan_to_num(points))[down, across]
+        return Mesh(np.ascontiguousarray(corners), np.ascontiguousarray(colours[down, across]), gid="surface")
+
+    def _axis_names(self, scenery: Scenery) -> list[Mark]:
+        """At the two edges of the floor that face the viewer."""
+        near_x, near_y = np.where(self.camera.towards[:2] > 0, 1, -1)
+        middles = self._place(np.array([(0, near_y, 0), (near_x, 0, 0)], float))
+        pairs = zip(self.terrain.titles, middles, strict=True)
+        sides = ((1, 1), (-1, 1), (0, 1), (1, 0), (-1, 0))
+        return [t for name, at in pairs for t in scenery.space.label(name, [at], self.theme.muted, gaps=(8, 18), sides=sides)]
+
+    def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
+        under: list[Mark] = []
+        over: list[Mark] = []
+        for (styled, state), head in zip(moment.of(self.runs), self.trace(scenery.view, moment), strict=True):
+            points, times, seen = scenery.kept[styled]
+            count = int(times.searchsorted(state.time / styled.run.pace, "right"))
+            line, seen = np.vstack([points[:count], head]), np.append(seen[:count], seen[count - 1])
+            if not seen.all():
+                under.append(Line(_only(line, ~seen | ~np.roll(seen, 1)), styled.colour, 2, DOTTED, gid="hidden"))
+            under.append(Line(_only(line, seen), styled.colour, 2.6))
+            under += trails.start(points[0], styled.colour if self.alone else self.theme.ink, self.box, self.theme)
+            known = line[np.isfinite(line).all(axis=1)]
+            if np.isfinite(head).all():
+                over += trails.head(styled, head, self.box, self.theme)
+            elif len(known) > 1:
+                over += trails.leaving(known[-2], known[-1], styled.colour)
+        return under + scenery.kept["crosses"] + over
+
+    def trace(self, view: View, moment: Moment) -> Array:
+        problem = self.terrain.problem
+        points = self.relief.at(np.array([styled.moved(state.position, problem) for styled, state in moment.of(self.runs)]))
+        return _only(self._place(points), (np.abs(points[:, :2]) <= 1.001).all(axis=1))
 
 
-def _heights(costs: Array, on_path: Array) -> tuple[Callable[[Array], Array], bool]:
-    """From a cost to a height from 0 to 1; by its logarithm where the walls would dwarf the path."""
-    low, high = padded(np.append(costs, on_path), 0)
-    reached = padded(on_path, 0)[1] - low
-    if not 0 < 25 * reached < high - low:
-        return lambda cost: (cost - low) / (high - low), False
-    knee = reached / 10
-    return lambda cost: np.log1p(np.maximum(cost - low, 0) / knee) / np.log1p((high - low) / knee), True
+def _only(points: Array, kept: Mask) -> Array:
+    return np.where(kept[:, None], points, np.nan)
 
 
-def _mesh(ax: Axes, theme: Theme, mesh: Array, depth: Array, z: Array) -> None:
-    quads = np.stack([mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]], axis=2).reshape(-1, 4, 2)
-    heights = (z[:-1, :-1] + z[1:, 1:]).ravel() / 2
-    order = [index for index in np.argsort(-depth[:-1, :-1].ravel()) if np.isfinite(quads[index]).all()]
-    low, high = mix(*theme.bands, 0.3), mix(theme.bands[1], theme.dots, 0.3)
-    shades = [mix(low, high, share) for share in np.linspace(0, 1, SHADES)]
-    colours = [shades[round(np.sqrt(np.clip(heights[index], 0, 1)) * (SHADES - 1))] for index in order]
-    ax.add_collection(PolyCollection([*quads[order]], facecolors=colours, edgecolors=theme.ground, linewidths=0.4))
-
-
-def _floor(sheet: Sheet, ax: Axes, camera: Camera, window: Window, titles: tuple[str, str]) -> None:
-    """The floor's outline, with a parameter's ticks and name along each of the two near edges."""
-    theme = sheet.cast.theme
-    ax.plot(*camera.project(CORNERS[[0, 1, 2, 3, 0]]).T, color=theme.rule, linewidth=1)
-    near = CORNERS[camera.depth(CORNERS).argmin()]
-    on_sheet = ax.transData + sheet.points.inverted()
-    unit = abs(np.diff(on_sheet.transform([(0, 0), (1, 0)])[:, 0]).item())  # points to half an edge
-    size = min(12.5, max(unit / 7, 8))
-
-    def spot(axis: int, along: float, out: float) -> Array:
-        uv = near * (1 + out / unit)
-        uv[axis] = along
-        return camera.project(uv)
-
-    for axis, (limits, title) in enumerate(zip((window.x, window.y), titles, strict=True)):
-        ticks = number_ticks(limits, 4 if unit > 90 else 2)
-        side = "left" if spot(axis, 0, 0)[0] > 0 else "right"
-        for value, label in zip(ticks.values, ticks.labels, strict=True):
-            if (along := 2 * (value - limits[0]) / (limits[1] - limits[0]) - 1) * near[axis] < 0.85:
-                ax.plot(*np.transpose([spot(axis, along, 0), spot(axis, along, 6)]), color=theme.rule, linewidth=1)
-                x, y = on_sheet.transform(spot(axis, along, 10))
-                sheet.text(x, y + 0.9 * size, label, size, theme.muted, ha="center")
-        x, y = on_sheet.transform(spot(axis, 0, 10))
-        name = f"{title} ({ticks.unit})" if ticks.unit else title
-        shift = 14 if side == "left" else -14
-        sheet.text(x + shift, y + 2 * size + 8, name, LABEL_SIZE * size / 12.5, theme.muted, room=0.7 * unit, ha=side)
+panel = Surface

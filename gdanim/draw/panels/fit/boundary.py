@@ -1,85 +1,148 @@
-"""Two features and two classes: the line on which the model is undecided."""
+"""Classes over two features: the rows by colour and shape, on the model's shaded probability."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 
-from gdanim.draw import marks
-from gdanim.draw.actor import Actor
-from gdanim.draw.cast import Cast
-from gdanim.draw.framing import padded
-from gdanim.draw.lettering import Lettering
-from gdanim.draw.panels.fit import rows
-from gdanim.draw.sheet import Caption, Cell, Moment, Sheet, Update
-from gdanim.fit.objectives import Array
-from gdanim.fit.problem import Model
+from gdanim.draw.landscape.contours import Grid, mesh
+from gdanim.draw.landscape.window import Window
+from gdanim.draw.moment import Moment
+from gdanim.draw.page.axes import View, padded
+from gdanim.draw.page.geometry import joined
+from gdanim.draw.page.layout import Cell
+from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark
+from gdanim.draw.page.text import SMALL
+from gdanim.draw.panels.base import Scenery
+from gdanim.draw.panels.fit.rows import RowsPanel
+from gdanim.draw.part import Page
+from gdanim.draw.runs import StyledRun
+from gdanim.fit.arrays import Array
+from gdanim.fit.models import Linear
+
+# How far a class leads the next, in log-odds (for two classes: 50%, 70% and 90%), and the strength of its tint.
+SHADES = ((0.0, 0.07), (0.85, 0.14), (2.2, 0.22))
+KEY_MARKER = 15
 
 
-def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
-    cast, look, theme = sheet.cast, sheet.cast.look, sheet.cast.theme
-    (a, b), y = model.data.x, model.data.y
-    asked = np.reshape(look.predict or (), (-1, 2))
-    ax = sheet.axes(
-        cell,
-        rows.scale(cast, a, padded(np.append(a.values, asked[:, 0])), look.xlim, look.xlabel),
-        rows.scale(cast, b, padded(np.append(b.values, asked[:, 1])), look.ylim, look.ylabel),
-    )
-    style = rows.dot_style(cast, len(model.sample), theme.dots)
-    hollow = {"markerfacecolor": theme.ground, "markeredgecolor": theme.dots, "markeredgewidth": 1.1}
-    for label, looks in enumerate(
-        [style | hollow | {"markersize": 0.9 * style["markersize"]}, style | {"markersize": 1.2 * style["markersize"]}]
-    ):
-        members = model.sample[y.values[model.sample] == label]
-        ax.plot(a.values[members], b.values[members], **looks)
-    ax.plot(*asked.T, linestyle="", marker="*", markersize=15, color=theme.ink)
-    if (best := cast.problem.optimum) is not None:
-        ax.plot(*_crossings(ax, best).T, color=theme.muted, linewidth=1.3, dashes=(4, 3))
+class Boundary(RowsPanel):
+    flash = 1.5
 
-    caption = Caption(sheet, cell)
-    steps = cast.recording.snapshots
-    missing = any(not len(_crossings(ax, actor.run.params[actor.at(step)])) for actor in cell.actors for step in steps)
-    note = caption.sign(cast.words.no_boundary) if missing else None
-    updates = [rows.answers(sheet, caption, model)]
-    if cell.y_axis and y.classes:
-        key = cast.words.classes.format(*map(cast.named, y.classes[::-1]))
-        caption.notes(
-            [key, cast.sample_note(len(model.sample), model.data.rows), "" if best is None else cast.words.best_fit]
+    def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
+        super().__init__(page, cell, runs)
+        across, up = self.data.x
+        self.x_title, self.y_title = self.title(across, self.look.xlabel), self.title(up, self.look.ylabel)
+
+    def plan_views(self) -> list[View]:
+        asked = [[value] for value in self.look.predict] if self.look.predict else [[], []]
+        x, y = (
+            self.axis(column, padded([column.values.min(), column.values.max(), *more], 0.08), chosen)
+            for column, more, chosen in zip(self.data.x, asked, (self.look.xlim, self.look.ylim), strict=True)
         )
-    for actor in cell.actors:
-        updates.append(rows.batch(ax, actor, lambda batch, step: (a.values[batch], b.values[batch])))
-        updates.append(_boundary(ax, cast, actor, note))
-    return marks.together(updates)
+        return [View(self.box, x, y)]
 
+    def remarks(self) -> list[str]:
+        best = self.say("dashed best") if self._best is not None and self.picture.shows("labels") else ""
+        return [*super().remarks(), self.sharing_remark, best]
 
-def _crossings(ax: Axes, w: Array) -> Array:
-    """Where w₀ + w₁x₁ + w₂x₂ = 0 meets the edges of the axes: two points, or none."""
-    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-    corners = np.array([(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)])
-    logits = w[0] + corners @ w[1:]
-    edges = np.flatnonzero((logits[:-1] > 0) != (logits[1:] > 0))
-    shares = logits[edges] / (logits[edges] - logits[edges + 1])
-    return np.asarray(corners[edges] + shares[:, None] * (corners[edges + 1] - corners[edges]))
+    @cached_property
+    def _mesh(self) -> Array:
+        models = [styled.run.problem.task and styled.run.problem.task.model for styled in self.runs]
+        flat = all(isinstance(model, Linear) and len(model.parameters) == 3 for model in models)
+        side = 4 if flat else 72
+        return mesh(Window(self.views[0].x.limits, self.views[0].y.limits), side, side)
 
+    @cached_property
+    def _mesh_points(self) -> Array:
+        return self.views[0].place_points(self._mesh)
 
-def _boundary(ax: Axes, cast: Cast, actor: Actor, note: Lettering | None) -> Update:
-    """The line, with an arrowhead towards the side that it takes for the filled dots."""
-    stroke, head = marks.line(ax, color=actor.colour, linewidth=3.2), marks.Head(ax, cast.theme, actor, 11)
-    per_point = 1 / marks.points_per_unit(ax)
-    place = 0.5 + 0.07 * (cast.actors.index(actor) - (len(cast.actors) - 1) / 2)
+    def _leads(self, styled: StyledRun, w: Array, points: Array) -> Array:
+        """For each class, how far its output is above the best of the others."""
+        assert styled.run.problem.outputs is not None
+        h = styled.run.problem.outputs(w, points.reshape(-1, 2)).reshape(-1, *points.shape[:-1])
+        if len(h) == 1:
+            return np.concatenate([-h, h])
+        second, first = np.partition(h, -2, axis=0)[-2:]
+        return np.asarray(h - np.where(h == first, second, first))
 
-    def update(moment: Moment) -> Iterator[Artist]:
-        w = actor.run.params[actor.at(moment.step)]
-        if len(ends := _crossings(ax, w)) == 2:
-            foot, uphill = ends[0] + place * (ends[1] - ends[0]), w[1:] * per_point
-            x, y = foot + 22 * per_point * uphill / np.hypot(*uphill)
-            stroke.set_data(ends.T)
-            yield from (head.pointing(x, y, uphill), stroke)
-            if len(cast.actors) > 1:
-                yield head.at(*foot)
-        elif note:
-            note.colour = actor.colour
-            yield note
+    def _grids(self, styled: StyledRun, w: Array) -> list[Grid]:
+        return [Grid(self._mesh_points, lead) for lead in self._leads(styled, w, self._mesh)]
 
-    return update
+    @staticmethod
+    def _border(grids: list[Grid]) -> Array:
+        return joined([grid.line(0) for grid in grids[1:]])
+
+    @cached_property
+    def _best(self) -> Array | None:
+        same = len({styled.run.problem.task for styled in self.runs}) == 1
+        best = self.runs[0].run.problem.optimum if same and self.picture.shows("optimum") else None
+        return None if best is None else self._border(self._grids(self.runs[0], best))
+
+    def backdrop(self, scenery: Scenery) -> list[Mark]:
+        view, space = scenery.view, scenery.space
+        points = view.place_points(self.features)
+        space.add_points(points)
+        for styled in self.runs[-1:] if self.alone else self.runs:
+            space.add_line(self._border(self._grids(styled, styled.run.path[styled.framed - 1])), 3)
+        over = [] if self._best is None else [Line(self._best, self.theme.muted, 1.3, DASHED, clip=self.box, gid="best")]
+        ghosts = self.ghost_moments(scenery, self.runs[0]) if len(self._mesh) == 4 else []
+        lines = [(m.time, self._border(self._grids(styled, state.w))) for m in ghosts for styled, state in m.of(self.runs)]
+        scenery.kept["ghosts"] = [Line(line, self.theme.ink, 1, alpha=0.16, clip=self.box, since=time, gid="ghost") for time, line in lines]
+        scenery.kept["rows"] = [*over, *self.dots(points, counted=True)]
+        scenery.kept["words"] = self._names_inside(scenery, points) + self.remarks_inside(space)
+        return self.ground(view) + self.tick_labels(view)
+
+    def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
+        view = scenery.view
+        shades: list[Mark] = []
+        over: list[Mark] = []
+        for styled, state in moment.of(self.runs):
+            grids = self._grids(styled, state.position if state.index < styled.gone else styled.run.path[styled.gone])
+            for index, grid in enumerate(grids if self.alone else ()):
+                for lead, strength in SHADES:
+                    if patch := grid.between(lead, np.inf):
+                        colour = self.theme.tint(self.class_style(index)[0], strength)
+                        shades.append(Area(patch[0], colour, patch[1], clip=self.box, gid=f"class {index}"))
+            colour = styled.colour if self.picture.comparison or self.look.color else self.theme.ink
+            over.append(Line(self._border(grids), colour, 2.6, clip=self.box, gid="model"))
+            over += self.batch(styled, state, lambda rows: view.place_points(self.features_of(rows)))
+            if self.look.residuals:
+                wrong = self._leads(styled, state.w, self.features).argmax(axis=0) != self.y
+                over.append(Dots(view.place_points(self.features[wrong]), 14, None, colour, 1, "square", clip=self.box))
+        ghosts = [ghost for ghost in scenery.kept["ghosts"] if ghost.since < moment.time]
+        asked = self.predictions(scenery, moment, lambda *_: view.place_points(np.array(self.look.predict)))
+        return shades + ghosts + scenery.kept["rows"] + over + scenery.kept["words"] + asked
+
+    def trace(self, view: View, moment: Moment) -> Array:
+        """The border has no points of its own to follow, so these stand for it: they move as probabilities change."""
+        probes = mesh(Window(view.x.limits, view.y.limits), 7, 7)
+        leads = [self._leads(styled, state.position, probes)[1:].ravel() for styled, state in moment.of(self.runs)]
+        shares = (1 + np.tanh(np.concatenate(leads) / 3)) / 2
+        return np.column_stack([np.full(len(shares), self.box.left), self.box.top + shares * self.box.height / 2])
+
+    def readout(self, moment: Moment) -> float:
+        return moment.time
+
+    # The classes' names go above the plot or, if they do not fit there, beside their rows.
+
+    @property
+    def caption_width(self) -> float:
+        width = sum(self.type.width(name, SMALL, True) + KEY_MARKER + 14 for name in self.classes) - 14
+        return width if width <= self.caption_room and self.cell.run in (None, len(self.picture.runs) - 1) else 0
+
+    def fixed(self) -> list[Mark]:
+        marks, x, y = super().fixed(), self.box.right - self.caption_width, self.box.top - 9
+        for index, name in enumerate(self.classes if self.caption_width else ()):
+            colour, shape = self.class_style(index)
+            text = self.type.set(name, x + KEY_MARKER, y, colour, bold=True)
+            marks += [Dots(np.array([(x + 5, y - 5)]), 10, colour, shape=shape), text]
+            x = text.box.right + 14
+        return marks
+
+    def _names_inside(self, scenery: Scenery, points: Array) -> list[Mark]:
+        marks: list[Mark] = []
+        if not self.caption_width and self.cell.run in (None, len(self.picture.runs) - 1):
+            for index, name in enumerate(self.classes):
+                middle = [np.median(own, axis=0) for own in [points[self.y == index]] if len(own)]
+                marks += scenery.space.label(name, middle, self.class_style(index)[0], bold=True, gaps=(8, 25, 45))
+        return marks

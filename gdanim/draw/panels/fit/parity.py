@@ -1,72 +1,82 @@
-"""More features than a plane can hold: each row's prediction against its actual value."""
+"""For several features: each row's prediction against its actual value, or against its class."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 
-from gdanim.draw import marks
-from gdanim.draw.actor import Actor
-from gdanim.draw.cast import Cast
-from gdanim.draw.framing import holding, padded
-from gdanim.draw.panels.fit import rows
-from gdanim.draw.sheet import Caption, Cell, Moment, Sheet, Update
-from gdanim.draw.ticks import Ticks
-from gdanim.fit.objectives import Array
-from gdanim.fit.problem import Model, Rows
-
-MOST_ROWS = 500  # every dot moves in every frame
+from gdanim.draw.moment import Moment
+from gdanim.draw.page.axes import Axis, View, padded
+from gdanim.draw.page.geometry import strokes
+from gdanim.draw.page.layout import Cell
+from gdanim.draw.page.marks import DASHED, Line, Mark
+from gdanim.draw.panels.base import Scenery
+from gdanim.draw.panels.fit.following import following
+from gdanim.draw.panels.fit.rows import RowsPanel
+from gdanim.draw.part import Page
+from gdanim.draw.runs import StyledRun
+from gdanim.fit.arrays import Array, Rows
 
 
-def panel(sheet: Sheet, cell: Cell, model: Model) -> Update:
-    cast, look, words, y = sheet.cast, sheet.cast.look, sheet.cast.words, model.data.y
-    shown, features = model.sample[:: -(-len(model.sample) // MOST_ROWS)], model.data.features
-    actual = y.values
-    across = rows.scale(
-        cast, replace(y, name=words.actual.format(cast.named(y.name))), padded(actual), look.xlim, look.xlabel
-    )
-    if classes := [cast.named(label) for label in y.classes or ()]:
-        actual = actual + np.random.RandomState(0).uniform(-0.25, 0.25, len(actual))  # spread out, to be seen
-        across = replace(across, limits=(-0.5, 1.5), ticks=lambda limits, most: Ticks([0, 1], classes))
-    ends = [
-        actor.run.predict(actor.run.last, features[shown])
-        for actor in cast.actors
-        if actor.run.outcome.status == "converged"
-    ]
-    limits = holding(
-        np.concatenate([y.values, *ends]), [actor.run.predict(0, features[shown]) for actor in cast.actors]
-    )
-    title = words.probability.format(classes[1]) if classes else words.predicted
-    ax = sheet.axes(cell, across, rows.scale(cast, replace(y, name=title), limits, look.ylim, look.ylabel))
-    perfect = ([-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]) if classes else (across.limits, across.limits)
-    ax.plot(*perfect, color=cast.theme.muted, linewidth=1.3, dashes=(4, 3))
+class Parity(RowsPanel):
+    most_rows = 500  # they all move
 
-    caption = Caption(sheet, cell)
-    updates = [rows.answers(sheet, caption, model)]
-    if cell.y_axis:
-        caption.notes([cast.sample_note(len(shown), model.data.rows), words.perfect])
-    for actor in cell.actors:
+    def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
+        super().__init__(page, cell, runs)
+        look, say = self.look, self.say
+        self.x_title = say("actual", name=self.picture.name_of(self.data.y.name)) if look.xlabel is None else look.xlabel
+        predicted = f"P({self.classes[1]})" if len(self.classes) == 2 else say("own class" if self.classes else "predicted")
+        self.y_title = predicted if look.ylabel is None else look.ylabel
 
-        def place(chosen: Rows, step: int, actor: Actor = actor) -> tuple[Array, Array]:
-            return actual[chosen], actor.run.predict(step, features[chosen])
+    def plan_views(self) -> list[View]:
+        look, y = self.look, self.data.y
+        if self.classes:
+            across = Axis((-0.6, len(self.classes) - 0.4), names=tuple(enumerate(self.classes)))
+            return [View(self.box, across, self.axis(y, (-0.05, 1.05), look.ylim))]
+        data = padded([y.values.min(), y.values.max()], 0)
+        ranges = following(self.picture, data, lambda styled, w: styled.run.problem.predict(w, self.features[:100]))
+        across = self.axis(y, padded(data), look.xlim)
+        return [View(self.box, across, self.axis(y, up, look.ylim), since) for since, up in ranges[: 1 if look.ylim else None]]
 
-        if not classes and rows.wants_residuals(cast, cell, len(shown)):
-            updates.append(rows.residuals(ax, cast, actor, actual[shown], actual[shown], features[shown], width=1.5))
-        updates += [_dots(ax, cast, actor, actual[shown], features[shown]), rows.batch(ax, actor, place)]
-    return marks.together(updates)
+    def _place(self, view: View, styled: StyledRun, w: Array, rows: Rows) -> Array:
+        predicted, actual = styled.run.problem.predict(w, self.features_of(rows)), self.data.y.values[rows]
+        if not self.classes:
+            return view.place(actual, predicted)
+        own = predicted if predicted.ndim == 1 else predicted[np.arange(len(rows)), actual.astype(int)]
+        return view.place(actual + 0.7 * (rows * 0.6180339887 % 1 - 0.5), own)
 
+    def backdrop(self, scenery: Scenery) -> list[Mark]:
+        view, space = scenery.view, scenery.space
+        marks = self.ground(view) + self.tick_labels(view)
+        for styled in self.runs[-1:] if self.alone else self.runs:
+            for row in (0, styled.framed - 1):
+                space.add_points(self._place(view, styled, styled.run.path[row], self.rows))
+        if not self.classes and self.picture.shows("optimum"):
+            along = np.linspace(*view.x.limits, 11)
+            line = view.place(along, along)
+            marks.append(Line(line[[0, -1]], self.theme.muted, 1.3, DASHED, clip=self.box, gid="best"))
+            space.add_line(line, 3)
+            if self.picture.shows("labels") and self.cell.y_axis:
+                sides = ((-1, -1), (1, 1))
+                marks += space.label(self.say("perfect"), line[-2:0:-1], self.theme.muted, sides=sides, most_crowd=9)
+        return marks + self.remarks_inside(space)
 
-def _dots(ax: Axes, cast: Cast, actor: Actor, actual: Array, features: Array) -> Update:
-    dots = marks.line(ax, **rows.dot_style(cast, len(actual), actor.colour, actor.marker))
-    head, (low, high), middle = marks.Head(ax, cast.theme, actor), ax.get_ylim(), sum(ax.get_xlim()) / 2
+    def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
+        view = scenery.view
+        marks: list[Mark] = []
+        for styled, state in moment.of(self.runs):
+            if state.index >= styled.gone:
+                marks += scenery.space.corner(self.say("off the chart"), styled.colour, avoid=[]) if self.alone else []
+                continue
+            points = self._place(view, styled, state.position, self.rows)
+            if self.shows_residuals:
+                ideal = np.minimum(self.y, 1) if len(self.classes) == 2 else np.ones(len(self.y)) if self.classes else self.y
+                ends = np.column_stack([points[:, 0], view.place(0, ideal)[:, 1]])
+                marks.append(Line(strokes(points, ends), self.theme.tint(styled.colour, 0.45), 1.1, clip=self.box))
+            marks += self.dots(points, "" if self.classes and self.alone else styled.colour, styled.shape)
+            marks += self.batch(styled, state, lambda rows: self._place(view, styled, state.position, rows))  # noqa: B023
+        return marks + self.predictions(scenery, moment, None) + self.equation(moment)
 
-    def update(moment: Moment) -> Iterator[Artist]:
-        predicted = actor.run.predict(actor.at(moment.step), features)
-        dots.set_data(actual, predicted)
-        yield dots
-        if not low <= (typical := np.median(predicted)) <= high:
-            yield head.beyond(middle, 1 if typical > high else -1)
-
-    return update
+    def trace(self, view: View, moment: Moment) -> Array:
+        rows = self.rows[:: len(self.rows) // 24 + 1]
+        shown = [(s, state.position if state.index < s.gone else s.run.path[s.gone]) for s, state in moment.of(self.runs)]
+        return np.concatenate([self._place(view, styled, w, rows) for styled, w in shown])

@@ -1,0 +1,118 @@
+"""The arrows that explain a step on the contours."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.draw.landscape.terrain import Terrain
+from gdanim.draw.page.axes import View
+from gdanim.draw.page.geometry import strokes, unit
+from gdanim.draw.page.marks import DASHED, Line, Mark, arrow
+from gdanim.draw.runs import StyledRun
+from gdanim.draw.style.numbers import significant
+from gdanim.fit.arrays import Array
+from gdanim.fit.recording import State
+
+GRADIENT_LENGTH, FIELD_SPACING, LEAST_LABELLED = 50, 38, 18  # points
+
+
+class Arrow(NamedTuple):
+    tail: Array
+    tip: Array
+    colour: str
+    label: str
+    width: float = 2
+
+
+class Arrows:
+    """Of one run in one view."""
+
+    def __init__(self, terrain: Terrain, styled: StyledRun, view: View) -> None:
+        self.terrain, self.styled, self.view, self.picture = terrain, styled, view, terrain.picture
+        moves = np.diff(terrain.path(styled)[: styled.framed, terrain.plane], axis=0) * view.per_unit
+        self._steps = np.hypot(*moves.T)[:200]
+        self._minima = view.place_points(terrain.minima[:, terrain.plane])
+
+    def gradient(self, state: State, head: Array) -> list[Arrow]:
+        """Only its direction. It shrinks away as the run arrives, where the direction is noise."""
+        run = self.styled.run
+        noisy = run.setup.noisy and state.gradient is not None
+        gradient = state.gradient if noisy else run.problem.sketch.gradient(state.position)
+        assert gradient is not None
+        room = np.hypot(*(self._minima - head).T).min(initial=np.inf) - 12
+        if (length := min(GRADIENT_LENGTH, np.inf if noisy else room)) < 14:
+            return []
+        name = self.picture.say("of the batch" if run.setup.batch else "with noise", gradient=self._name)
+        tip = head + length * unit(self._on_page(-gradient))
+        return [Arrow(head, tip, self.picture.theme.ink, name if noisy else self._name)]
+
+    def components(self, state: State) -> tuple[list[Arrow], list[Mark]]:
+        """The gradient to scale, its part along each axis, and the step."""
+        picture, theme, run = self.picture, self.picture.theme, self.styled.run
+        gradient = run.problem.gradient(state.w) if state.gradient is None else state.gradient
+        first = np.hypot(*self._on_page(run.problem.sketch.gradient(run.path[0]))) or 1
+        longest = 0.42 * min(self.view.box.width, self.view.box.height)
+        whole, tail = self._on_page(-gradient) * longest / first, self._place(state.w)
+        symbols, arrows = picture.parameters(run.problem), []
+        for part, j in zip(np.diag(whole), self.terrain.plane, strict=True):
+            label = f"−∂{picture.cost_symbol}/∂{symbols[j]}"
+            label += f" = {significant(-gradient[j])}" if picture.shows("numbers") else ""
+            arrows.append(Arrow(tail, tail + part, theme.runs[1], label))
+        arrows.append(Arrow(tail, tail + whole, theme.ink, self._name))
+        if state.next is not None:
+            arrows.append(Arrow(tail, self._place(state.next), self.styled.colour, picture.say("step arrow"), 3.2))
+        corner = np.array([arrows[0].tip, tail + whole, arrows[1].tip])
+        return arrows, [Line(corner, theme.runs[1], 1, DASHED, clip=self.view.box)]
+
+    @property
+    def magnification(self) -> int:
+        """Of the arrows of `velocity`, so that a short step can be seen."""
+        usual = np.quantile(self._steps, 0.8) if len(self._steps) else 0
+        return next((times for times in (1, 2, 3, 5, 10, 20, 50) if usual * times >= 55), 100)
+
+    def velocity(self, state: State) -> list[Arrow]:
+        """The step as the sum of what momentum carries over and what the new gradient adds."""
+        setup, say, theme = self.styled.run.setup, self.picture.say, self.picture.theme
+        if state.next is None or state.velocity is None or state.gradient is None or state.lr is None:
+            return []
+        step, pull = state.next - state.w, -state.lr * state.gradient
+        if state.squares is not None:  # each parameter has a rate of its own
+            pull = np.nan_to_num(step * (1 - (setup.momentum or 0)) * state.gradient / state.velocity)
+        tail = self._place(state.w)
+        bend, tip = (tail + self.magnification * self._on_page(move) for move in (step - pull, step))
+        return [
+            Arrow(tail, bend, theme.runs[1], say("velocity arrow"), 2.4),
+            Arrow(bend, tip, theme.ink, say("gradient arrow"), 2.4),
+            Arrow(tail, tip, self.styled.colour, say("step arrow"), 2.4),
+        ]
+
+    @property
+    def _name(self) -> str:
+        return f"−∇{self.picture.cost_symbol}"
+
+    def _place(self, w: Array) -> Array:
+        return self.view.place_points(self.styled.moved(w, self.terrain.problem)[self.terrain.plane])
+
+    def _on_page(self, move: Array) -> Array:
+        return np.asarray(self.styled.moved(move, self.terrain.problem)[self.terrain.plane] * self.view.per_unit)
+
+
+def field(terrain: Terrain, view: View) -> list[Mark]:
+    """The way downhill at points all over the plot, longer where it is steeper."""
+    box = view.box.grown(-FIELD_SPACING / 2)
+    across, down = (max(int(side / FIELD_SPACING) + 1, 2) for side in (box.width, box.height))
+    x, y = np.meshgrid(np.linspace(box.left, box.right, across), np.linspace(box.top, box.bottom, down))
+    points = np.column_stack([x.ravel(), y.ravel()])
+    slopes = terrain.problem.sketch.gradient(terrain.lifted(view.values_at(points)))
+    moves = np.nan_to_num(-slopes @ terrain.basis.T * view.per_unit, posinf=0, neginf=0)
+    lengths = np.hypot(*moves.T)[:, None]
+    moves *= 0.85 * FIELD_SPACING / np.maximum(lengths, np.quantile(lengths, 0.92) or 1)
+    tips, normals = points + moves / 2, moves[:, ::-1] * (1, -1)
+    barb = np.minimum(5 / np.hypot(*moves.T), 0.45)[:, None]
+    barbs = [strokes(tips, tips - barb * (moves + side * normals)) for side in (0.5, -0.5)]
+    lines = np.concatenate([strokes(points - moves / 2, tips), *barbs])
+    return [Line(lines, terrain.picture.theme.muted, 1.1, clip=view.box, gid="field")]
+
+
+def marks_of(arrows: list[Arrow], view: View) -> list[Mark]:
+    return [mark for each in arrows for mark in arrow(each.tail, each.tip, each.colour, each.width, view.box)]

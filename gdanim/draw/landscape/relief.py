@@ -1,0 +1,91 @@
+"""A terrain in three dimensions: its height, its light, and what a camera sees of it.
+
+Points are in a box whose floor runs from −1 to 1 each way.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gdanim.draw.landscape.contours import mesh
+from gdanim.draw.landscape.terrain import Terrain
+from gdanim.draw.landscape.window import Window
+from gdanim.fit.arrays import Array, Mask
+
+TALL = 1.0  # the box's height
+SIDE = 130  # points of the mesh
+CLEARANCE = 0.025  # of the height: a point is hidden only if the surface is this far in front of it
+
+
+class Relief:
+    def __init__(self, terrain: Terrain, window: Window) -> None:
+        self.terrain, self.sides = terrain, np.array(window).T
+        cheap = terrain.problem.sketch.work < 300 and (terrain.problem.task or terrain.problem.function.formula)  # type: ignore[union-attr]
+        points = mesh(window, *[SIDE if cheap else SIDE // 2] * 2)
+        costs = terrain.costs(points)
+        finite = costs[np.isfinite(costs)] if np.isfinite(costs).any() else np.zeros(1)
+        self.low, middle, high = np.quantile(finite, [0, 0.5, 1])
+        self.depth = (high - self.low) or 1.0
+        # Where most of the surface lies flat at the foot of one peak, the height is compressed.
+        share = (middle - self.low) / self.depth
+        self.scale = "linear" if share > 0.15 or not share else "root" if share > 0.055 else "log"
+        self.knee = max(share, 1e-12) / 30
+        self.points = self.lifted(points, costs)
+
+    def lifted(self, points: Array, costs: Array) -> Array:
+        share = (costs - self.low) / self.depth
+        if self.scale != "linear":
+            share = np.maximum(share, 0)
+            # The small constant rounds off the point that a root would make of a minimum.
+            share = np.sqrt(share + 0.002) - 0.002**0.5 if self.scale == "root" else np.log1p(share / self.knee) / np.log1p(1 / self.knee)
+        floor = 2 * (points - self.sides[0]) / np.ptp(self.sides, axis=0) - 1
+        return np.concatenate([floor, TALL * share[..., None]], axis=-1)
+
+    def at(self, points: Array) -> Array:
+        """Points of the plane, on the surface."""
+        return self.lifted(points, self.terrain.costs(points))
+
+    def seen(self, points: Array, camera: "Camera") -> Mask:
+        """Whether the way from each point to the camera is clear."""
+        way = points[:, None] + np.linspace(0.06, 2.2, 28)[:, None] * camera.towards
+        last = len(self.points) - 1
+        cells = np.rint((np.nan_to_num(way[..., :2]).clip(-1, 1) + 1) / 2 * last).astype(int)
+        above = self.points[cells[..., 1], cells[..., 0], 2] > way[..., 2] + CLEARANCE
+        return np.asarray(~(above & (np.abs(way[..., :2]) <= 1).all(axis=-1)).any(axis=1))
+
+    def light(self, camera: "Camera") -> Array:
+        """From 0 to 1 for each tile, under a lamp above the viewer's left shoulder."""
+        points = self.points
+        normals = np.cross(points[1:, 1:] - points[:-1, :-1], points[1:, :-1] - points[:-1, 1:])
+        lamp = Camera(camera.azimuth - 55, 50).towards
+        return np.asarray((normals @ lamp / np.linalg.norm(normals, axis=-1)).clip(0, 1))
+
+    def best_camera(self, paths: list[Array]) -> "Camera":
+        """The one that hides the least of the paths and the surface, and does not look along the paths."""
+        samples = [path[np.linspace(0, len(path) - 1, 40).astype(int)] for path in paths if len(path)]
+        route, ground = np.concatenate(samples or [np.zeros((1, 3))]), self.points[::12, ::12].reshape(-1, 3)
+
+        def merit(camera: Camera) -> float:
+            spread = np.ptp(camera.project(route), axis=0) / np.ptp(np.nan_to_num(camera.project(ground)), axis=0)
+            seen = 3 * self.seen(route, camera).mean() + 1.2 * self.seen(ground, camera).mean()
+            return float(seen + 0.5 * spread[0] + 0.25 * spread[1] - camera.elevation / 45)
+
+        azimuths = [quarter + turn for quarter in (-90, 0, -180, 90) for turn in (28, -28)]
+        return max((Camera(azimuth, elevation) for elevation in (32, 44, 56) for azimuth in azimuths), key=merit)
+
+
+@dataclass(frozen=True)
+class Camera:
+    azimuth: float  # in degrees, as matplotlib has them: from −90, x runs to the right
+    elevation: float
+
+    @cached_property
+    def towards(self) -> Array:
+        azimuth, elevation = np.radians([self.azimuth, self.elevation])
+        return np.array([np.cos(azimuth) * np.cos(elevation), np.sin(azimuth) * np.cos(elevation), np.sin(elevation)])
+
+    def project(self, points: Array) -> Array:
+        """To right and up."""
+        right = np.array([-np.sin(np.radians(self.azimuth)), np.cos(np.radians(self.azimuth)), 0])
+        return np.asarray(points @ np.array([right, np.cross(self.towards, right)]).T)

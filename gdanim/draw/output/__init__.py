@@ -1,0 +1,1 @@
+"""The two outputs of the same marks: fast frames, and a matplotlib figure."""

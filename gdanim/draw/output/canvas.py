@@ -1,0 +1,131 @@
+"""Draws marks straight onto pixels, with none of the cost of matplotlib's artists."""
+
+import math
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+import numpy as np
+from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, Bbox
+
+from gdanim.draw.page.geometry import Box
+from gdanim.draw.page.marks import Area, Dots, Line, Mark, Mesh, Text, outline_of
+from gdanim.draw.page.text import PIECES, piece_width
+from gdanim.draw.part import Page
+from gdanim.draw.style.fonts import Fonts
+from gdanim.fit.arrays import Array
+from gdanim.media.film import Pixels
+
+DESCENT, HEIGHT, OVERHANG = 0.35, 1.45, 0.2  # of a glyph's cell, in units of the font's size
+
+
+class Canvas:
+    def __init__(self, page: Page) -> None:
+        self._zoom, self._height, self._fonts = page.zoom, page.size[1], page.type.fonts
+        self._renderer = RendererAgg(*page.size, 72 * page.zoom)
+        self._to_pixels = Affine2D().scale(page.zoom, -page.zoom).translate(0, self._height).frozen()
+        self._pen = cache(self._new_pen)
+        self.pixels: Pixels = np.asarray(self._renderer.buffer_rgba())
+
+    def fill(self, colour: str) -> None:
+        self.pixels.view(np.uint32)[:] = np.frombuffer(bytes.fromhex(colour[1:] + "ff"), np.uint32)
+
+    def within(self, box: Box) -> Pixels:
+        left, top, right, bottom = (max(round(side * self._zoom), 0) for side in box)
+        return self.pixels[top:bottom, left:right]
+
+    def draw(self, marks: Iterable[Mark], region: Box | None) -> None:
+        renderer, to_pixels = self._renderer, self._to_pixels
+        for mark in marks:
+            clip = mark.clip or region
+            match mark:
+                case Text():
+                    self._text(mark, self._pen(clip))
+                case Line():
+                    pen = self._pen(clip, mark.colour, mark.width, mark.alpha, mark.dashes)
+                    renderer.draw_path(pen, path_of(mark.points), to_pixels)
+                case Dots():
+                    self._dots(mark, clip)
+                case Area():
+                    pen, fill = self._pen(clip, alpha=mark.alpha), to_rgba(mark.colour, mark.alpha)
+                    renderer.draw_path(pen, path_of(mark.outline, mark.codes), to_pixels, fill)
+                case Mesh():
+                    rows, columns, _ = mark.colours.shape
+                    tiles = (columns, rows, mark.corners, np.zeros((1, 2)), Affine2D(), mark.colours.reshape(-1, 4))
+                    renderer.draw_quad_mesh(self._pen(clip), to_pixels, *tiles, False, np.empty((0, 4)))
+
+    def _dots(self, dots: Dots, clip: Box | None) -> None:
+        pen = self._pen(clip, dots.edge, dots.edge_width, dots.alpha)
+        fill, marker = to_rgba(dots.fill, dots.alpha) if dots.fill else None, marker_of(dots.shape)
+        if len(dots.points) == 1:  # markers land on whole pixels, and one that glides must not
+            placed = Path(marker.vertices * (dots.size, -dots.size) + dots.points, marker.codes)
+            self._renderer.draw_path(pen, placed, self._to_pixels, fill)
+        elif len(dots.points):
+            size = Affine2D().scale(dots.size * self._zoom)
+            self._renderer.draw_markers(pen, marker, size, path_of(dots.points), self._to_pixels, fill)
+
+    def _text(self, text: Text, pen: GraphicsContextBase) -> None:
+        size = text.size * self._zoom
+        image = _sprite(self._fonts, text.text, size, text.bold, text.colour)
+        left, baseline = round(text.x * self._zoom), self._height - round(text.y * self._zoom)
+        self._renderer.draw_image(pen, left - math.ceil(OVERHANG * size), baseline - math.ceil(DESCENT * size), image)
+
+    def _new_pen(
+        self,
+        clip: Box | None,
+        colour: str | None = None,
+        width: float = 0,
+        alpha: float = 1,
+        dashes: tuple[float, float] | None = None,
+    ) -> GraphicsContextBase:
+        pen = self._renderer.new_gc()
+        pen.set_foreground(to_rgba(colour or "none", alpha), isRGBA=True)
+        pen.set_linewidth(width if colour else 0)
+        pen.set_capstyle("round")
+        pen.set_snap(False)
+        pen.set_dashes(0, dashes)
+        if clip:
+            corners = self._to_pixels.transform([(clip.left, clip.bottom), (clip.right, clip.top)])
+            pen.set_clip_rectangle(Bbox(corners.round()))
+        return pen
+
+
+def path_of(points: Array, codes: Array | None = None) -> Path:
+    path = Path(points, codes)
+    path.should_simplify, path.simplify_threshold = codes is None and len(points) > 64, 0.11  # not as matplotlibrc says
+    return path
+
+
+@cache
+def marker_of(shape: str) -> Path:
+    outline = outline_of(shape)
+    return Path(np.vstack([outline, outline[:1]]), closed=True)
+
+
+@lru_cache(maxsize=512)
+def _sprite(fonts: Fonts, text: str, size: float, bold: bool, colour: str) -> Pixels:
+    """Its pixels, bottom row first, put together from pieces that are each drawn only once."""
+    glyphs, pen = [], 0.0
+    for piece in PIECES.findall(fonts.drawable(text)) or [" "]:
+        cover, width = _glyphs(fonts, piece, size, bold)
+        glyphs.append((round(pen), cover))
+        pen += width
+    sprite = np.empty((len(glyphs[0][1]), max(left + cover.shape[1] for left, cover in glyphs), 4), np.uint8)
+    sprite.view(np.uint32)[:] = np.frombuffer(bytes.fromhex(colour[1:] + "00"), np.uint32)
+    for left, cover in glyphs:
+        alpha = sprite[:, left : left + cover.shape[1], 3]
+        np.maximum(alpha, cover, out=alpha)
+    return sprite
+
+
+@lru_cache(maxsize=2048)
+def _glyphs(fonts: Fonts, piece: str, size: float, bold: bool) -> tuple[Pixels, float]:
+    """How much of each pixel the ink covers, and how far the pen moves."""
+    width, margin, height = piece_width(fonts, piece, size, bold), math.ceil(OVERHANG * size), math.ceil(HEIGHT * size)
+    renderer = RendererAgg(math.ceil(max(width, 0)) + 2 * margin, height, 72)
+    baseline = height - math.ceil(DESCENT * size)
+    renderer.draw_text(renderer.new_gc(), margin, baseline, piece, fonts.properties(size, bold), 0)
+    return np.asarray(renderer.buffer_rgba())[::-1, :, 3].copy(), width

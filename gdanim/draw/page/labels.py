@@ -1,0 +1,92 @@
+"""Finds room for words inside a plot, clear of its lines, its markers and one another."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gdanim.draw.page.geometry import Box
+from gdanim.draw.page.marks import Text
+from gdanim.draw.page.text import SMALL, Typesetter
+from gdanim.fit.arrays import Array
+
+GRAIN = 4  # points, of the grid that remembers what is drawn where
+EDGE = 3  # points between a label and the edge of its plot
+MOST_SEGMENTS = 3000
+# Which side of its anchor a label takes, the best first. The page's y runs downwards.
+SIDES = ((1, -1), (-1, -1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, 1), (0, 1))
+
+
+class Space:
+    """How crowded each part of a plot is."""
+
+    def __init__(self, box: Box, type_: Typesetter) -> None:
+        self.box, self.type = box, type_
+        self.taken: list[Box] = []  # by words that stay
+        self._crowd = np.zeros((int(box.height / GRAIN) + 1, int(box.width / GRAIN) + 1))
+        self._sums: list[list[float]] | None = None
+
+    def add_points(self, points: Array, weight: float = 3) -> None:
+        cells = ((points[self.box.holds(points)] - self.box[:2]) / GRAIN).astype(int)
+        self._crowd[cells[:, 1], cells[:, 0]] += weight
+        self._sums = None
+
+    def add_line(self, points: Array, weight: float = 1) -> None:
+        stride = len(points) // MOST_SEGMENTS + 1
+        points = self.box.grown(self.box.width + self.box.height).clamp(points)
+        starts, moves = points[:-1:stride], np.diff(points, axis=0)[::stride]
+        counts = np.nan_to_num(np.hypot(*moves.T) / GRAIN).astype(int) + 1
+        segment = np.repeat(np.arange(len(counts)), counts)
+        shares = (np.arange(len(segment)) - (np.cumsum(counts) - counts)[segment]) / counts[segment]
+        self.add_points(starts[segment] + shares[:, None] * moves[segment], weight)
+
+    def crowd(self, box: Box) -> float:
+        if self._sums is None:
+            self._sums = np.pad(self._crowd, ((1, 0), (1, 0))).cumsum(0).cumsum(1).tolist()
+        left, right = int((box.left - 2 - self.box.left) / GRAIN), int((box.right + 2 - self.box.left) / GRAIN) + 1
+        top, bottom = int((box.top - 2 - self.box.top) / GRAIN), int((box.bottom + 2 - self.box.top) / GRAIN) + 1
+        return self._sums[bottom][right] - self._sums[bottom][left] - self._sums[top][right] + self._sums[top][left]
+
+    def label(
+        self,
+        text: str,
+        anchors: Iterable[Sequence[float] | Array],
+        colour: str,
+        *,
+        size: float = SMALL,
+        bold: bool = False,
+        gaps: Sequence[float] = (9, 20),
+        sides: Sequence[tuple[int, int]] = SIDES,
+        avoid: list[Box] | None = None,
+        most_crowd: float = np.inf,
+    ) -> list[Text]:
+        """The text in the emptiest place beside any anchor, or nothing if there is no room.
+
+        A passing label gives the boxes to `avoid` in its frame, and joins them. Any other stays in `taken`.
+        """
+        width, height = self.type.width(text, size, bold), 1.05 * size
+        inner, others = self.box.grown(-EDGE), [*self.taken, *(avoid or ())]
+        best, least = None, most_crowd
+        spots = [(float(x), float(y)) for x, y in anchors]
+        for gap, (x, y), (across, down) in ((gap, spot, side) for gap in gaps for spot in spots for side in sides):
+            reach = gap * (0.7 if across and down else 1)
+            left, top = x + across * reach + (across - 1) * width / 2, y + down * reach + (down - 1) * height / 2
+            if not across:  # above or below its anchor, it may slide along the edge
+                left = max(min(left, inner.right - width), inner.left)
+            box = Box(left, top, left + width, top + height)
+            if not (inner.contains(left, top) and inner.contains(box.right - 1e-6, box.bottom)):
+                continue
+            if (crowd := self.crowd(box)) < least and not any(map(box.grown(1).overlaps, others)):
+                best, least = box, crowd
+                if not crowd:
+                    break
+        if best is None or not text:
+            return []
+        (self.taken if avoid is None else avoid).append(best)
+        return [self.type.set(text, best.left, best.top + 0.8 * size, colour, size, bold)]
+
+    def corner(self, text: str, colour: str, bold: bool = False, avoid: list[Box] | None = None) -> list[Text]:
+        """In the emptiest corner, or a line further in."""
+        rows = [self.box.inset(4, down, 4, down).corners for down in (2, 22, 42)]
+        sides = ((1, 1), (-1, 1), (-1, -1), (1, -1))
+        spots = [corners[index] for corners in rows for index in (1, 0, 3, 2)]
+        return self.label(text, spots, colour, bold=bold, gaps=(4,), sides=sides, avoid=avoid)

@@ -1,0 +1,176 @@
+"""Divides the page below the header among the panels."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from gdanim.draw.page.geometry import Box
+from gdanim.draw.panels import PANELS
+
+MARGIN = 22
+CAPTION, TICKS, AXIS_TITLE, HEADING = 27, 22, 20, 27  # heights
+GAP = 12  # beside a plot, for the half of a marker or a tick's label that sticks out
+LEAST_GUTTER = 20
+ROOMY = 330  # a shorter cell puts the title of its x axis in the row of its ticks
+WIDE, UPRIGHT = 2.3, 1.15  # aspects of the page
+
+
+@dataclass(frozen=True)
+class Contents:
+    panels: tuple[str, ...]
+    runs: int
+    own: tuple[str, ...] = ()  # the panels of which each run has its own
+    alike: tuple[str, ...] = ()  # those of them whose axes are the same for every run
+    legend: bool = False
+    flat: bool = False  # the first panel shows something far wider than tall
+
+
+@dataclass(frozen=True)
+class Cell:
+    panel: str
+    run: int | None  # None for all of them
+    region: Box  # all that it may draw on
+    box: Box  # of the plot
+    y_axis: bool = True  # whether it has the ticks and the title
+    x_title: Box | None = None  # where that is centred; a box with no height for the row of the ticks
+
+
+@dataclass(frozen=True)
+class Layout:
+    cells: list[Cell]
+    headings: list[Box]  # of each run's column
+    legend: Box | None
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What the panels and the legend have been found to need."""
+
+    gutters: Mapping[tuple[str, int | None], float]  # left of a plot, for its ticks
+    text_height: Callable[[float], float]  # of the equations, at a width
+    legend_height: Callable[[float], float]
+
+
+def arrange(body: Box, contents: Contents, needs: Needs) -> Layout:
+    """`body` reaches the page's right edge but for the margin less `GAP`."""
+    return (_by_run if contents.own else _by_panel)(body, contents, needs)
+
+
+def _by_panel(body: Box, contents: Contents, needs: Needs) -> Layout:
+    names, aspect, legend = list(contents.panels), body.width / body.height, None
+    side_by_side = aspect > UPRIGHT * 1.2 and not (contents.flat and len(names) == 2 and aspect < WIDE)
+    beside = side_by_side and (len(names) == 1 or any(PANELS[name].shape == "strip" for name in names[1:]))
+    if contents.legend and not beside:
+        legend, body = _cut(body, needs.legend_height(body.width))
+    if not side_by_side:
+        return Layout(_in_rows(body, names, needs), [], legend)
+
+    count = len(names) if aspect > WIDE and len(names) <= 4 else min(len(names), 2 if len(names) <= 4 else 3)
+    stacks = [names[len(names) * k // count : len(names) * (k + 1) // count] for k in range(count)]
+    widths = [max(1.0 if PANELS[name].shape != "strip" else 0.8 for name in stack) for stack in stacks]
+    widths[0] *= 1.06
+    if contents.legend and beside and len(names) == 1:
+        stacks, widths = [names, []], [1, 0.5]
+    cells = []
+    for stack, column in zip(stacks, _across(body, widths), strict=True):
+        if contents.legend and beside and stack is stacks[-1]:
+            legend, column = _cut(column.inset(left=10), needs.legend_height(column.width - 10))
+            column = column.inset(left=-10)
+        gutter = max((needs.gutters.get((name, None), 0) for name in stack), default=0)
+        regions = _down(column, _heights(column, [[name] for name in stack], needs))
+        indent = 0 if stack is stacks[0] else 10
+        cells += [_cell(name, None, box, gutter, indent) for name, box in zip(stack, regions, strict=True)]
+    return Layout(cells, [], legend)
+
+
+def _in_rows(body: Box, names: Sequence[str], needs: Needs) -> list[Cell]:
+    """The first plot across the page, the others in pairs under it, and text last."""
+    plots, texts = ([name for name in names if (PANELS[name].shape == "text") == text] for text in (False, True))
+    rows = [row for row in (plots[:1], *(plots[k : k + 2] for k in range(1, len(plots), 2)), texts) if row]
+    heights = _heights(body, rows, needs, first=1.25)
+    first_gutter = max(needs.gutters.get((row[0], None), 0) for row in rows)
+    cells = []
+    for row, strip in zip(rows, _down(body, heights), strict=True):
+        boxes = _across(strip, [1.0 if PANELS[name].shape == "plot" else 0.75 for name in row])
+        cells.append(_cell(row[0], None, boxes[0], first_gutter))
+        if len(row) > 1:
+            cells.append(_cell(row[1], None, boxes[1], needs.gutters.get((row[1], None), 0), indent=4))
+    return cells
+
+
+def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
+    own, runs = contents.own, contents.runs
+    shared = [name for name in contents.panels if name not in own]
+    upright = body.width < UPRIGHT * body.height
+    across = 1 if upright and runs <= 4 else 2 if upright else runs if runs <= 3 else min(runs, 4)
+    if not upright and runs > 3 and (len(own) == 1 or runs > 4):
+        across = math.ceil(runs / (2 if runs <= 8 else 3))
+    down, cells, headings = math.ceil(runs / across), [], []
+    lying = across == 1  # then a run's panels stand side by side
+    if shared:
+        text = all(PANELS[name].shape == "text" for name in shared)
+        share = 0.36 if down * (1 if lying else len(own)) == 1 else 0.27
+        height = min(needs.text_height(body.width), 0.4 * body.height) if text else share * body.height
+        body, strip = _cut(body, body.height - height)
+        for name, box in zip(shared, _across(strip, [1.0] * len(shared)), strict=True):
+            cells.append(_cell(name, None, box, needs.gutters.get((name, None), 0)))
+
+    def gutter(names: Sequence[str]) -> float:
+        return max(LEAST_GUTTER, *(needs.gutters.get((name, run), 0) for name in names for run in range(runs)))
+
+    alike = set(own) <= set(contents.alike) and not lying
+    for row, strip in enumerate(_down(body, [1.0] * (down - 1) + [1 + AXIS_TITLE * down / body.height])):
+        lead = gutter(own) if alike else 0  # the room that only the first column needs
+        blocks = _across(strip.inset(left=lead), [1.0] * across)
+        for place, (run, block) in enumerate(zip(range(row * across, runs), blocks, strict=False)):
+            heading, block = _cut(block, HEADING)
+            headings.append(heading if alike else heading.inset(left=0 if lying else gutter(own)))
+            weights = [1.0 if name == own[0] else 0.86 for name in own]
+            for name, box in zip(own, (_across if lying else _down)(block, weights), strict=True):
+                titled = row == down - 1 or not (lying or name == own[-1])
+                plot = box.inset(0 if alike else gutter([name] if lying else own), CAPTION, GAP, TICKS + titled * AXIS_TITLE)
+                plot = plot._replace(left=box.left) if PANELS[name].shape == "text" else plot
+                under = Box(plot.left, box.bottom - AXIS_TITLE, plot.right, box.bottom)
+                if alike:
+                    under = under._replace(left=strip.left + lead, right=strip.right - GAP)
+                title = under if titled and not (alike and place) else None
+                region = box.inset(left=-lead if alike and not place else -GAP / 2 * alike, right=GAP / 2 * alike)
+                cells.append(Cell(name, run, region, plot, y_axis=not (alike and place), x_title=title))
+    return Layout(cells, headings, None)
+
+
+def _cell(name: str, run: int | None, region: Box, gutter: float, indent: float = 0) -> Cell:
+    region = region.inset(left=indent)
+    if not PANELS[name].axes:
+        return Cell(name, run, region, region.inset(top=2 if PANELS[name].shape == "text" else CAPTION, right=GAP))
+    inline = region.height < ROOMY and region.width > 300
+    box = region.inset(max(gutter, LEAST_GUTTER), CAPTION, GAP, TICKS + (2 if inline else AXIS_TITLE))
+    under = Box(box.left, region.bottom - (0 if inline else AXIS_TITLE), box.right, region.bottom)
+    return Cell(name, run, region, box, x_title=under)
+
+
+def _heights(box: Box, rows: Sequence[Sequence[str]], needs: Needs, first: float = 1) -> list[float]:
+    shapes = [{PANELS[name].shape for name in row} for row in rows]
+    weights = [1.0 if "plot" in each else 0.62 if "strip" in each else 0 for each in shapes]
+    if not any(weights):
+        return [1.0] * len(rows)
+    weights[0] *= first
+    text = min(needs.text_height(box.width), box.height * 1.3 / (len(rows) + 0.3)) if 0 in weights else 0
+    return [(box.height - text) * weight / sum(weights) or text for weight in weights]
+
+
+def _cut(box: Box, height: float) -> tuple[Box, Box]:
+    return box._replace(bottom=box.top + height), box.inset(top=height)
+
+
+def _edges(start: float, length: float, weights: Sequence[float]) -> list[tuple[float, float]]:
+    return list(pairwise(start + length * part / (sum(weights) or 1) for part in accumulate(weights, initial=0.0)))
+
+
+def _across(box: Box, weights: Sequence[float]) -> list[Box]:
+    return [box._replace(left=left, right=right) for left, right in _edges(box.left, box.width, weights)]
+
+
+def _down(box: Box, weights: Sequence[float]) -> list[Box]:
+    return [box._replace(top=top, bottom=bottom) for top, bottom in _edges(box.top, box.height, weights)]

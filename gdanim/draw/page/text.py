@@ -1,0 +1,89 @@
+"""Measures and sets text. Text never shrinks to fit: it wraps, or it is shortened."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from gdanim.draw.page.marks import Text
+from gdanim.draw.style.fonts import Fonts, advance
+
+SMALL, MEDIUM, LARGE, TITLE = 16, 18, 20, 24
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+# Each digit stands alone, so that a number which changes needs nothing new to be measured or drawn.
+PIECES = re.compile(r"[0-9]|[^0-9]+")
+# A word with the space after it, or one Japanese character with the punctuation that must not start a line.
+WORDS = re.compile(r"[（「『]?[\u3000-\u9fff\uff00-\uffef][、。）」』ー]*\s*|[^\s\u3000-\u9fff\uff00-\uffef]{1,24}\s*")
+
+
+class Span(NamedTuple):
+    """A stretch of a line in one style."""
+
+    text: str
+    colour: str
+    bold: bool = False
+    gap: float = 0  # before it
+
+
+class Typesetter:
+    def __init__(self, fonts: Fonts, zoom: float) -> None:
+        self.fonts, self.zoom = fonts, zoom
+        self._widths: dict[tuple[float, bool], dict[str, float]] = {}
+
+    def width(self, text: str, size: float = SMALL, bold: bool = False) -> float:
+        known, total = self._widths.setdefault((size, bold), {}), 0.0
+        for piece in PIECES.findall(text):
+            if piece not in known:
+                known[piece] = piece_width(self.fonts, self.fonts.drawable(piece), size * self.zoom, bold) / self.zoom
+            total += known[piece]
+        return total
+
+    def set(
+        self, text: str, x: float, y: float, colour: str, size: float = SMALL, bold: bool = False, align: float = LEFT
+    ) -> Text:
+        width = self.width(text, size, bold)
+        left, baseline = (round(at * self.zoom) / self.zoom for at in (x - align * width, y))
+        return Text(text, left, baseline, width, size, colour, bold)
+
+    def span_width(self, spans: Iterable[Span], size: float) -> float:
+        return sum(span.gap + self.width(span.text, size, span.bold) for span in spans if span.text)
+
+    def set_spans(self, spans: Sequence[Span], x: float, y: float, size: float, align: float = LEFT) -> list[Text]:
+        texts, x = [], x - align * self.span_width(spans, size)
+        for span in spans:
+            if span.text:
+                texts.append(self.set(span.text, x + span.gap, y, span.colour, size, span.bold))
+                x += span.gap + texts[-1].width
+        return texts
+
+    def first_fitting(self, texts: Iterable[str], room: float, size: float = SMALL, bold: bool = False) -> str:
+        return next((text for text in texts if self.width(text, size, bold) <= room), "")
+
+    def shortened(self, text: str, room: float, size: float = SMALL, bold: bool = False) -> str:
+        text = " ".join(text.split())
+        if (width := self.width(text, size, bold)) <= room:
+            return text
+        text = text[: int(len(text) * max(room, 0) / width) + 2]
+        while text and self.width(text + "…", size, bold) > room:
+            text = text[:-1].rstrip()
+        return text + "…" if text else ""
+
+    def wrapped(self, text: str, room: float, most: int, size: float = SMALL, bold: bool = False) -> list[str]:
+        lines: list[str] = []
+        for paragraph in text.strip().splitlines():
+            if self.width(paragraph, size, bold) <= room:
+                lines.append(paragraph)
+                continue
+            lines.append("")
+            for word in WORDS.findall(paragraph):
+                if lines[-1] and self.width((lines[-1] + word).rstrip(), size, bold) > room:
+                    lines.append("")
+                lines[-1] += word
+        if len(lines) > most:
+            lines[most - 1 :] = [" ".join(lines[most - 1 :])]
+        return [self.shortened(line, room, size, bold) for line in lines]
+
+
+@lru_cache(maxsize=8192)
+def piece_width(fonts: Fonts, piece: str, pixels: float, bold: bool) -> float:
+    return advance(piece, fonts.properties(pixels, bold))

@@ -1,0 +1,216 @@
+"""What all panels share: a view that may move, its grid and ticks, and the line of words above the plot."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gdanim.draw.moment import Moment
+from gdanim.draw.page.axes import View
+from gdanim.draw.page.geometry import Box, strokes
+from gdanim.draw.page.labels import Space
+from gdanim.draw.page.layout import Cell
+from gdanim.draw.page.marks import Area, Line, Mark, Text
+from gdanim.draw.page.text import CENTRE, MEDIUM, RIGHT, SMALL
+from gdanim.draw.page.ticks import Ticks
+from gdanim.draw.part import Page, Part
+from gdanim.draw.runs import StyledRun
+from gdanim.fit.arrays import Array
+
+TICK_GAP = 6  # between a y label and its plot
+FINEST_MOVE = 0.25  # points; less is not worth a new drawing
+
+
+class Scenery(NamedTuple):
+    """What a panel works out once for a view."""
+
+    view: View
+    space: Space
+    marks: list[Mark]
+    kept: dict[Any, Any]  # whatever else the panel wants to keep for this view
+
+
+class Panel(Part):
+    """A subclass gives its `views` and titles, draws what stays in `backdrop`, and what moves in `moving`."""
+
+    x_title = y_title = ""
+    flash = 40.0  # a jump to and fro of this many points counts as a flash
+
+    def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
+        super().__init__(page, cell.region)
+        self.cell, self.runs, self.box = cell, runs, cell.box.snapped(page.zoom)
+        self.alone = len(runs) == 1 or bool(page.picture.recording.sweep)  # one run is shown at a time
+        self._sceneries: dict[View, Scenery] = {}
+        self._moving_view: tuple[float, View] | None = None
+
+    def plan_views(self) -> list[View]:
+        raise NotImplementedError
+
+    def backdrop(self, scenery: Scenery) -> list[Mark]:
+        raise NotImplementedError
+
+    def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
+        raise NotImplementedError
+
+    def trace(self, view: View, moment: Moment) -> Array:
+        """Where the things that move are, as points. The pace of the clip is set by these."""
+        raise NotImplementedError
+
+    def readout(self, moment: Moment) -> Hashable:
+        """What the moving marks show besides the `trace`."""
+        return moment.time
+
+    def remarks(self) -> list[str]:
+        """What a reader must know so as not to misread the plot, the most important first."""
+        return []
+
+    @property
+    def caption_width(self) -> float:
+        """Of what `moving` puts at the right above the plot."""
+        return 0
+
+    def height_at(self, width: float) -> float:
+        """That a panel of text needs."""
+        return 0
+
+    def start_at(self, x: float, y: float) -> tuple[float, ...] | None:
+        """The parameters, in data units, under a point of the plot."""
+        return None
+
+    @cached_property
+    def views(self) -> list[View]:
+        return self.plan_views()
+
+    def view_at(self, time: float) -> View:
+        for before, after in pairwise(self.views):
+            if time <= after.since - 1:
+                return before
+            if time < after.since:
+                if self._moving_view is None or self._moving_view[0] != time:
+                    share = time - after.since + 1
+                    x, y = before.x.towards(after.x, share), before.y.towards(after.y, share)
+                    self._moving_view = time, replace(before, x=x, y=y)
+                return self._moving_view[1]
+        return self.views[-1]
+
+    def scenery(self, time: float) -> Scenery:
+        view = self.view_at(time)
+        if view not in self._sceneries:
+            self._sceneries = {known: each for known, each in self._sceneries.items() if known in self.views}
+            scenery = self._sceneries[view] = Scenery(view, Space(self.box, self.type), [], {})
+            scenery.marks.extend(sorted(self.backdrop(scenery), key=lambda mark: mark.since))
+        return self._sceneries[view]
+
+    def lasting(self, moment: Moment) -> list[Mark]:
+        return self.scenery(moment.time).marks
+
+    def passing(self, moment: Moment) -> list[Mark]:
+        return self.moving(self.scenery(moment.time), moment)
+
+    def signature(self, moment: Moment) -> Hashable:
+        if self.picture.recording.sweep:
+            return moment.time
+        places = np.rint(self.trace(self.view_at(moment.time), moment) / FINEST_MOVE)
+        return places.tobytes(), self.readout(moment)
+
+    # The axes
+
+    @property
+    def gutter(self) -> float:
+        """The room that the y labels need."""
+        labels = [label for view in self.views for _, label in self._y_ticks(view)]
+        return max(map(self.type.width, labels), default=0) + TICK_GAP
+
+    def ground(self, view: View) -> list[Mark]:
+        """The plot's own ground and its grid."""
+        box, zoom = self.box, self.page.zoom
+        across = view.place([value for value, _ in self._x_ticks(view)], [view.y.limits[0]] * len(self._x_ticks(view)))
+        up = view.place(view.x.limits[0], [value for value, _ in self._y_ticks(view)])
+        lines = [strokes(across, across - (0, box.height)), strokes(up, up + np.array([box.width, 0]))]
+        grid = (np.floor(np.concatenate(lines) * zoom) + 0.5) / zoom
+        return [Area(box.corners, self.theme.plot), Line(grid, self.theme.grid, 1, clip=box)]
+
+    def tick_labels(self, view: View) -> list[Mark]:
+        box, muted, texts = self.box, self.theme.muted, []
+        title = self._titles[0]
+        end = title.x - 10 if title and title.y < box.bottom + 22 else self.region.right
+        for value, label in self._x_ticks(view):
+            at = view.place(value, view.y.limits[0])[0]
+            text = self.type.set(label, at, box.bottom + 18, muted, align=CENTRE)
+            if text.x >= self.region.left and text.box.right <= end:
+                texts.append(text)
+        while any(after.x - before.box.right < 8 for before, after in pairwise(texts)):
+            texts = texts[::2]
+        ceiling = np.inf
+        for value, label in self._y_ticks(view) if self.cell.y_axis else ():
+            baseline = np.clip(view.place(view.x.limits[0], value)[1] + 5, box.top + 10, box.bottom + 1)
+            text = self.type.set(label, box.left - TICK_GAP, baseline, muted, align=RIGHT)
+            if text.x >= self.region.left - 1 and baseline <= ceiling:
+                texts.append(text)
+                ceiling = baseline - SMALL - 1
+        return list(texts)
+
+    def _x_ticks(self, view: View) -> Ticks:
+        for most in range(int(np.clip(self.box.width / 62, 3, 7)), 1, -1):
+            ticks = view.x.ticks(most, self.picture.units)
+            if sum(self.type.width(label) + 20 for _, label in ticks) < self.box.width:
+                break
+        return ticks
+
+    def _y_ticks(self, view: View) -> Ticks:
+        return view.y.ticks(int(np.clip(self.box.height / 38, 3, 6)), self.picture.units)
+
+    # The words round the plot
+
+    def fixed(self) -> list[Mark]:
+        return [*filter(None, self._titles), *self._remarks[0]]
+
+    @property
+    def caption_room(self) -> float:
+        """For live words above the plot. A long y title gives up some of its own room for them."""
+        room = self.box.right - self.region.left
+        title = self.type.width(self.y_title) + 14 if self.cell.y_axis and self.y_title else 0
+        return room - min(title, 0.42 * room) if self.cell.y_axis else self.box.width
+
+    def caption(self, text: str, colour: str, size: float = MEDIUM, bold: bool = True) -> list[Mark]:
+        """At the right above the plot."""
+        text = self.type.shortened(text, self.caption_width + 1, size, bold)
+        return [self.type.set(text, self.box.right, self.box.top - 9, colour, size, bold, RIGHT)] if text else []
+
+    def remarks_inside(self, space: Space) -> list[Mark]:
+        """Those that found no room above the plot."""
+        return [text for remark in self._remarks[1] for text in space.corner(remark, self.theme.muted)]
+
+    @cached_property
+    def _titles(self) -> tuple[Text | None, Text | None]:
+        across, up, box, muted = None, None, self.box, self.theme.muted
+        if (under := self.cell.x_title) and self.x_title:
+            if under.height:
+                text = self.type.shortened(self.x_title, under.width + 20)
+                across = self.type.set(text, under.centre[0], box.bottom + 37, muted, align=CENTRE)
+            else:
+                text = self.type.shortened(self.x_title, 0.55 * box.width)
+                across = self.type.set(text, box.right, box.bottom + 18, muted, align=RIGHT)
+            across.gid = "xlabel"
+        if self.cell.y_axis and self.y_title:
+            room = box.right - self.region.left - (self.caption_width + 12 if self.caption_width else 0)
+            up = self.type.set(self.type.shortened(self.y_title, room), self.region.left, box.top - 9, muted)
+            up.gid = "ylabel"
+        return across, up
+
+    @cached_property
+    def _remarks(self) -> tuple[list[Mark], list[str]]:
+        """Those that fit above the plot, and the rest. Columns that are alike have them in the first only."""
+        remarks = [remark for remark in self.remarks() if remark] if self.cell.y_axis else []
+        left = self._titles[1].box.right + 16 if self._titles[1] else self.region.left
+        right = self.box.right - (self.caption_width + 16 if self.caption_width else 0)
+        for count in range(len(remarks), 0, -1):
+            if self.type.width(text := self.say("semicolon").join(remarks[:count])) <= right - left:
+                return [self.type.set(text, right, self.box.top - 9, self.theme.muted, align=RIGHT)], remarks[count:]
+        return [], remarks
+
+    def marker_box(self, point: Array) -> Box:
+        return Box.around(float(point[0]), float(point[1]), 6)

@@ -1,0 +1,133 @@
+"""The hypothesis, the cost and the update rule, with this step's numbers filled in."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.draw.moment import Moment
+from gdanim.draw.page import maths
+from gdanim.draw.page.axes import Axis, View
+from gdanim.draw.page.layout import Cell
+from gdanim.draw.page.marks import Area, Mark
+from gdanim.draw.page.text import LARGE, MEDIUM, SMALL, TITLE
+from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.panels.equation.rules import Row, Sum, rows_of, sums_of
+from gdanim.draw.part import Page
+from gdanim.draw.runs import StyledRun
+from gdanim.fit.arrays import Array
+
+PAD, GAP = 12, 26
+LINE, TALL_LINE = 1.5, 2.5  # times the size of the type
+
+
+class Setting(NamedTuple):
+    """One way to fill the panel."""
+
+    rows: list[Row]
+    sums: list[Sum]
+    size: float
+    indent: float  # for the labels; 0 for none
+    beside: float  # where the sums start; 0 if they go under the rows
+
+    @property
+    def heights(self) -> tuple[float, float]:
+        rows = sum(TALL_LINE if maths.is_tall(row.pieces) else LINE for row in self.rows)
+        return rows * self.size, len(self.sums) * LINE * self.size
+
+    @property
+    def height(self) -> float:
+        return (max(self.heights) if self.beside else sum(self.heights) + 6) + PAD
+
+
+class Equations(Panel):
+    def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
+        super().__init__(page, cell, runs)
+        self.rows = rows_of(self.picture, runs)
+        self.sums = sums_of(self.picture, runs) if self.picture.shows("numbers") else []
+
+    @property
+    def gutter(self) -> float:
+        return 0
+
+    def height_at(self, width: float) -> float:
+        return self._setting(self.rows, self.sums, MEDIUM, width).height + 8
+
+    def _setting(self, rows: list[Row], sums: list[Sum], size: float, width: float) -> Setting:
+        room, widest = width - 3 * PAD, self._rows_width(rows, size)
+        labels = max((self.type.width(row.label) for row in rows), default=0) + 14
+        indent = labels if labels + widest <= room else 0
+        beside = indent + widest + GAP
+        return Setting(rows, sums, size, indent, beside if sums and beside + self._sums_width * size <= room else 0)
+
+    def _rows_width(self, rows: list[Row], size: float) -> float:
+        return max((maths.width_of(row.pieces, self.type, size) for row in rows), default=0)
+
+    @cached_property
+    def _sums_width(self) -> float:
+        """For type of size 1."""
+        steps = self.picture.recording.snapshots
+        moments = [Moment.at(self.picture, step) for step in {*steps[:3], steps[len(steps) // 2], steps[-1]}]
+        return max((self.type.width(text, SMALL, True) for m in moments for text in self._texts(self.sums, m)), default=0) / SMALL
+
+    @cached_property
+    def setting(self) -> Setting:
+        """The largest type at which all fits. Failing that, fractions lie down, and then the least needed goes."""
+        rows, sums, width = self.rows, self.sums, self.box.width + PAD
+        for size in (TITLE, LARGE, MEDIUM, SMALL):
+            setting = self._setting(rows, sums, size, width)
+            widest = max(self._rows_width(rows, size), self._sums_width * size) + 2 * PAD
+            if setting.height <= self.box.height and widest <= self.box.width and (setting.indent or size <= MEDIUM):
+                return setting
+        rows = [row._replace(pieces=maths.flattened(row.pieces)) for row in rows]
+        while (setting := self._setting(rows, sums, SMALL, width)).height > self.box.height and (rows or sums):
+            least = min(rows, key=lambda row: row.need, default=None)
+            if least is None or len(sums) > (2 if least.need < 4 else 1 if least.need < 6 else 0) and not (setting.beside and setting.heights[0] > setting.heights[1]):
+                sums = sums[:-1]
+            else:
+                rows = [row for row in rows if row is not least]
+        return setting
+
+    def plan_views(self) -> list[View]:
+        return [View(self.box, Axis((0, 1)), Axis((0, 1)))]
+
+    def backdrop(self, scenery: Scenery) -> list[Mark]:
+        setting, left, labelled = self.setting, self.box.left + PAD, ""
+        marks: list[Mark] = [Area(self.box.corners, self.theme.plot)]
+        top = self.box.centre[1] - (setting.heights[0] if setting.beside else setting.height - PAD) / 2
+        for row in setting.rows:
+            height = setting.size * (TALL_LINE if maths.is_tall(row.pieces) else LINE)
+            baseline, pieces, room = top + height / 2 + 0.3 * setting.size, row.pieces, self.box.width - 2 * PAD - setting.indent
+            if setting.indent and row.label != labelled:
+                marks.append(self.type.set(labelled := row.label, left, baseline, self.theme.muted))
+            if maths.width_of(pieces, self.type, setting.size) > room:
+                text = "".join(piece.text for piece in maths.flattened(pieces))
+                pieces = [maths.Piece(self.type.shortened(text, room, setting.size))]
+            marks += maths.set_pieces(pieces, self.type, left + setting.indent, baseline, self.theme.ink, setting.size)
+            top += height
+        return marks
+
+    def _texts(self, sums: list[Sum], moment: Moment) -> list[str]:
+        current = moment.of(self.runs)[0][0]
+        return [each.text((each.styled or current).run, moment.states[each.styled or current]) for each in sums]
+
+    def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
+        setting, middle = self.setting, self.box.centre[1]
+        rows, sums = setting.heights
+        left, top = self.box.left + PAD + setting.beside, middle - sums / 2 if setting.beside else middle + (rows + 6 - sums) / 2
+        marks: list[Mark] = []
+        for line, (each, text) in enumerate(zip(setting.sums, self._texts(setting.sums, moment), strict=True)):
+            text = self.type.shortened(text, self.box.right - left - 4, setting.size, True)
+            baseline, colour = top + setting.size * (LINE * (line + 0.5) + 0.3), (each.styled or self.runs[0]).colour
+            marks.append(self.type.set(text, left, baseline, colour, setting.size, True))
+        return marks
+
+    def trace(self, view: View, moment: Moment) -> Array:
+        return np.empty((0, 2))
+
+    def readout(self, moment: Moment) -> tuple[int, ...]:
+        return tuple(state.step for _, state in moment.of(self.runs))
+
+
+panel = Equations

@@ -1,0 +1,120 @@
+"""In a sweep: how each run ends, against the value that is swept."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.draw.moment import Moment
+from gdanim.draw.page.axes import Axis, View, padded
+from gdanim.draw.page.marks import DASHED, Area, Line, Mark
+from gdanim.draw.panels import trails
+from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.panels.series import cost_axis
+from gdanim.draw.style.numbers import brief, significant
+from gdanim.fit.arrays import Array
+from gdanim.fit.verdict import Verdict
+from gdanim.numbers import round_down
+
+
+class Track(NamedTuple):
+    values: Array  # one for each run
+    colour: str
+    name: str = ""
+    dashed: bool = False
+
+
+class Outcome(Panel):
+    flash = np.inf
+
+    @cached_property
+    def swept(self) -> Array:
+        return np.array([styled.run.settings[self.picture.recording.sweep or ""] for styled in self.runs], float)
+
+    @cached_property
+    def x_axis(self) -> Axis:
+        low, high = self.swept.min(), self.swept.max()
+        if low > 0 and high > 8 * low and self.picture.recording.sweep != "momentum":
+            ends = padded(np.log([low, high]), 0.03)
+            return Axis((float(np.exp(ends[0])), float(np.exp(ends[1]))), "log")
+        return Axis(padded([low, high], 0.02))
+
+    @property
+    def x_title(self) -> str:  # type: ignore[override]
+        title = self.say(f"swept {self.picture.recording.sweep}", symbol=self.picture.notation.rate)
+        return self.say("log scale", what=title) if self.x_axis.spacing == "log" and self.cell.x_title and self.cell.x_title.height else title
+
+    @property
+    def y_title(self) -> str:  # type: ignore[override]
+        steps = max(styled.run.last for styled in self.runs)
+        return self.say("after steps", what=self.picture.cost_title, steps=f"{steps:,}")
+
+    def make_tracks(self) -> list[Track]:
+        runs = [styled.run for styled in self.runs]
+        costs = np.array([run.costs[-1] for run in runs])
+        if runs[0].validation is None:
+            return [Track(costs, self.runs[0].colour)]
+        held_out = np.array([run.state_at(run.last / run.pace).validation for run in runs], float)
+        return [Track(costs, self.runs[0].colour, self.say("training")), Track(held_out, self.theme.held_out, self.say("held out"), True)]
+
+    @cached_property
+    def tracks(self) -> list[Track]:
+        return self.make_tracks()
+
+    def y_axis(self) -> Axis:
+        starts = np.array([styled.run.costs[0] for styled in self.runs])
+        ends = np.concatenate([track.values for track in self.tracks])
+        ends = np.minimum(ends, starts.max() + 5 * abs(starts.max()))
+        return cost_axis(self.picture, ends, ends, np.array([min(starts.max(), np.nanmax(ends))]))
+
+    def plan_views(self) -> list[View]:
+        return [View(self.box, self.x_axis, self.y_axis())]
+
+    @cached_property
+    def _points(self) -> Array:
+        values = np.array([track.values for track in self.tracks])
+        return self.box.grown(self.box.height).clamp(self.views[0].place(self.swept, values))
+
+    def backdrop(self, scenery: Scenery) -> list[Mark]:
+        for line in self._points:
+            scenery.space.add_line(line)
+        marks = self.ground(scenery.view) + self.tick_labels(scenery.view) + self.annotations(scenery)
+        if self.picture.shows("future"):
+            marks += [Line(line, self.theme.faint, 1.6, clip=self.box, gid="future") for line in self._points]
+        return marks + self.remarks_inside(scenery.space)
+
+    def annotations(self, scenery: Scenery) -> list[Mark]:
+        """Which rates are too small, and above which the descent diverges."""
+        if self.picture.recording.sweep != "lr" or not (self.picture.shows("verdict") and self.picture.shows("future")):
+            return []
+        box, muted, critical = self.box, self.theme.muted, self.runs[0].run.setup.critical_lr
+        marks: list[Mark] = []
+        if critical and box.left < (x := scenery.view.place(critical, 1.0)[0]) < box.right:
+            rule = np.array([(x, box.top), (x, box.bottom)])
+            marks += [Area(box._replace(left=x).corners, self.theme.tint(self.theme.runs[0], 0.14)), Line(rule, muted, 1, DASHED)]
+            text = self.say("diverges above", rate=brief(round_down(critical, 3)))
+            marks += scenery.space.label(text, [(x, box.top + 15)], muted, gaps=(8,), sides=((-1, 0), (1, 0)))
+        if len(slow := self._points[0][[styled.run.verdict is Verdict.TOO_SMALL for styled in self.runs]]) > 3:
+            spots = slow[[len(slow) // 3, len(slow) // 2]]
+            marks += scenery.space.label(self.say("verdict too small"), spots, muted, gaps=(14, 24), most_crowd=1)
+        return marks
+
+    def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
+        index, heads = int(moment.time), self.trace(scenery.view, moment)
+        avoid, marks = [self.marker_box(self.box.clamp(point)) for point in heads], []
+        for track, line in zip(self.tracks, self._points, strict=True):
+            marks.append(Line(line[: index + 1], track.colour, 2.4, DASHED if track.dashed else None, clip=self.box))
+        for track, point in zip(self.tracks, heads, strict=True):
+            origin = np.array([point[0], self.box.centre[1]])
+            marks += trails.head(self.runs[index], point, self.box, self.theme, track.colour, 12, origin)
+            if track.name and self.picture.shows("labels"):
+                text = f"{track.name} {significant(track.values[index])}" if self.picture.shows("numbers") else track.name.rstrip("= ")
+                spot = [self.box.clamp(point)]
+                marks += scenery.space.label(text, spot, track.colour, bold=True, gaps=(11, 22, 38, 56), avoid=avoid)
+        return marks
+
+    def trace(self, view: View, moment: Moment) -> Array:
+        return self._points[:, int(moment.time)]
+
+
+panel = Outcome

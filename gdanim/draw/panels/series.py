@@ -1,0 +1,167 @@
+"""What the panels of a number against time share: the axis of steps or epochs, and lines that grow along it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gdanim.draw.moment import Moment
+from gdanim.draw.page.axes import Axis, View, padded
+from gdanim.draw.page.geometry import Box
+from gdanim.draw.page.layout import Cell
+from gdanim.draw.page.marks import DASHED, Line, Mark
+from gdanim.draw.panels import trails
+from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.part import Page
+from gdanim.draw.picture import Picture
+from gdanim.draw.runs import StyledRun
+from gdanim.draw.style.numbers import significant
+from gdanim.fit.arrays import Array
+from gdanim.fit.recording import State
+
+MOST_DECADES = 8
+EARLY = 0.12  # of the steps: if the cost does nearly all its falling in these, the step axis is logarithmic
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    styled: StyledRun
+    values: Array  # one for each point of the path
+    colour: str
+    name: str = ""  # to put at its marker, before the value
+    dashed: bool = False
+    width: float = 2.4
+    marked: bool = True
+
+
+class SeriesPanel(Panel):
+    """A subclass gives its `series` and its `y_axis`."""
+
+    flash = np.inf
+
+    def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
+        super().__init__(page, cell, runs)
+        self.x_axis, self.x_title = time_axis(self.picture)
+
+    def make_series(self) -> list[Series]:
+        raise NotImplementedError
+
+    def y_axis(self) -> Axis:
+        raise NotImplementedError
+
+    @cached_property
+    def series(self) -> list[Series]:
+        return self.make_series()
+
+    def plan_views(self) -> list[View]:
+        return [View(self.box, self.x_axis, self.y_axis())]
+
+    def along(self, styled: StyledRun) -> Array:
+        """The x of each point of a run."""
+        recording = self.picture.recording
+        times = styled.run.steps / (1 if recording.sweep else float(styled.run.pace))
+        return np.asarray(times / (recording.steps_per_epoch or 1))
+
+    @cached_property
+    def _points(self) -> dict[Series, Array]:
+        reach = self.box.grown(self.box.height)
+        return {each: reach.clamp(self.views[0].place(self.along(each.styled), each.values)) for each in self.series}
+
+    def backdrop(self, scenery: Scenery) -> list[Mark]:
+        marks, sweep = self.ground(scenery.view) + self.tick_labels(scenery.view), self.picture.recording.sweep
+        for each in self.series:
+            scenery.kept[each] = trail = trails.Trail(each.styled, self._points[each], self.box, each.width, colour=each.colour)
+            if not sweep:
+                scenery.space.add_line(trail.outline())
+                marks += [Line(trail.outline(), self.theme.faint, 1.6, clip=self.box, gid="future")] * self.picture.shows("future")
+        marks += self.annotations(scenery) + self.remarks_inside(scenery.space)
+        return marks + [mark for each in self.series if not (sweep or each.dashed) for mark in scenery.kept[each].lasting()]
+
+    def annotations(self, scenery: Scenery) -> list[Mark]:
+        return []
+
+    def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
+        shown = [(each, moment.states[each.styled]) for each in self.series if each.styled in moment.states]
+        heads, marks = self.trace(scenery.view, moment), []
+        for (each, state), point in zip(shown, heads, strict=True):
+            trail: trails.Trail = scenery.kept[each]
+            if each.dashed:
+                line = np.concatenate([trail.outline(0, trail.place_of(state.index)), point[None]])
+                marks.append(Line(line, each.colour, each.width - 0.3, DASHED, clip=self.box))
+            else:
+                marks += trail.whole() if self.picture.recording.sweep else trail.newest(state.index, point)
+        avoid = [self.marker_box(self.box.clamp(point)) for point in heads]
+        for (each, _), point in zip(shown, heads, strict=True):
+            origin = np.array([point[0], self.box.centre[1]])
+            marks += trails.head(each.styled, point, self.box, self.theme, each.colour, 12, origin) * each.marked
+        for (each, state), point in zip(shown, heads, strict=True):
+            marks += self._label(scenery, each, state, point, avoid)
+        return marks
+
+    def _label(self, scenery: Scenery, each: Series, state: State, point: Array, avoid: list[Box]) -> list[Mark]:
+        if not (text := self.label_of(each, state)) or np.isnan(point).any():
+            return []
+        anchor, gaps = [self.box.clamp(point)], (11, 22, 38, 56)
+        return list(scenery.space.label(text, anchor, each.colour, bold=True, gaps=gaps, avoid=avoid))
+
+    def label_of(self, each: Series, state: State) -> str:
+        if not (each.name and self.picture.shows("numbers")):
+            return each.name.rstrip("= ") if self.picture.shows("labels") and "=" not in each.name else ""
+        return f"{each.name} {significant(each.values[state.index])}"
+
+    def trace(self, view: View, moment: Moment) -> Array:
+        heads = []
+        for each, points in self._points.items():
+            if state := moment.states.get(each.styled):
+                point, steps = points[state.index], each.styled.run.steps
+                if state.time > state.step:
+                    point = point + (points[state.index + 1] - point) * (state.time - state.step) / (steps[state.index + 1] - state.step)
+                heads.append(point)
+        return np.array(heads)
+
+    def readout(self, moment: Moment) -> tuple[str, ...]:
+        return tuple(self.label_of(each, moment.states[each.styled]) for each in self.series)
+
+
+def time_axis(picture: Picture) -> tuple[Axis, str]:
+    """And its title."""
+    recording = picture.recording
+    last = max(styled.run.last for styled in picture.runs) if recording.sweep else recording.steps
+    if recording.steps_per_epoch:
+        return Axis((0, max(last / recording.steps_per_epoch, 1e-9)), holds="counts"), picture.say("epoch")
+    paced = len(set(np.diff(recording.snapshots)[:-1])) > 1 and not recording.sweep
+    if paced and not any(styled.run.setup.schedule for styled in picture.runs) and _falls_early(picture):
+        return Axis((0, last), "log-steps"), picture.say("log step")
+    return Axis((0, max(last, 1)), holds="counts"), picture.say("step")
+
+
+def _falls_early(picture: Picture) -> bool:
+    def early(styled: StyledRun) -> bool:
+        costs = styled.run.costs[: styled.gone]
+        if styled.diverges:
+            return styled.gone < EARLY * picture.recording.steps
+        if styled.run.validation is not None and styled.run.validation.argmin() < 2 * EARLY * len(costs):
+            return True
+        heights = np.log(np.maximum(costs, costs[0] * 10.0**-MOST_DECADES)) if reads_better_in_log(costs) else costs
+        return bool(heights[0] - heights[int(EARLY * (len(costs) - 1))] > 0.72 * (heights[0] - heights.min()))
+
+    return 2 * sum(map(early, picture.runs)) > len(picture.runs)
+
+
+def reads_better_in_log(costs: Array) -> bool:
+    return bool(costs.min() >= 0 and costs.max() > 20 * costs.min())
+
+
+def cost_axis(picture: Picture, framed: Array, far: Array, starts: Array) -> Axis:
+    """For the `framed` costs and, if logarithmic, the `far` ones too."""
+    framed, far = framed[np.isfinite(framed)], far[np.isfinite(far)]
+    if not (picture.look.cost_axis == "log" or (picture.look.cost_axis is None and reads_better_in_log(far))):
+        low, high = padded(framed, 0.08)
+        return Axis((0 if 0 <= framed.min() < 0.35 * high else low, high))
+    # On its way to zero, and not to a floor, a cost is followed only so far below its start.
+    start = float(starts.max() or far.max() or 1)
+    floors = [styled.run.problem.solution.lowest or 0 for styled in picture.runs]
+    lowest = min(floors) if min(floors) > 1e-22 * start else start * 10.0**-MOST_DECADES
+    low, high = padded(np.log10([max(far.min(), min(lowest, start)), max(far.max(), start)]), 0.1)
+    return Axis((10.0 ** max(low, -300), 10.0 ** min(high, 300)), "log")

@@ -1,0 +1,111 @@
+"""The marks that a run leaves in any plot: its trail, its start, its marker, and the minima that it is bound for."""
+
+import numpy as np
+
+from gdanim.draw.page.geometry import BREAK, Box, unit
+from gdanim.draw.page.marks import Dots, Line, Mark, arrowhead
+from gdanim.draw.runs import StyledRun
+from gdanim.draw.style.theme import Theme
+from gdanim.fit.arrays import Array, Mask, Rows
+
+HEAD, START, STEP_DOT, CROSS = 13, 10, 5.5, 14  # sizes
+LEAST_DOT_GAP = 7
+MOST_SEGMENTS, MOST_CHUNKS, LEAST_CHUNK = 12_000, 150, 24
+
+
+class Trail:
+    """A run's line through `points`, one for each of its first steps.
+
+    Whole stretches of it are lasting marks, so that a frame draws only the newest few segments.
+    """
+
+    def __init__(
+        self, styled: StyledRun, points: Array, box: Box, width: float = 2.4, dots: bool = False, colour: str = ""
+    ) -> None:
+        self.styled, self.points, self.box, self.width = styled, points, box, width
+        self.colour = colour or styled.colour
+        self._rows, self._pen_down = _worth_drawing(points, box)
+        self._dotted = _spaced(points[self._rows]) if dots else np.zeros(len(self._rows), bool)
+        self._chunk = max(LEAST_CHUNK, len(self._rows) // MOST_CHUNKS)
+
+    def lasting(self) -> list[Mark]:
+        marks = []
+        for end in range(self._chunk, len(self._rows), self._chunk):
+            for mark in self._stretch(end - self._chunk, end):
+                mark.since = self.styled.times[self._rows[end]]
+                marks.append(mark)
+        return marks
+
+    def newest(self, index: int, head: Array) -> list[Mark]:
+        """From the end of the lasting marks to the head, which has passed the point `index`."""
+        end = self.place_of(index)
+        return self._stretch(end - end % self._chunk, end, head if index < len(self.points) - 1 else None)
+
+    def place_of(self, index: int) -> int:
+        """Among the points that are drawn."""
+        return int(self._rows.searchsorted(index, "right")) - 1
+
+    def whole(self) -> list[Mark]:
+        return self._stretch(0, len(self._rows) - 1)
+
+    def outline(self, start: int = 0, end: int | None = None) -> Array:
+        part = slice(start, None if end is None else end + 1)
+        points, lifts = self.points[self._rows[part]], self._pen_down[part]
+        return points if lifts[1:].all() else np.insert(points, np.flatnonzero(~lifts[1:]) + 1, BREAK, axis=0)
+
+    def _stretch(self, start: int, end: int, head: Array | None = None) -> list[Mark]:
+        line = self.outline(start, end)
+        line = line if head is None else np.concatenate([line, head[None]])
+        marks: list[Mark] = [Line(line, self.colour, self.width, clip=self.box)] if len(line) > 1 else []
+        if (dotted := self._dotted[start : end + 1]).any():
+            marks.append(Dots(self.points[self._rows[start : end + 1][dotted]], STEP_DOT, self.colour, clip=self.box))
+        return marks
+
+
+def _worth_drawing(points: Array, box: Box) -> tuple[Rows, Mask]:
+    """The rows that add something to the line, and whether a segment leads to each from the one before."""
+    cells = np.rint(np.nan_to_num(box.grown(2000).clamp(points)) * 1.5).astype(np.int64) @ (1 << 15, 1)
+    moves = np.append(True, cells[1:] != cells[:-1])
+    moves[-1] = True
+    rows = np.flatnonzero(moves)
+    if len(rows) < 500:
+        return rows, np.ones(len(rows), bool)
+    # A long run goes over the same ground again and again.
+    fresh = np.sort(np.unique((cells[rows[:-1]] << 31) + cells[rows[1:]], return_index=True)[1])
+    if len(fresh) > MOST_SEGMENTS:
+        fresh = np.append(fresh[: MOST_SEGMENTS // 2], fresh[MOST_SEGMENTS // 2 :: 2 * len(fresh) // MOST_SEGMENTS])
+    kept = np.unique(np.concatenate([fresh, fresh + 1]))
+    return rows[kept], np.isin(kept, fresh + 1)
+
+
+def _spaced(points: Array) -> Mask:
+    """The steps that are long enough to be told apart, unless there are so many that dots would bury the line."""
+    lengths = np.hypot(*np.diff(points, axis=0).T)
+    spaced = np.append(False, lengths > LEAST_DOT_GAP)
+    return spaced & (np.cumsum(spaced) <= 60)
+
+
+def head(styled: StyledRun, point: Array, box: Box, theme: Theme, colour: str = "", size: float = HEAD, origin: Array | None = None) -> list[Mark]:
+    """The run's marker or, if that is off the chart, an arrowhead at the edge that points to it."""
+    colour = colour or styled.colour
+    if box.grown(1).contains(*point):
+        return [Dots(point[None], size, colour, theme.ground, 1.5, styled.shape, gid="head")]
+    if np.isnan(point).any():
+        return []
+    tip, heading = box.grown(-2).way_out(np.array(box.centre) if origin is None else origin, point)
+    return [arrowhead(tip, heading, 15, colour)]
+
+
+def start(point: Array, colour: str, box: Box, theme: Theme) -> list[Mark]:
+    return [Dots(point[None], START, theme.ground, colour, 2, gid="start")] if box.contains(*point) else []
+
+
+def crosses(points: Array, colour: str, box: Box) -> list[Mark]:
+    inside = points[box.holds(points)]
+    return [Dots(point[None], CROSS, colour, shape="minimum", gid="optimum") for point in inside]
+
+
+def leaving(before: Array, last: Array, colour: str) -> list[Mark]:
+    """An arrowhead where a trail runs off the edge."""
+    heading = unit(last - before)
+    return [arrowhead(last + 10 * heading, heading, 15, colour)]

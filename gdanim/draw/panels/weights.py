@@ -1,0 +1,113 @@
+"""Each parameter at each step or, in a sweep, at the end of each run."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from gdanim.draw.landscape.terrain import meanings_of
+from gdanim.draw.page.axes import Axis, padded
+from gdanim.draw.page.layout import Cell
+from gdanim.draw.page.marks import Line, Mark
+from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.panels.outcome import Outcome, Track
+from gdanim.draw.panels.series import Series, SeriesPanel
+from gdanim.draw.part import Page
+from gdanim.draw.picture import Picture
+from gdanim.draw.runs import StyledRun
+from gdanim.fit.arrays import Array
+from gdanim.fit.models import Linear
+
+MOST_NAMED, MOST_DRAWN = 8, 60
+DWARFS = 3  # an intercept that is so many times the largest of several weights is left out
+
+
+class Shown:
+    """Which parameters of some runs are drawn, in which units, and under which names."""
+
+    def __init__(self, picture: Picture, runs: Sequence[StyledRun]) -> None:
+        problem, task = runs[0].run.problem, runs[0].run.problem.task
+        self.standardised = all(styled.run.problem.scaling == "on" for styled in runs)
+        plain = problem if self.standardised or task is None else task.pose("off")
+        sizes = np.max([np.abs(self.values(styled)[: styled.framed]).max(axis=0) for styled in runs], axis=0)
+        weights = task.model.weights if task and isinstance(task.model, Linear) else np.ones(len(sizes), bool)
+        dwarfed = weights.sum() > 1 and sizes[~weights].max(initial=0) > DWARFS * sizes[weights].max()
+        kept = np.flatnonzero(weights | (not dwarfed))
+        self.indices = np.sort(kept[np.argsort(-sizes[kept], kind="stable")[:MOST_DRAWN]])
+        meanings, symbols = meanings_of(picture, runs[0], plain), picture.parameters(plain)
+        self.names = [meanings[j][:24] if len(sizes) > 2 and meanings[j] else symbols[j] for j in self.indices]
+        self.named = len(self.indices) <= MOST_NAMED
+        self.colours = [picture.theme.classes[k % 12] for k in range(len(self.indices))]
+        self.title = picture.say("standardised weights" if self.standardised else "weights")
+        some = picture.say("largest of", shown=len(self.indices), count=f"{len(kept):,}")
+        self.remarks = [picture.say("no intercept") if dwarfed else "", some if len(kept) > MOST_DRAWN else ""]
+
+    def values(self, styled: StyledRun) -> Array:
+        return styled.run.path if self.standardised else styled.run.params
+
+
+class Weights(SeriesPanel):
+    @cached_property
+    def shown(self) -> Shown:
+        return Shown(self.picture, self.runs)
+
+    @property
+    def y_title(self) -> str:  # type: ignore[override]
+        return self.shown.title
+
+    def remarks(self) -> list[str]:
+        return self.shown.remarks
+
+    def make_series(self) -> list[Series]:
+        shown = self.shown
+        return [
+            Series(
+                styled,
+                shown.values(styled)[:, j],
+                colour if self.alone else styled.colour,
+                f"{name} =" if shown.named and styled is self.runs[0] else "",
+                width=2.2 if shown.named else 1.2,
+                marked=shown.named,
+            )
+            for styled in self.runs
+            for j, name, colour in zip(shown.indices, shown.names, shown.colours, strict=True)
+        ]
+
+    def y_axis(self) -> Axis:
+        return Axis(padded(np.concatenate([[0], *(each.values[: each.styled.framed] for each in self.series)]), 0.14))
+
+    def annotations(self, scenery: Scenery) -> list[Mark]:
+        return _zero(self, scenery)
+
+
+class SweptWeights(Outcome):
+    @cached_property
+    def shown(self) -> Shown:
+        return Shown(self.picture, self.runs)
+
+    @property
+    def y_title(self) -> str:  # type: ignore[override]
+        return self.shown.title
+
+    def remarks(self) -> list[str]:
+        return self.shown.remarks
+
+    def make_tracks(self) -> list[Track]:
+        shown, ends = self.shown, np.array([self.shown.values(styled)[-1] for styled in self.runs])
+        triples = zip(shown.indices, shown.names, shown.colours, strict=True)
+        return [Track(ends[:, j], colour, f"{name} =" if shown.named else "") for j, name, colour in triples]
+
+    def y_axis(self) -> Axis:
+        staying = [not styled.diverges for styled in self.runs]
+        return Axis(padded(np.concatenate([[0], *(track.values[staying] for track in self.tracks)]), 0.14))
+
+    def annotations(self, scenery: Scenery) -> list[Mark]:
+        return super().annotations(scenery) + _zero(self, scenery)
+
+
+def _zero(panel: Panel, scenery: Scenery) -> list[Mark]:
+    return [Line(scenery.view.place(scenery.view.x.limits, np.zeros(2)), panel.theme.muted, 0.8, clip=panel.box)]
+
+
+def panel(page: Page, cell: Cell, runs: Sequence[StyledRun]) -> Panel:
+    return (SweptWeights if page.picture.recording.sweep else Weights)(page, cell, runs)

@@ -1,0 +1,153 @@
+"""A recording under one look: its runs, colours, words and symbols, at no size yet."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from matplotlib.colors import to_hex
+
+from gdanim.data.dataset import Column, Dataset
+from gdanim.draw.page.ticks import Units
+from gdanim.draw.panels import PANELS
+from gdanim.draw.runs import StyledRun, naming, styled_runs
+from gdanim.draw.style.fonts import Fonts
+from gdanim.draw.style.languages import LANGUAGES
+from gdanim.draw.style.notation import NOTATIONS, Notation, subscripted
+from gdanim.draw.style.theme import THEMES, Theme, theme_on
+from gdanim.fit.models import Linear, Network, Typed
+from gdanim.fit.problem import Problem
+from gdanim.fit.recording import Recording
+from gdanim.options.look import Look
+
+MOST_COLUMNS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    recording: Recording
+    look: Look
+    smooth: bool  # steps glide, and views follow
+    sample_data: bool  # the table is a built-in scene's, so its names may be translated
+
+    def say(self, key: str, or_else: str | None = None, **values: object) -> str:
+        if key == "rate symbol":
+            return self.notation.rate
+        words = LANGUAGES[self.look.lang]
+        return or_else if or_else is not None and key not in words else words[key].format(**values)
+
+    def shows(self, part: str) -> bool:
+        return part not in self.look.hide
+
+    @cached_property
+    def theme(self) -> Theme:
+        return theme_on(to_hex(self.look.background)) if self.look.background else THEMES[self.look.theme]
+
+    @cached_property
+    def runs(self) -> tuple[StyledRun, ...]:
+        return styled_runs(self.recording, self.theme, [to_hex(colour) for colour in self.look.color], self.say)
+
+    @property
+    def comparison(self) -> bool:
+        return len(self.runs) > 1 and not self.recording.sweep
+
+    @cached_property
+    def in_columns(self) -> bool:
+        """Whether each run has plots of its own."""
+        if not self.comparison or self.look.compare:
+            return self.comparison and self.look.compare == "columns"
+        if not self.recording.one_set_of_parameters:
+            return True
+        few = len(self.runs) <= MOST_COLUMNS and set(self.recording.differing) <= {"lr", "scale"}
+        return few and any(PANELS[name].shape == "plot" for name in self.look.panels or ["fit"])
+
+    @property
+    def has_legend(self) -> bool:
+        return self.comparison and not self.in_columns
+
+    @property
+    def problem(self) -> Problem:
+        return self.recording.problem
+
+    @property
+    def data(self) -> Dataset | None:
+        return self.problem.task.data if self.problem.task else None
+
+    @property
+    def notation(self) -> Notation:
+        return NOTATIONS[self.look.notation]
+
+    @cached_property
+    def units(self) -> Units:
+        return {float(size): word for size, word in (each.split("=") for each in self.say("units").split())}
+
+    @property
+    def cost_symbol(self) -> str:
+        return self.notation.cost if self.data else "f"
+
+    @property
+    def cost_title(self) -> str:
+        if self.data:
+            return self.say("cost", symbol=self.cost_symbol)
+        names = self.parameters(self.problem)
+        return f"f({', '.join(names if len(names) <= 3 else [self.notation.parameter])})"
+
+    @cached_property
+    def function_titles(self) -> list[str]:
+        """What is minimised, from the fullest form to the shortest. None for a table."""
+        if (function := self.problem.function) is None:
+            return []
+        name = self.say(f"name {function.name}", or_else=function.name)
+        formula = function.formula and f"{self.cost_title} = {function.formula.pretty()}"
+        return [text for text in (name and formula and f"{name}{self.say('colon')}{formula}", name or formula) if text]
+
+    def parameters(self, problem: Problem) -> tuple[str, ...]:
+        """Their symbols. A prime marks those of scaled features."""
+        typed = isinstance(problem.task.model, Typed) if problem.task else problem.function and problem.function.formula
+        symbols = [subscripted(self.notation.parameter, j) for j in range(len(problem.parameters))]
+        return tuple(symbol + ("′" if problem.scaled else "") for symbol in (problem.parameters if typed else symbols))
+
+    def name_of(self, name: str) -> str:
+        return self.say(f"name {name}", or_else=name) if self.sample_data else name
+
+    def classes_of(self, column: Column) -> list[str]:
+        return [self.name_of(name) for name in column.classes or ()]
+
+    @cached_property
+    def title(self) -> str:
+        if self.look.title is not None:
+            return self.look.title
+        if self.recording.sweep:
+            return self.say(f"title sweep {self.recording.sweep}", steps=f"{max(s.run.last for s in self.runs):,}")
+        if self.comparison and self.recording.differing:
+            names = naming(self.recording)
+            return self.say(f"title {'optimizer' if 'optimizer' in names else names[0]}")
+        return self.say(f"title {self._subject}")
+
+    @property
+    def _subject(self) -> str:
+        if (task := self.problem.task) is None:
+            return "function"
+        model, classes = task.model, task.data.y.classes
+        if isinstance(model, Network):
+            return "network classes" if classes else "network"
+        if classes:
+            return "softmax" if len(classes) > 2 else "logistic"
+        if task.penalty:
+            return "lasso" if task.penalty.l1 else "ridge"
+        if not isinstance(model, Linear):
+            return "curve"
+        return "poly" if model.powers.sum(axis=1).max() > 1 else "line" if len(task.data.x) == 1 else "features"
+
+    @cached_property
+    def own_texts(self) -> list[str]:
+        """All that the user wrote, which may need any font."""
+        look = self.look
+        texts = [look.title, look.subtitle, look.xlabel, look.ylabel, *look.note.values(), *self.function_titles]
+        texts += [text for styled in self.runs for text in (styled.name, *styled.run.problem.parameters[:20])]
+        if data := self.data:
+            texts += [None if look.xlabel else data.x[0].name, None if look.ylabel else data.y.name]
+            texts += [*(column.name for column in data.x[1:]), *(data.y.classes or ())]
+        return [text for text in texts if text]
+
+    @cached_property
+    def fonts(self) -> Fonts:
+        return Fonts.of(self.look.font, self.own_texts)

@@ -1,0 +1,20 @@
+"""The symbols of a picture."""
+
+from dataclasses import dataclass
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+@dataclass(frozen=True)
+class Notation:
+    parameter: str
+    rate: str
+    cost: str
+
+
+NOTATIONS = {"theta": Notation("θ", "α", "J"), "w": Notation("w", "η", "C")}
+
+
+def subscripted(symbol: str, number: int) -> str:
+    return symbol + str(number).translate(SUBSCRIPTS)

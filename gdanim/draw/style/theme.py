@@ -1,0 +1,111 @@
+"""Colours and markers. With its marker, each run stays apart from the others for colour-blind readers."""
+
+from dataclasses import dataclass, replace
+
+SHAPES = (
+    *("circle", "square", "diamond", "down", "up", "pentagon"),
+    *("star", "cross", "plus", "left", "right", "hexagon"),
+)
+CLASS_SHAPES = ("circle", "up", "square", "diamond", "down", *SHAPES[5:])
+
+
+@dataclass(frozen=True)
+class Theme:
+    ground: str
+    ink: str
+    muted: str
+    faint: str  # what has not happened yet
+    plot: str  # the ground of a plot
+    grid: str
+    dots: str
+    bands: tuple[str, str]  # of the lowest cost and the highest
+    relief: tuple[str, str]  # of a surface, in shadow and in light
+    runs: tuple[str, ...]
+    ramp: tuple[str, ...]  # for a setting that rises from run to run
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return (self.runs[1], self.runs[0], *self.runs[2:])
+
+    @property
+    def held_out(self) -> str:
+        return self.runs[3]
+
+    @property
+    def is_dark(self) -> bool:
+        return lightness(self.ground) < lightness(self.ink)
+
+    def tint(self, colour: str, strength: float) -> str:
+        return mix(self.plot, colour, strength)
+
+    def along_ramp(self, count: int) -> list[str]:
+        """A few runs keep to the ramp's middle colours, which are those of the other pictures."""
+        if count <= 3:
+            blue, green, orange = self.runs[1], self.runs[2], self.runs[0]
+            return [blue, green, orange] if count == 3 else [blue, orange][:count]
+        last = len(self.ramp) - 1
+        places = [divmod(rank * last / (count - 1), 1) for rank in range(count)]
+        return [mix(self.ramp[int(stop)], self.ramp[min(int(stop) + 1, last)], share) for stop, share in places]
+
+
+THEMES = {
+    "light": Theme(
+        ground="#ffffff",
+        ink="#1c2430",
+        muted="#5f6b7a",
+        faint="#cfd6df",
+        plot="#f4f6fa",
+        grid="#ffffff",
+        dots="#44546a",
+        bands=("#f7fafe", "#a9c0dc"),
+        relief=("#5f83b0", "#f1f6fc"),
+        runs=(
+            *("#d55e00", "#0072b2", "#009e73", "#b0508f", "#a87b00", "#1c2430"),
+            *("#2f9fd8", "#7a3e12", "#6a4fc9", "#e0457b", "#5f8000", "#727e8c"),
+        ),
+        ramp=("#46309a", "#0072b2", "#009e73", "#a08a00", "#d55e00", "#a3123a"),
+    ),
+    "dark": Theme(
+        ground="#12161d",
+        ink="#e8ecf2",
+        muted="#9aa6b6",
+        faint="#394352",
+        plot="#1a202a",
+        grid="#12161d",
+        dots="#a9b7cb",
+        bands=("#151b24", "#3b506b"),
+        relief=("#111c2c", "#6d90bf"),
+        runs=(
+            *("#ff8c42", "#56b4e9", "#2fd0a0", "#e58fc6", "#f0e442", "#ffffff"),
+            *("#9fe8ff", "#c99a6b", "#a794ff", "#ff6b8e", "#a5d44a", "#9aa6b6"),
+        ),
+        ramp=("#a794ff", "#56b4e9", "#2fd0a0", "#e6d84a", "#ff8c42", "#ff5c7c"),
+    ),
+}
+
+
+def theme_on(ground: str) -> Theme:
+    """For an author's own background: the inks that can be read on it, and tints made from it."""
+    dark = lightness(ground) < 0.48
+    base = THEMES["dark" if dark else "light"]
+    strong = abs(lightness(ground) - lightness(base.ground)) > 0.15  # which leaves less contrast to spend
+    return replace(
+        base,
+        ground=ground,
+        muted=mix(ground, base.ink, 0.88 if strong else 0.68),
+        faint=mix(ground, base.ink, 0.2),
+        plot=mix(ground, base.dots, 0.06),
+        grid=ground,
+        bands=(mix(ground, base.bands[1], 0.06), mix(ground, "#6d90bf" if dark else "#5f83b0", 0.45)),
+    )
+
+
+def mix(a: str, b: str, share: float) -> str:
+    """The colour that share of the way from `a` to `b`."""
+    pairs = zip(bytes.fromhex(a[1:]), bytes.fromhex(b[1:]), strict=True)
+    return "#" + bytes(round(x + share * (y - x)) for x, y in pairs).hex()
+
+
+def lightness(colour: str) -> float:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return (0.299 * red + 0.587 * green + 0.114 * blue) / 255
