@@ -9,7 +9,7 @@ from gdanim.cli.advice import advice
 from gdanim.data.dataset import Dataset
 from gdanim.fit.arrays import Array
 from gdanim.fit.equation import Equation
-from gdanim.fit.models import Typed
+from gdanim.fit.models import Network, Typed
 from gdanim.fit.predictions import answer, question
 from gdanim.fit.recording import Recording, Run
 from gdanim.frames.export import SceneRecording
@@ -103,7 +103,7 @@ def _theory(recording: Recording) -> Iterator[str]:
 def _point(run: Run, w: Array) -> str:
     """The model or the point at `w`, in plain characters that any console has."""
     problem, equation = run.problem, Equation.of(run)
-    if len(problem.parameters) > MOST_LISTED:
+    if len(problem.parameters) > MOST_LISTED or (problem.task and isinstance(problem.task.model, Network)):
         return f"{len(problem.parameters):,} parameters"
     if equation is None or problem.task is None:
         return ", ".join(

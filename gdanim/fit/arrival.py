@@ -3,6 +3,7 @@
 import numpy as np
 
 from gdanim.fit.arrays import Array, Mask, Rows
+from gdanim.fit.models import Network
 from gdanim.fit.problem import Problem
 
 TOLERANCE = 1e-3
@@ -59,6 +60,17 @@ def may_stop(problem: Problem, path: Array, minimum: Array) -> Mask:
         return np.asarray(problem.costs(path) - lowest <= TOLERANCE * max(lowest, NEARBY * wall))
     close = (np.abs(path - minimum) <= TOLERANCE * problem.scale(minimum)).all(axis=-1)
     return np.asarray(at_minimum(problem, path, minimum, zero=1e-6) & close)
+
+
+def has_learned(problem: Problem, costs: Array) -> Mask:
+    """Whether a network is all but on every row, where no minimum could look any different."""
+    task = problem.task
+    if task is None or not isinstance(task.model, Network):
+        return np.zeros(len(costs), bool)
+    if classes := task.data.y.classes:
+        return np.asarray(costs <= NEARBY / 3 * np.log(len(classes)))
+    off = np.full(1, NEARBY * task.reach)
+    return np.asarray(costs <= task.loss.value(off, 0 * off) * task.loss.weight(len(task.y)) * len(task.y))
 
 
 def staying_from(holds: Mask) -> Rows:

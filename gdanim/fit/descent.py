@@ -62,7 +62,9 @@ def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = N
         if factors is not None:
             rate[...] = lr * factors[step]
         used.clear()
-        if (update := next(updates, None)) is None:
+        try:
+            update = next(updates)
+        except StopIteration:  # the user's own may end
             return
         if optimizer.custom:
             update = Update(_checked(update, w))

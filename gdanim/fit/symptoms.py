@@ -14,7 +14,7 @@ LOOK_AHEAD = (300, 2000)  # steps: as many again as were shown, within these
 LOOK_WORK = 30_000_000  # steps × rows, past which the look is shorter
 ROUNDING = 1e-12
 RESTING = 1e-9  # of the problem's scale
-UNSEEN = 0.01  # of the way: an adaptive optimizer always trembles, and this little does not show
+UNSEEN = 0.003  # of the way: an adaptive optimizer always trembles, and this little does not show
 CLOSING = 0.7  # a mean squared distance that falls to this in a quarter of the run is still falling
 FEWEST_STEPS = 12  # in which hovering can be told from a swing
 
@@ -196,6 +196,8 @@ class Symptoms:
     @cached_property
     def in_sight(self) -> bool:
         ends = self.shown.path[[0, -1]]
+        if arrival.has_learned(self.problem, self.shown.costs)[-1]:
+            return True
         return self.minimum is not None and (bool(arrival.in_sight(self.problem, ends, self.minimum)[-1]) or self.exact)
 
     @cached_property

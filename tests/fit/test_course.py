@@ -84,7 +84,7 @@ def test_a_picked_sweep_of_l1_takes_every_weight_to_zero():
     zeros = [int((run.params[-1, 1:] == 0).sum()) for run in runs]
     assert zeros == sorted(zeros)
     assert set(zeros) == {0, 1, 2}
-    assert {run.status for run in runs} == {"converged"}
+    assert {run.verdict for run in runs} == {Verdict.CONVERGES}
 
 
 def test_ridge_and_lasso_have_their_closed_forms_on_one_standardised_feature():

@@ -1,4 +1,5 @@
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
@@ -7,7 +8,9 @@ from samples import KINDS, LINE, X, Y, only_run
 
 from gdanim import Scene, SceneError
 from gdanim.fit.optimizers import OPTIMIZERS
+from gdanim.fit.verdict import ARRIVED, Verdict
 
+ON_A_PEAK = ("named", "newton")  # Newton seeks level ground, and finds the peak of Himmelblau's function
 DESIGN = np.column_stack([np.ones(24), X])
 
 
@@ -42,7 +45,7 @@ BY_HAND = {
 }
 
 
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize("optimizer", BY_HAND)
 def test_first_steps(optimizer):
     run = only_run(function="x^2", start=1, lr=0.1, optimizer=optimizer, steps=2)
     assert run.path[1:, 0] == approx(BY_HAND[optimizer], abs=1e-7)
@@ -53,12 +56,11 @@ def test_rmsprop_forgets_at_one_percent_a_step():
     assert -np.diff(run.path[:, 0]) == approx(0.1 / np.sqrt(1 - 0.99 ** np.arange(1, 21)))
 
 
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("kind", "optimizer"), [pair for pair in product(KINDS, OPTIMIZERS) if pair != ON_A_PEAK])
 def test_every_optimizer_gets_to_the_bottom_of_every_kind_of_problem(kind, optimizer):
     run = only_run(**KINDS[kind], optimizer=optimizer)
     floor = run.problem.objective.cost(run.minimum)
-    assert run.status == "converged" or run.verdict.name == "HOVERS"
+    assert run.verdict in (*ARRIVED, Verdict.HOVERS)
     assert run.costs[-1] - floor < 0.01 * (run.costs[0] - floor)
 
 

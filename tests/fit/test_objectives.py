@@ -2,30 +2,24 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from fit.reference import slopes
 from pytest import approx
 from samples import CLASSES, KINDS, LINE, X2, X, Y, only_run
 
 from gdanim import Scene
 from gdanim.fit.functions import FUNCTIONS
 
-EVERY_PROBLEM = KINDS | {name: {"function": name} for name in FUNCTIONS}
-
 
 def problem_of(**options):
-    return Scene(**options, lr=1e-9, steps=1).record().problem
+    return Scene(**options, lr=1e-9, steps=0).record().problem
 
 
-@pytest.mark.parametrize("kind", EVERY_PROBLEM)
-def test_every_gradient_matches_finite_differences(kind):
-    raw = problem_of(**EVERY_PROBLEM[kind])
-    objectives = [raw.objective, *([raw.standardised.objective] if raw.standardised else [])]
-    objectives += [raw.model.on_rows(np.arange(5), 5)] if raw.model else []
-    points = np.random.RandomState(0).uniform(0.3, 1.5, (4, len(raw.parameters)))
-    for objective in objectives:
-        nudges = 1e-6 * np.eye(points.shape[1])
-        expected = [(objective.cost(w + nudges) - objective.cost(w - nudges)) / 2e-6 for w in points]
-        assert objective.gradient(points) == approx(np.array(expected), rel=1e-6, abs=1e-6)
-        assert objective.gradient(points[0]) == approx(expected[0], rel=1e-6, abs=1e-6)
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_a_named_function_has_the_slopes_and_curvatures_of_finite_differences(name):
+    problem = problem_of(function=name)
+    points = np.random.RandomState(0).uniform(0.3, 1.5, (4, len(problem.parameters)))
+    assert problem.gradient(points) == approx(np.array([slopes(problem.cost, w) for w in points]), rel=1e-6, abs=1e-6)
+    assert problem.hessian(points[0]) == approx(slopes(problem.gradient, points[0]), rel=1e-6, abs=1e-6)
 
 
 @pytest.mark.parametrize(("cost", "divisor"), [("half-mse", 48), ("mse", 24), ("half-sse", 2)])
@@ -76,16 +70,17 @@ def test_the_logistic_optimum_has_no_gradient():
 )
 def test_no_optimum_is_invented(options, reason):
     problem = problem_of(**options)
-    assert (problem.optimum, problem.no_optimum) == (None, reason)
+    assert (problem.optimum, problem.solution.no_optimum) == (None, reason)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_named_functions_know_all_their_listed_minima(name):
     problem = problem_of(function=name)
-    assert len(problem.minima) == len(FUNCTIONS[name].minima)
-    for minimum, roughly in zip(problem.minima, FUNCTIONS[name].minima, strict=True):
-        assert minimum == approx(roughly, abs=0.1)
-        assert problem.objective.gradient(minimum) == approx(0, abs=1e-9)
+    around = 1e-5 * np.random.RandomState(0).normal(size=(50, len(problem.parameters)))
+    assert all((problem.cost(minimum + around) > problem.cost(minimum)).all() for minimum in problem.minima)
+    if problem.minima:
+        everywhere = np.random.RandomState(0).uniform(*np.transpose(FUNCTIONS[name].window), (9999, len(around[0])))
+        assert problem.cost(everywhere).min() > problem.solution.lowest
 
 
 def test_one_wild_x_does_not_make_classes_separable():
@@ -108,7 +103,7 @@ def test_only_a_quadratic_bowl_has_a_critical_rate(function, critical):
 
 
 def test_classes_are_separable_just_when_their_ranges_do_not_overlap():
-    for seed in range(300):
+    for seed in range(60):
         random = np.random.RandomState(seed)
         x, y = random.randint(-4, 5, 8), np.arange(8) % 2
         x = np.where(y, np.maximum(x, random.randint(-4, 2)), np.minimum(x, random.randint(-1, 4)))

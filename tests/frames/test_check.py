@@ -3,10 +3,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from pytest import approx
 from samples import LINE, X, Y
 
 from gdanim import Scene, SceneError
-from gdanim.fit.objectives import FormulaValue, SquaredError
+from gdanim.fit.objectives import FormulaValue
+from gdanim.fit.quadratic import Quadratic
 from gdanim.testing import assert_frames_match
 
 BASE = LINE | {"lr": 0.1, "steps": 60, "every": 10}
@@ -28,9 +30,7 @@ def store(data):
 def rearrange_arithmetic(monkeypatch):
     """The same gradients, with other last bits."""
     exact = FormulaValue.gradient
-    monkeypatch.setattr(
-        SquaredError, "gradient", lambda s, w: 2 * s.weight * (w @ (s.a.T @ s.a)) - (2 * s.weight * s.b) @ s.a
-    )
+    monkeypatch.setattr(Quadratic, "gradient", lambda s, w: w @ (s.root.T @ s.root) - s.target @ s.root)
     monkeypatch.setattr(FormulaValue, "gradient", lambda s, w: exact(s, w / 3 * 3) / 7 * 7)
 
 
@@ -61,17 +61,19 @@ def test_a_chaotic_run_is_checked_as_far_as_it_is_reproducible(monkeypatch):
     here = scene.record().to_dict()
     rearrange_arithmetic(monkeypatch)
     assert_frames_match(scene, store(here))
-    assert here["runs"][0].pop("reproducible_until") > 10
-    with pytest.raises(AssertionError, match="frames differ"):
+    assert here["runs"][0]["reproducible_until"] > 10
+    assert scene.record().to_dict()["runs"][0]["frames"][-1]["params"] != approx(here["runs"][0]["frames"][-1]["params"])
+    here["runs"][0]["frames"][10]["cost"] *= 1.0001
+    with pytest.raises(AssertionError, match="at step 10, cost"):
         assert_frames_match(scene, store(here))
 
 
-def test_check_says_where_it_stopped(gdanim):
+def test_check_says_where_chaos_begins(gdanim):
     Path("s.toml").write_text(Scene(**CHAOTIC).to_toml())
     gdanim("check", "s.toml", "base.json", "--update")
     until = json.loads(Path("base.json").read_text())["runs"][0]["reproducible_until"]
     result = gdanim("check", "s.toml", "base.json")
-    assert (result.status, f"stopped at step {until}" in result.err) == (0, True)
+    assert (result.status, f"chaotic after step {until}" in result.err) == (0, True)
 
 
 @pytest.mark.parametrize(
@@ -151,3 +153,40 @@ def test_only_an_update_writes(monkeypatch):
 def test_the_order_of_the_rows_raises_no_alarm(options):
     baseline = store(Scene(**options, steps=50).record().to_dict())
     assert_frames_match(Scene(**options | {"x": options["x"][::-1], "y": options["y"][::-1]}, steps=50), baseline)
+
+
+@pytest.mark.parametrize("optimizer", ["adagrad", "rmsprop", "adam"])
+def test_a_chaotic_parameter_does_not_hide_the_others(optimizer):
+    scene = Scene(x=X - X.mean(), y=Y - Y.mean(), optimizer=optimizer, lr=0.1, steps=12)
+    data = scene.record().to_dict()
+    data["runs"][0]["frames"][8]["params"][1] *= 1.0001
+    with pytest.raises(AssertionError, match="at step 8, w1"):
+        assert_frames_match(scene, store(data))
+
+
+@pytest.mark.parametrize(
+    "change", [{"batch": 3}, {"momentum": 0.8}, {"beta2": 0.9}, {"noise": 1}, {"l2": 1e-9}, {"validation": 0.1}], ids=str
+)
+def test_a_setting_is_compared_even_where_no_frame_shows_it(change):
+    options = LINE | {"optimizer": "adam", "lr": 0.1, "steps": 0}
+    baseline = store(Scene(**options).record().to_dict())
+    with pytest.raises(AssertionError, match=f"{next(iter(change)).replace('validation', 'held_out')} was"):
+        assert_frames_match(Scene(**options | change), baseline)
+
+
+@pytest.mark.parametrize("other", [Y + 3, Y + X / 10], ids=["shifted", "tilted"])
+def test_a_large_offset_does_not_blind_the_check(other):
+    options = {"x": X, "scale": "on", "lr": 0.3, "steps": 60}
+    baseline = store(Scene(**options, y=Y + 1.7e9).record().to_dict())
+    with pytest.raises(AssertionError, match="the optimum"):
+        assert_frames_match(Scene(**options, y=other + 1.7e9), baseline)
+
+
+@pytest.mark.parametrize("field", ["lr", "validation"])
+def test_the_rate_and_the_held_out_cost_of_a_frame_are_checked(field):
+    scene = Scene(**BASE, schedule="cosine", validation=0.2, model=["line", "poly:2"], scale="on")
+    data = scene.record().to_dict()
+    assert_frames_match(scene, store(data))
+    data["runs"][1]["frames"][2][field] *= 1.001
+    with pytest.raises(AssertionError, match=f"run 2 .* at step 20, {field}"):
+        assert_frames_match(scene, store(data))

@@ -87,6 +87,8 @@ def _end(run: Symptoms) -> tuple[int, bool] | None:
         escapes = run.escapes and not run.diverges
         limit = 2 if escapes else 30 * max(gone[1:2].max(initial=0), 1)
         return (int(np.argmax(gone > limit)) or len(path)), escapes and not problem.minima
+    if (step := int(arrival.staying_from(arrival.has_learned(problem, run.shown.costs)))) < len(path):
+        return 2 * step, True
     if (minimum := run.minimum) is not None:
         if (step := int(arrival.staying_from(arrival.may_stop(problem, path, minimum)))) < len(path):
             return max(step, 1), True
