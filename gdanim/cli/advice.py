@@ -6,6 +6,7 @@ from dataclasses import replace
 from gdanim.fit.conditioning import better_scaling, scalings_after
 from gdanim.fit.descent import Descent
 from gdanim.fit.models import Network, Typed
+from gdanim.fit.optimizers import OPTIMIZERS
 from gdanim.fit.recording import Recording, Run
 from gdanim.fit.symptoms import Symptoms
 from gdanim.fit.verdict import ARRIVED, GONE, SLOW, Verdict
@@ -45,7 +46,7 @@ def _lost(runs: list[Run]) -> bool:
 
 def _scaling_that_works(run: Run) -> str | None:
     """People copy a rate from the last summary, and leave out the scaling that went with it."""
-    if (task := run.problem.task) is None or run.problem.scaled:
+    if (task := run.problem.task) is None or run.problem.scaled or run.settings["optimizer"] not in OPTIMIZERS:
         return None
     for scaling in scalings_after(run.problem):
         setup = replace(run.setup, problem=task.pose(scaling).sketch)

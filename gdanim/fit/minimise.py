@@ -1,5 +1,6 @@
 """Go from a point to the bottom of its valley, with SciPy. It is imported only when no closed form serves."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -89,10 +90,15 @@ def _smooth(problem: Problem, w: Array) -> Array:
     # A small first radius keeps the search in the valley that it starts in.
     radius = 1.0 if problem.task else 0.02
     options: Any = {"gtol": 1e-13, "maxiter": 200, "initial_trust_radius": radius, "max_trust_radius": 10 * FAR}
-    found = minimize(
-        f.cost, 0 * w, method="trust-exact", jac=f.gradient, hess=f.hessian, callback=_stop_if_far, options=options
-    )
-    return _polished(problem, f.point(found.x), np.ones(len(w), bool))
+    visited = [0 * w]
+
+    def visit(xk: Any) -> None:
+        visited.append(xk)
+        _stop_if_far(xk)
+
+    with suppress(ValueError):  # SciPy's word for a curvature that has no bound, as at the edge of a domain
+        minimize(f.cost, 0 * w, method="trust-exact", jac=f.gradient, hess=f.hessian, callback=visit, options=options)
+    return _polished(problem, f.point(visited[-1]), np.ones(len(w), bool))
 
 
 def _lasso(problem: Problem, w: Array) -> Array:

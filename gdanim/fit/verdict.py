@@ -62,6 +62,11 @@ def _too_small(run: Symptoms, context: Context) -> bool:
     one_rate = len(context.runs) > 1 and len({other.setup.lr for other in context.runs}) == 1
     if setup.lr is None or one_rate or run.minimum is None or run.left <= FAR_TO_GO or run.overshoots:
         return False
+    if setup.optimizer and setup.optimizer.custom:  # the user's code is not run at rates that nobody asked for
+        rates = [
+            other.setup.lr or 0 for other in context.runs if other.setup.optimizer == setup.optimizer and other.in_sight
+        ]
+        return max(rates, default=0) >= MUCH_LARGER * setup.lr
     if setup.lr >= (good := context.good_rate(setup)):
         return False
     steps = max(run.steps, FAIR_TRIAL) if run.descent.open_ended else run.steps

@@ -58,10 +58,11 @@ def _twin(run: Run, random: np.random.RandomState) -> Array:
     nudges = 1e-3 * (np.abs(lowest) + floor) * random.choice([-1, 1], (4, n))
     slopes = problem.sketch.gradient(np.vstack([lowest, lowest + nudges]))
     terms = np.nan_to_num(1e3 * np.abs(slopes[1:] - slopes[0]).max(axis=0), posinf=0)
-    bias = random.uniform(-1, 1, n)  # rounding repeats itself while the point hardly moves
+    bias, phases = random.uniform(-1, 1, n), random.uniform(0, 2 * np.pi, (2, n))
 
     def noisy(gradient: Array) -> Array:
-        relative, added = random.uniform(-1, 1, (2, n))
+        """As with real rounding, the same numbers always give the same error."""
+        relative, added = np.sin(2.0**52 * np.frexp(gradient)[0] % 1e6 + phases)
         return np.asarray(gradient * (1 + NOISE * relative) + NOISE * terms * (bias + added))
 
     twin = Descent(run.setup, noisy).until(run.last) if run.setup.optimizer else run.trajectory

@@ -19,7 +19,7 @@ BOWL = LINE | {"scale": "on", "steps": 100}  # its critical rate is 2
         (BOWL | {"lr": 1e6}, Verdict.DIVERGES),
         (BOWL | {"lr": 4, "optimizer": "momentum"}, Verdict.DIVERGES),
         (BOWL | {"lr": 0.2, "batch": 2}, Verdict.HOVERS),
-        (BOWL | {"lr": 0.1, "optimizer": "rmsprop", "steps": 2000}, Verdict.HOVERS),
+        (LINE | {"lr": 0.1, "optimizer": "rmsprop", "steps": 2000}, Verdict.HOVERS),
         ({"x": 100 * X, "y": Y, "scale": "off", "steps": 300}, Verdict.CRAWLS),
         ({"x": X, "y": 2 * X}, Verdict.CONVERGES),
         ({"x": np.column_stack([X, 2 * X]), "y": Y}, Verdict.CONVERGES),

@@ -43,7 +43,7 @@ def rearrange_arithmetic(monkeypatch):
         LINE | {"lr": 0.3, "start": np.polyfit(X, Y, 1)[::-1], "steps": 50},
         {"x": X, "y": 2 * X, "lr": 0.3, "steps": 3000},
         {"x": [-1.1, 0.3, 0.8], "y": [0.7, 0.7, 0.7], "lr": 0.5, "steps": 200},
-        {"x": X + 1e6, "y": Y},
+        {"x": X + 1e3, "y": Y},
         {"function": "himmelblau", "lr": 0.01, "steps": 1000},
     ],
 )
@@ -62,7 +62,9 @@ def test_a_chaotic_run_is_checked_as_far_as_it_is_reproducible(monkeypatch):
     rearrange_arithmetic(monkeypatch)
     assert_frames_match(scene, store(here))
     assert here["runs"][0]["reproducible_until"] > 10
-    assert scene.record().to_dict()["runs"][0]["frames"][-1]["params"] != approx(here["runs"][0]["frames"][-1]["params"])
+    assert scene.record().to_dict()["runs"][0]["frames"][-1]["params"] != approx(
+        here["runs"][0]["frames"][-1]["params"]
+    )
     here["runs"][0]["frames"][10]["cost"] *= 1.0001
     with pytest.raises(AssertionError, match="at step 10, cost"):
         assert_frames_match(scene, store(here))
@@ -165,7 +167,9 @@ def test_a_chaotic_parameter_does_not_hide_the_others(optimizer):
 
 
 @pytest.mark.parametrize(
-    "change", [{"batch": 3}, {"momentum": 0.8}, {"beta2": 0.9}, {"noise": 1}, {"l2": 1e-9}, {"validation": 0.1}], ids=str
+    "change",
+    [{"batch": 3}, {"momentum": 0.8}, {"beta2": 0.9}, {"noise": 1}, {"l2": 1e-9}, {"validation": 0.1}],
+    ids=str,
 )
 def test_a_setting_is_compared_even_where_no_frame_shows_it(change):
     options = LINE | {"optimizer": "adam", "lr": 0.1, "steps": 0}

@@ -93,8 +93,8 @@ def _end(run: Symptoms) -> tuple[int, bool] | None:
         if (step := int(arrival.staying_from(arrival.may_stop(problem, path, minimum)))) < len(path):
             return max(step, 1), True
         if run.wanders and not run.stays_high:
-            distances = arrival.distances(problem, path, minimum)
-            near = arrival.in_sight(problem, path, minimum) | (distances <= np.median(distances[len(path) // 2 :]))
+            left = arrival.remaining(problem, path, minimum)
+            near = left <= max(arrival.NEARBY, np.median(left[len(path) // 2 :]))
             return 2 * int(near.argmax()) + 20, True
     if horizon > LOOKS[0]:
         if run.wanders and run.stays_high:

@@ -107,7 +107,7 @@ def _good_by_trial(setup: Setup) -> float:
         if steps == SHORT_TRIAL and problem.task:  # only the rates about the best so far are worth a longer trial
             rates = rates[max(late.argmin() - 11, 0) : late.argmin() + 6]
     calm |= ~calm.any()
-    approaches = _first_staying([arrival.in_sight(problem, paths, w) for w in minima], paths)
+    approaches = arrival.staying_from(left < arrival.NEARBY)
     if (close := calm & (approaches <= 0.8 * LONG_TRIAL)).any() and not (problem.task and problem.task.sharp):
         return _gentlest(rates[close], approaches[close])
     return float(rates[calm][late[calm].argmin()])
