@@ -99,7 +99,7 @@ def _measure(setups: Sequence[Setup], logs: Sequence[Iterates | None], span: Spa
     for setup, log in zip(setups, logs, strict=True):
         steps = span.steps_of(setup)
         descent = Descent.replay(setup, log.steps, log.values) if log else planner.picker.descent(setup, steps)
-        runs.append(Symptoms(descent, steps))
+        runs.append(Symptoms(descent, steps, look_ahead=steps > 0))
     return runs
 
 

@@ -99,6 +99,7 @@ def _optimum_differences(old: stored.Optimum | None, run: Run, tolerance: float)
         yield _change("the optimum", old.params, new["params"])
 
 
+@np.errstate(all="ignore")
 def _frame_differences(old: stored.Run, run: Run, tolerance: float) -> Iterator[str]:
     old_steps, values = [frame.step for frame in old.frames], values_of(run)
     steps, in_old, in_new = np.intersect1d(old_steps, run.snapshots, return_indices=True)

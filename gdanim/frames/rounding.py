@@ -40,6 +40,7 @@ def differing(run: Run, expected: Array, actual: Array, tolerance: float, roundi
     return np.asarray(missing | (np.abs(actual - expected) > tolerance * sizes + rounding))
 
 
+@np.errstate(all="ignore")
 def reproducible_until(run: Run, values: Array) -> int | None:
     """The last frame's step at which every parameter is sure to the usual tolerance. None if that is so to the end."""
     if run.setup.optimizer is None:

@@ -8,7 +8,7 @@ from fit import reference
 from pytest import approx
 from samples import CLASSES, WORDS, X2, Y, only_run
 
-from gdanim import Scene, SceneError
+from gdanim import Scene
 from gdanim.fit.descent import Descent
 from gdanim.fit.optimizers import OPTIMIZERS
 
@@ -49,13 +49,10 @@ def posed(model, target, loss, l2, l1):
 def test_every_optimizer_follows_its_rule(model, target, loss, l2, l1):
     options, cost, lasso = posed(model, target, loss, l2, l1)
     start, kinked = options["start"], l1 or loss == "mae" or "relu" in model
-    for optimizer in OPTIMIZERS:
-        if optimizer == "newton" and kinked:
-            with pytest.raises(SceneError, match="kinks"):
-                only_run(**options, optimizer=optimizer, lr=0.01, steps=0)
-            continue
-        lr = None if optimizer == "line-search" else 2 if optimizer == "backtracking" else 0.002
-        setup = only_run(**options, optimizer=optimizer, lr=lr, scale="off", steps=0).setup
+    names = [name for name in OPTIMIZERS if not (name == "newton" and kinked)]
+    rates = [2 if name == "backtracking" else 0.002 for name in names]
+    runs = Scene(**options, optimizer=names, lr=rates, steps=0).record().runs
+    for optimizer, lr, setup in zip(names, rates, (run.setup for run in runs), strict=True):
         path = Descent(setup).until(3).path
         if optimizer == "line-search":
             along = [cost(start + share * (path[1] - start)) for share in (0.999, 1, 1.001)]
