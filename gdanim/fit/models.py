@@ -48,7 +48,7 @@ def model_problem(name: str, data: Dataset, cost: str) -> Problem:
         return replace(polynomial(data, cost, int(degree[1])), name="poly")
     if re.fullmatch(r"[a-z]{3}[\w:.-]*", word):
         raise SceneError(f"model: {name!r} is unknown. {suggest(word, [*MODELS, 'poly:2', 'a*exp(-b*x)'])}")
-    return typed_model(data, cost, Formula(name))
+    return typed_model(data, cost, Formula(name, ["x", *(f"x{j + 1}" for j in range(len(data.x)))], parameters=True))
 
 
 def typed_model(data: Dataset, cost: str, formula: Formula) -> Problem:
