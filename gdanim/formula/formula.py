@@ -12,6 +12,7 @@ from gdanim.formula.printing import printed
 from gdanim.formula.tape import ZERO, Program, Tape
 from gdanim.formula.tokens import Misread, TwoReadings, tokenize
 from gdanim.formula.tree import Apply, Name, degree, walk
+from gdanim.formula.vocabulary import PI_SPELLINGS
 
 MAX_LENGTH = 500
 QUOTED = 60  # characters of a formula that a message repeats
@@ -77,6 +78,8 @@ class Formula:
 
     def _read(self, columns: set[str], model: bool) -> None:
         self.left, self.arguments, body = split_heading(tokenize(self.text, columns))
+        if model and any(token.text in ("x", "x1") for token in body):
+            columns -= {"e", *PI_SPELLINGS}  # the features go by x, so a column called pi is not meant
         known = columns | set(self.arguments)
         self._tree = parse(read_names(body, known, model=model, declared=bool(self.arguments)), known)
         names = sorted({node.name for node in walk(self._tree) if isinstance(node, Name)}, key=alphabetical)

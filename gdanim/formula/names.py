@@ -8,12 +8,13 @@ from gdanim.formula.tokens import END, Misread, Token, TwoReadings
 from gdanim.formula.vocabulary import GREEK, PI_SPELLINGS, RESERVED, SYMBOL, function_named
 
 AFTER_A_FACTOR = re.compile(r"(.+?)(sin|cos|exp|log|ln|sqrt)")
+NUMBERED_FACTOR = re.compile(r"(?P<first>(?P<stem>[^\W\d]+)[0-9]+)(?P<last>[^\W\d_][0-9]*)")
 RUN_TOGETHER = re.compile(rf"({'|'.join(RESERVED)}|pi)([xy])")
 
 
 def read_names(tokens: list[Token], known: Collection[str], *, model: bool, declared: bool) -> list[Token]:
     """`declared` says that the formula lists all its variables, as f(x, y) does."""
-    tokens = list(_indexed(tokens, known))
+    tokens = list(_indexed(tokens, known, model))
     # A model must use a column. If it seems to use none, ax has only one reading.
     hidden = model and not any(token.text in known for token in tokens if token.kind in ("word", "name"))
     read: list[Token] = []
@@ -40,6 +41,10 @@ def refuse_run_together(names: Collection[str], known: Collection[str]) -> None:
             continue
         if name in ("xy", "yx") or (len(name) == 2 and name[1] in names) or (name[1:] == "x" and "x" in known):
             raise TwoReadings(f"{name[0]}*{name[1]} for a product", f"{name[0]}_{name[1]} for one name")
+        if (found := NUMBERED_FACTOR.fullmatch(name)) and _is_a_term(found, names):
+            raise TwoReadings(
+                f"{found['first']}*{found['last']} for a product", f"{found['first']}_{found['last']} for one name"
+            )
         if found := RUN_TOGETHER.fullmatch(name):
             meant = f"pi*{found[2]}" if found[1] == "pi" else f"{found[1]}({found[2]})"
             raise TwoReadings(meant, f"{found[1]}_{found[2]} for one name")
@@ -51,7 +56,13 @@ def alphabetical(name: str) -> tuple[str, int, str]:
     return stem.lower(), int(name[len(stem) :] or -1), name
 
 
-def _indexed(tokens: list[Token], known: Collection[str]) -> Iterator[Token]:
+def _is_a_term(found: re.Match[str], names: Collection[str]) -> bool:
+    """x1x2 is, and so is w2x beside w1 and x. Alone, v0x is a name."""
+    stems = {name.rstrip("0123456789") for name in names if name[-1].isdigit()}
+    return found["last"].rstrip("0123456789") == found["stem"] or (found["last"] in names and found["stem"] in stems)
+
+
+def _indexed(tokens: list[Token], known: Collection[str], model: bool) -> Iterator[Token]:
     """Python's w[1], MATLAB's w(1) and LaTeX's w_{1} are all w1."""
     indices = {at: index for at in range(len(tokens) - 3) if (index := _index(*tokens[at : at + 4])) is not None}
     from_zero = {tokens[at].text for at, index in indices.items() if index == 0}
@@ -62,7 +73,8 @@ def _indexed(tokens: list[Token], known: Collection[str]) -> Iterator[Token]:
             stem, index = token.text.rstrip("_"), indices[at]
             if token.text in from_zero and f"{stem}1" in known and f"{stem}0" not in known:
                 index += 1  # the features count from 1
-            token = Token("name", f"{stem}{index}", token.spaced)
+            lone = index == 0 and stem == "x" and "x" in known and model  # the only feature
+            token = Token("name", stem if lone else f"{stem}{index}", token.spaced)
         yield token
         at += 4 if at in indices else 1
 

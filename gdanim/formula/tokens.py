@@ -62,7 +62,8 @@ def tokenize(text: str, columns: Collection[str]) -> list[Token]:
 
 def _plain(text: str) -> str:
     """Full-width, italic and lowered characters become ordinary ones. Powers and fractions would lose their sense."""
-    return re.sub(f"[^{RAISED}{FRACTIONS}]+", lambda run: unicodedata.normalize("NFKC", run[0]), " ".join(text.split()))
+    text = re.sub(f"[^{RAISED}{FRACTIONS}]+", lambda run: unicodedata.normalize("NFKC", run[0]), " ".join(text.split()))
+    return re.sub("(?<=[A-Za-z0-9])ー", "-", text)  # what the minus key gives while typing Japanese
 
 
 def _tokens(text: str, columns: dict[str, str]) -> Iterator[Token]:

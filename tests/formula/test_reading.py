@@ -5,7 +5,7 @@ from gdanim.formula import Formula
 
 
 def model(text, *columns):
-    return Formula(text, ["x", *columns], parameters=True)
+    return Formula(text, columns if "x1" in columns else ["x", *columns], parameters=True)
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,7 @@ def model(text, *columns):
         ("3(x+1)^2 + (y-1)(y+2)", "3(x + 1)² + (y − 1)(y + 2)"),
         ("x² − 2×x + y⁻¹·π", "x² − 2x + y⁻¹·π"),
         ("ｘ＾２＋ｙ÷２", "x² + y/2"),
+        ("ｘー１", "x − 1"),
         ("𝑥₁² + ½x₂", "x₁² + ½x₂"),
         ("np.sin(x) + math.e*torch.pi", "sin(x) + e·π"),
         ("np.power(x, 3) + np.square(y) + np.maximum(x, y, 0)", "x³ + y² + max(max(x, y), 0)"),
@@ -60,6 +61,10 @@ def test_headings(typed, left, names):
         ("価格 = a 面積 + b", ["面積"], "a,b,面積"),
         ("a*body weight (kg)^b", ["body weight (kg)"], "a,b,body weight (kg)"),
         ("a*Sepal.Length + `b-1`", ["Sepal.Length", "b-1"], "a,b-1,Sepal.Length"),
+        ("w[0] + w[1]*x[0]", [], "w0,w1,x"),
+        ("a*sin(pi*x)", ["pi"], "a,x"),
+        ("a*pi + b", ["pi"], "a,b,pi"),
+        ("v0x*x + x0", [], "v0x,x,x0"),
         ("a*(x-1)", ["x-1"], "a,x"),
         ("w[0]*x[0] + w[1]*x[1]", ["x1", "x2"], "w0,w1,x1,x2"),
         ("w_1x_1 + w_2 x_2", ["x1", "x2"], "w_1,w_2,x1,x2"),
@@ -78,6 +83,8 @@ def test_names_of_a_model(typed, columns, names):
         ("e^-x y", "e^(-x*y)", "e^(-x)*y"),
         ("x^2 + xy", "x*y", "x_y"),
         ("x^2 + bx", "b*x", "b_x"),
+        ("x1x2 + x1^2", "x1*x2", "x1_x2"),
+        ("w1*x + w2x^2", "w2*x", "w2_x"),
         ("xe^y", "x*e^", "x_e"),
         ("sinx", "sin(x)", "sin_x"),
         ("sin x/2", "sin(x)…", "sin(x…)"),
