@@ -1,12 +1,15 @@
 """Flags made from the option fields. They only pass text on: the fields hold the defaults and the checks."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
 from pydantic.fields import FieldInfo
 
+from gdanim.data.typed import typed_values
 from gdanim.frames.export import flag_value
+from gdanim.lists import split_list
 from gdanim.options.delivery import Delivery
 from gdanim.options.fields import REPEATED, Options
 from gdanim.options.look import Look
@@ -17,6 +20,21 @@ from gdanim.scene import Scene
 F = TypeVar("F", bound=Callable[..., Any])
 
 SECTIONS: dict[type[Options], str] = {Source: "Data", RunOptions: "Runs", Look: "Look", Delivery: "Publishing"}
+# What --help lists first, in this order, each with a word for its value.
+COMMON = {
+    "x": "COLUMN",
+    "y": "COLUMN",
+    "model": "MODEL",
+    "function": "FORMULA",
+    "lr": "RATE",
+    "steps": "N",
+    "start": "VALUES",
+    "optimizer": "NAME",
+    "panels": "NAMES",
+    "title": "TEXT",
+    "size": "SIZE",
+    "lang": "CODE",
+}
 
 
 class Flag(click.Option):
@@ -26,14 +44,19 @@ class Flag(click.Option):
 
 
 class Command(click.Command):
-    """Lists its flags in sections."""
+    """Lists its own flags and the common ones first, and then the others in sections."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for section in ("", *SECTIONS.values()):
-            options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
-            params = [option for option in options if getattr(option, "section", "") == section]
-            if records := [record for param in params if (record := param.get_help_record(ctx))]:
-                with formatter.section(section or "Options"):
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        shared = {option.name: option for option in options if isinstance(option, Flag)}
+        common = [shared.pop(name) for name in COMMON if name in shared]
+        sections: dict[str, Sequence[click.Option]] = {
+            "Common options": [*common, *(option for option in options if not isinstance(option, Flag))]
+        }
+        sections |= {title: [flag for flag in shared.values() if flag.section == title] for title in SECTIONS.values()}
+        for title, members in sections.items():
+            if records := [record for option in members if (record := option.get_help_record(ctx))]:
+                with formatter.section(title):
                     formatter.write_dl(records, col_max=22)
 
 
@@ -60,7 +83,7 @@ def flags(*groups: type[Options]) -> Callable[[F], F]:
                     section=SECTIONS[group],
                     default=None,
                     multiple=not switch,
-                    metavar=None if switch else "...",
+                    metavar=None if switch else COMMON.get(option, "..."),
                     help=explain(option, field),
                 )(command)
         return command
@@ -82,10 +105,12 @@ def given(group: type[Options], values: dict[str, Any]) -> dict[str, Any]:
 
 def options_from(values: dict[str, Any]) -> dict[str, Any]:
     options = given(Scene, values)
-    if len(options.get("x", ())) == 1:
-        (options["x"],) = options["x"]
-    if "data" not in options and (y := _numbers(options.get("y"))) and (x := _numbers(options.get("x"))):
-        options |= {"x": x, "y": y}
+    if "data" not in options and "x" in options and "y" in options:
+        options |= typed_values(options["x"], options["y"])
+    if isinstance(x := options.get("x"), tuple) and len(x) == 1:
+        options["x"] = x[0]
+    if "replay" in options:
+        options["replay"] = [file for text in options["replay"] for file in _files(text)]
     return options
 
 
@@ -94,9 +119,6 @@ def scene_from(source: str | None, values: dict[str, Any]) -> Scene:
     return Scene(**options) if source is None else Scene.load(source, **options)
 
 
-def _numbers(text: object) -> list[float] | None:
-    """Values typed in place of a column's name: --x 1,2,3."""
-    try:
-        return [float(part) for part in text.split(",")] if isinstance(text, str) and "," in text else None
-    except ValueError:
-        return None
+def _files(text: str) -> Sequence[str]:
+    """A file's own name may have a comma in it."""
+    return [text] if os.path.exists(text) else split_list(text)  # noqa: PTH110 (never raises)

@@ -2,20 +2,20 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from array import array
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
-from itertools import filterfalse, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.data.cells import Cell, is_gap, is_number, is_value, label, quote
-from gdanim.data.dates import NEEDS_ORDER, ORDERS, days
-from gdanim.data.numerals import TO_ASCII, number, shown_mark
-from gdanim.data.table import SAMPLE_ROWS, Table
+from gdanim.data.cells.dates import NEEDS_ORDER, ORDERS, days
+from gdanim.data.cells.kinds import Cell, is_gap, is_number, is_time, is_value, label
+from gdanim.data.cells.numerals import TO_ASCII, number, shown_mark
+from gdanim.data.cells.times import hours
+from gdanim.data.table import Cells, texts
 from gdanim.errors import SceneError
 
 _MARKS = {".": ".", "point": ".", ",": ",", "comma": ","}
@@ -33,30 +33,11 @@ class Parsed:
     note: str = ""
 
 
-@dataclass(frozen=True)
-class Cells:
-    """A loaded column, and where its cells came from."""
-
-    table: Table
-    column: int
-    cells: list[Cell]
-    lines: Sequence[int]
-
-    def error(self, row: int, problem: str) -> SceneError:
-        table = self.table
-        place = f"{table.source}, {table.row_word} {self.lines[row]}, {table.title(self.column)}"
-        return table.error(f"{place}: {quote(self.cells[row])} {problem}")
-
-    @cached_property
-    def punctuation(self) -> set[str]:
-        """Which of the point, the comma and the underscore occur in the column."""
-        text = "".join(_texts(self.cells))
-        return {mark.translate(TO_ASCII) for mark in ".．,，_" if mark in text}
-
-
 def parse(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Parsed:
-    """A column as dates if most of its values are, else as numbers."""
-    values = list(filter(is_value, islice(filterfalse(is_gap, column.cells), SAMPLE_ROWS)))
+    """A column as times or dates if most of its values are, else as numbers."""
+    values = list(filter(is_value, column.top))
+    if 2 * sum(map(is_time, values)) > len(values):
+        return _times(column)
     compact = all(isinstance(cell, str) and days(cell, "ymd") is not None for cell in values)  # 20240105
     if values and (compact or 2 * sum(map(is_number, values)) < len(values)):
         return _dates(column)
@@ -78,9 +59,9 @@ def numbers(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Pars
         raise SceneError(f"--decimal takes '.' or ',', not {decimal!r}.")
     mark = _MARKS[decimal] if decimal else _decimal_mark(column, beside)
     note = _note_on_mark(column, mark, given=decimal is not None)
-    if mark == "." and "_" not in column.punctuation:
+    if mark == "." and "_" not in column.characters:
         with suppress(ValueError, TypeError):  # plain numbers, all at once
-            return Parsed(np.array(column.cells, dtype=np.float64), note=note)
+            return Parsed(np.fromiter(column.cells, np.float64), note=note)
 
     def read(cell: Cell) -> float | None:
         if isinstance(cell, str):
@@ -88,7 +69,7 @@ def numbers(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Pars
         return None if isinstance(cell, date) else cell
 
     values, bad = _convert(column.cells, read)
-    if bad is not None and is_number(column.cells[bad]):
+    if bad is not None and is_number(column.at(bad)):
         raise column.error(bad, f"is not a number with {mark!r} as the decimal mark. Fix it, or give --decimal.")
     if bad is not None:
         raise column.error(bad, "is not a number. Fix it (a unit goes in the header), or empty it to skip the row.")
@@ -98,33 +79,29 @@ def numbers(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Pars
 def _note_on_mark(column: Cells, mark: str, given: bool) -> str:
     if mark == ",":
         return "The decimal mark is a comma (--decimal overrules)."
-    if "," in column.punctuation:
+    if "," in column.characters:
         return "Commas in numbers separate thousands (--decimal overrules)."
     # Where commas do not part the cells, 1.200 may well be a thousand and two hundred.
-    doubtful = "." in column.punctuation and column.table.delimiter not in (",", None) and not given
-    if doubtful and not any(shown_mark(_texts(cells)) for cells in column.table.sample):
+    doubtful = "." in column.characters and column.table.delimiter not in (",", None) and not given
+    if doubtful and not any(shown_mark(texts(cells)) for cells in column.table.sample):
         return "Points are read as decimal marks, so 1.200 is 1.2. If they separate thousands, give --decimal ,"
     return ""
-
-
-def _texts(cells: list[Cell]) -> Iterator[str]:
-    return (cell for cell in cells if isinstance(cell, str))
 
 
 def _decimal_mark(column: Cells, beside: Sequence[Cells]) -> str:
     """The mark that the column shows, or else the other columns, or else the delimiter."""
     table = column.table
-    if not column.punctuation:
+    if not column.characters & set(".,"):
         return "."
-    if mark := shown_mark(_texts(column.cells)):
+    if mark := shown_mark(texts(column.cells)):
         return mark
     others = {c: table.sample[c] for c in table.number_columns} | {each.column: each.cells for each in beside}
-    shown = {shown_mark(_texts(cells)) for c, cells in others.items() if c != column.column}
+    shown = {shown_mark(texts(cells)) for c, cells in others.items() if c != column.column}
     if len(marks := [mark for mark in shown if mark]) == 1:
         return marks[0]
-    if "," not in column.punctuation:
+    if "," not in column.characters:
         return "."
-    if "." not in column.punctuation and table.delimiter in _MARK_BETWEEN:
+    if "." not in column.characters and table.delimiter in _MARK_BETWEEN:
         return _MARK_BETWEEN[table.delimiter]
     for row, cell in enumerate(column.cells):
         if isinstance(cell, str) and is_number(cell) and number(cell, ".") != number(cell, ","):
@@ -142,7 +119,7 @@ def _dates(column: Cells) -> Parsed:
     def read(order: str) -> tuple[NDArray[np.float64], int | None]:
         return _convert(column.cells, lambda cell: days(cell, order) if isinstance(cell, str | date) else None)
 
-    orders = list(ORDERS) if any(map(NEEDS_ORDER.match, _texts(column.cells))) else ["ymd"]
+    orders = list(ORDERS) if any(map(NEEDS_ORDER.match, texts(column.cells))) else ["ymd"]
     readings = {order: read(order) for order in orders}
     fits = {order: values for order, (values, bad) in readings.items() if bad is None}
     if not fits:
@@ -159,9 +136,21 @@ def _dates(column: Cells) -> Parsed:
     return Parsed(values, dates=True, note=f"Dates are {ORDERS[order]}." if len(orders) > 1 else "")
 
 
-def _convert(cells: list[Cell], read: Callable[[Cell], float | None]) -> tuple[NDArray[np.float64], int | None]:
+def _times(column: Cells) -> Parsed:
+    values, bad = _convert(column.cells, lambda cell: hours(str(cell)))
+    if bad is not None:
+        raise column.error(bad, "is not a time like the others. Fix it, or empty the cell to skip the row.")
+    colons = np.array([str(cell).translate(TO_ASCII).count(":") for cell in column.cells])
+    has_seconds, has_two_parts = colons == 2, (colons == 1) & ~np.isnan(values)
+    if has_seconds.any() and has_two_parts.any():
+        raise column.error(int(has_two_parts.argmax()), "could be hours or minutes. Write every time as H:MM:SS.")
+    unit = "hours: 1:30:00" if has_seconds.any() else "the unit of their first part: 1:30"
+    return Parsed(values, note=f"The times in {column.title} are read in {unit} is 1.5.")
+
+
+def _convert(cells: Iterable[Cell], read: Callable[[Cell], float | None]) -> tuple[NDArray[np.float64], int | None]:
     """The values as far as the first cell that is neither one nor a gap, and that cell's row if any."""
-    values: list[float] = []
+    values = array("d")
     for cell in cells:
         value = read(cell)
         if value is None and not is_gap(cell):

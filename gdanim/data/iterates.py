@@ -8,14 +8,14 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.data.cells import is_gap, label, quote
+from gdanim.data.cells.kinds import is_gap, label, quote
 from gdanim.data.choice import is_index
-from gdanim.data.columns import Cells, numbers
-from gdanim.data.objects import plain
+from gdanim.data.columns import numbers
+from gdanim.data.formats.objects import plain
 from gdanim.data.parameters import displaces, is_usual, names_a_line, parameter_order
 from gdanim.data.reading import Reading
 from gdanim.data.sources import open_table
-from gdanim.data.table import Table, listing
+from gdanim.data.table import Cells, Table, listing
 from gdanim.errors import SceneError
 
 MAX_STEPS = 1_000_000
@@ -41,17 +41,20 @@ class Iterates:
 
 def read_iterates(source: object, parameters: Sequence[str], intercept: bool = False) -> Iterates:
     """A log of `parameters`. With `intercept`, the first of them is a linear model's."""
-    table = open_table(remembered(source) if isinstance(source, Iterator) else source, Reading(), "the replay")
+    table = open_table(
+        remembered(source) if isinstance(source, Iterator) else source, Reading(transpose=False), called="the replay"
+    )
     counter, columns = _choose(table, parameters, intercept)
     body = table.load(columns if counter is None else [*columns, counter])
     if body.footer:
         line, cell = body.footer[0]
         raise SceneError(f"{table.source}, {table.row_word} {line}: {quote(cell)} is not a step. Take it out.")
 
-    loaded = [Cells(table, c, cells, body.lines) for c, cells in zip(columns, body.columns, strict=False)]
+    cells = table.cells(body)
+    loaded = [cells[column] for column in columns]
     values = np.column_stack([numbers(column, None, loaded).values for column in loaded])
     _refuse_gaps(values, loaded)
-    counts = np.arange(len(values)) if counter is None else _counts(Cells(table, counter, body.columns[-1], body.lines))
+    counts = np.arange(len(values)) if counter is None else _counts(cells[counter])
     if counts[-1] - counts[0] > MAX_STEPS:
         raise _too_many_steps(table.source)
 
@@ -148,5 +151,5 @@ def _refuse_gaps(iterates: NDArray[np.float64], loaded: list[Cells]) -> None:
     for column, value in zip(loaded, iterates[row], strict=True):
         if row == 0 and not np.isfinite(value):
             raise column.error(row, "is no place to start. Step 0 needs a number for every parameter.")
-        if np.isnan(value) and (recovers or "nan" not in label(column.cells[row]).lower()):
+        if np.isnan(value) and (recovers or "nan" not in label(column.at(row)).lower()):
             raise column.error(row, "is a gap. Fill it in, or take the row out.")

@@ -1,11 +1,12 @@
 """A table whose columns are known but not yet loaded, wherever it came from."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import compress, filterfalse, islice
 
-from gdanim.data.cells import Cell, mostly_values
+from gdanim.data.cells.kinds import Cell, is_gap, mostly_values, quote
+from gdanim.data.cells.numerals import TO_ASCII
 from gdanim.errors import SceneError
 
 MAX_BYTES = 200_000_000
@@ -17,7 +18,7 @@ SAMPLE_ROWS = 500  # the top of a table, from which its layout is judged
 class Body:
     """All the cells of some columns."""
 
-    columns: list[list[Cell]]
+    columns: dict[int, Iterable[Cell]]  # each can be gone through many times
     lines: Sequence[int]  # where the user finds each row
     comments: Sequence[int] = ()
     footer: Sequence[tuple[int, Cell]] = ()  # the line and first cell of each total or footnote
@@ -28,9 +29,9 @@ class Table:
     source: str  # what messages call it
     names: list[str]  # one for each column, empty where it has none
     sample: list[list[Cell]]  # the top of each column
-    load: Callable[[Sequence[int]], Body]
+    load: Callable[[Collection[int]], Body]
     other_header_rows: Sequence[list[str]] = ()  # groups and units
-    row_word: str = "row"
+    row_word: str = "row"  # what messages call a row: "line" in a text file, "column" if it was transposed
     delimiter: str | None = None
     encoding: str | None = None  # only if it is not UTF-8
     notes: tuple[str, ...] = ()
@@ -39,14 +40,65 @@ class Table:
     def number_columns(self) -> list[int]:
         return [column for column, cells in enumerate(self.sample) if mostly_values(cells)]
 
+    def cells(self, body: Body) -> dict[int, "Cells"]:
+        return {column: Cells(self, column, cells, body.lines) for column, cells in body.columns.items()}
+
     def title(self, column: int) -> str:
         """A column as messages name it."""
-        return f"column {self.names[column]!r}" if self.names[column] else f"column {column + 1}"
+        word = "row" if self.row_word == "column" else "column"
+        return f"{word} {self.names[column]!r}" if self.names[column] else f"{word} {column + 1}"
 
     def error(self, message: str) -> SceneError:
         """An error about a name or a cell, which a wrongly guessed encoding may be behind."""
         doubt = f"\nThe file was read as {self.encoding}; --encoding overrules that." if self.encoding else ""
         return SceneError(message + doubt)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A loaded column, and where its cells came from."""
+
+    table: Table
+    column: int
+    cells: Iterable[Cell]
+    lines: Sequence[int]
+
+    def at(self, row: int) -> Cell:
+        return next(islice(self.cells, row, None))
+
+    def without(self, rows: Collection[int]) -> "Cells":
+        if not rows:
+            return self
+        kept = [row not in rows for row in range(len(self.lines))]
+        return replace(self, cells=list(compress(self.cells, kept)), lines=list(compress(self.lines, kept)))
+
+    def error(self, row: int, problem: str) -> SceneError:
+        table = self.table
+        place = f"{table.source}, {table.row_word} {self.lines[row]}, {table.title(self.column)}"
+        return table.error(f"{place}: {quote(self.at(row))} {problem}")
+
+    @property
+    def title(self) -> str:
+        return self.table.title(self.column)
+
+    @property
+    def first_row(self) -> int:
+        """The first that is not a gap."""
+        return next(row for row, cell in enumerate(self.cells) if not is_gap(cell))
+
+    @cached_property
+    def top(self) -> list[Cell]:
+        """The first cells that are not gaps."""
+        return list(islice(filterfalse(is_gap, self.cells), SAMPLE_ROWS))
+
+    @cached_property
+    def characters(self) -> set[str]:
+        """All that occur in its text, with the full-width ones as ASCII."""
+        return {character.translate(TO_ASCII) for character in set("".join(texts(self.cells)))}
+
+
+def texts(cells: Iterable[Cell]) -> Iterator[str]:
+    return (cell for cell in cells if isinstance(cell, str))
 
 
 def too_many_rows(source: str) -> SceneError:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from gdanim.errors import SceneError, suggest
+from gdanim.lists import split_list
 
 
 @dataclass(frozen=True)
@@ -64,15 +64,8 @@ def several(value: Any) -> Any:
 
 
 def commas(value: Any) -> Any:
-    """Like `several`, where text may hold a list: `0.01,0.1` or `[0.01, 0.1]`. A comma in brackets splits nothing."""
-    if not isinstance(value, str):
-        return several(value)
-    text = value.strip()
-    depths = list(accumulate((mark in "([（") - (mark in ")]）") for mark in text))
-    if len(text) > 1 and depths[-1] == 0 and min(depths[:-1]) > 0:  # one pair of brackets holds it all
-        text, depths = text[1:-1].rstrip(", "), [depth - 1 for depth in depths[1:]]
-    cuts = [place for place, mark in enumerate(text) if mark in ",，" and depths[place] == 0]
-    return tuple(text[start + 1 : end].strip() for start, end in pairwise([-1, *cuts, len(text)]))
+    """Like `several`, where text may hold a list."""
+    return split_list(value) if isinstance(value, str) else several(value)
 
 
 def one_of(choices: Collection[str]) -> Callable[[Any], str]:

@@ -1,25 +1,34 @@
 """The options that say where the rows come from."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from gdanim.data import Reading, read_table, read_values
+from gdanim.data import Reading, Wish, read_files, read_table, read_values
 from gdanim.data.dataset import Dataset
+from gdanim.data.formats.objects import is_table
 from gdanim.data.iterates import remembered
-from gdanim.data.objects import is_table
 from gdanim.errors import SceneError
+from gdanim.files import STANDARD_INPUT
 from gdanim.options.fields import REPEATED, Options, several
 
 FILE_OPTIONS = ("data", "replay")
-READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal")
+READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal", "transpose")
+_NO_TABLE = "x and y name columns of a table: give --data too, or both as files or as lists of values."
 
 
 def _file(value: Any) -> Any:
     return Path(os.path.expanduser(value)) if isinstance(value, str | os.PathLike) else value  # noqa: PTH111
+
+
+def _names(value: Any) -> Any:
+    """Paths as text, which is how x and y name files."""
+    if isinstance(value, list | tuple) and value and isinstance(value[0], os.PathLike):
+        return [_names(item) for item in value]
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
 def _are_tables(value: Any) -> bool:
@@ -40,18 +49,24 @@ def are_values(y: object) -> bool:
 
 class Source(Options):
     data: Annotated[Any, BeforeValidator(_file)] = Field(
-        None, description="A table: CSV, TSV, columns of text or .xlsx. In Python also a DataFrame or a dict."
-    )
-    x: Annotated[Any, REPEATED] = Field(
         None,
-        description="A column, by name or number from 1; repeat it for several features. "
-        "Without data, the values themselves. Default: the first of the only two number columns.",
+        description="A table: CSV or other text, a workbook, JSON or NumPy arrays; - is standard input. "
+        "In Python also a DataFrame or a dict.",
     )
-    y: Any = Field(None, description="The column to predict, given like x.")
+    x: Annotated[Any, BeforeValidator(_names), REPEATED] = Field(
+        None,
+        description="A column, by name or number from 1, or a formula of columns such as log(size). Repeat it for "
+        "several features, or give a range such as 1-13, or rest; row is the row's number. "
+        "Without data, a file or the values themselves. Default: the first of the only two number columns.",
+    )
+    y: Annotated[Any, BeforeValidator(_names)] = Field(None, description="The column to predict, given like x.")
     sheet: str | int | None = Field(None, description="The sheet of a workbook, by name or number from 1.")
     encoding: str | None = Field(None, description="Overrule the encoding of the table, such as cp932.")
     delimiter: str | None = Field(None, description="Overrule the delimiter: a character, tab or space.")
     decimal: str | None = Field(None, description="Overrule the decimal mark: a point or a comma.")
+    transpose: bool | None = Field(
+        None, description="Read each row of the table as a variable. Default: if each row starts with its name."
+    )
     replay: Annotated[Any, BeforeValidator(_replays), REPEATED] = Field(
         None,
         description="Animate your own iterates: a table with a row per step and a column per parameter. "
@@ -66,21 +81,43 @@ class Source(Options):
 
     @property
     def files(self) -> list[Path]:
-        return [value for value in (self.data, *self.replays) if isinstance(value, Path)]
+        return [value for value in (self.data, *self._column_files, *self.replays) if isinstance(value, Path)]
 
-    def dataset(self, classes: bool | None) -> Dataset:
-        """`classes` says whether y must hold classes or numbers. If it is None, the column decides."""
-        if self.data is None:
-            if self.x is None or not are_values(self.y):
-                raise SceneError("x and y name columns of a table: give --data too, or both as lists of values.")
-            return read_values(self.x, self.y, classes=classes)
-        if are_values(self.y):
-            raise SceneError("With data, x and y name its columns. Give either a table or the values, not both.")
+    def dataset(self, classes: bool | None, models: Sequence[str] = ()) -> Dataset:
+        """`classes` says whether y must hold classes or numbers; if it is None, the column decides.
+
+        A formula among `models` may name the columns that x and y leave open.
+        """
         reading = Reading(**{name: getattr(self, name) for name in READING_OPTIONS})
-        return read_table(self.data, None if self.x is None else several(self.x), self.y, reading, classes=classes)
+        if self.data is not None:
+            if are_values(self.y):
+                raise SceneError("With data, x and y name its columns. Give either a table or the values, not both.")
+            return read_table(
+                self.data, Wish(() if self.x is None else several(self.x), self.y, classes, models), reading
+            )
+        if self.x is not None and are_values(self.y):
+            return read_values(self.x, self.y, classes=classes)
+        if not (files := self._column_files):
+            raise SceneError(_NO_TABLE)
+        if missing := [file for file in files if file != STANDARD_INPUT and not os.path.exists(file)]:  # noqa: PTH110 (never raises)
+            raise SceneError(f"There is no file {missing[0]}. {_NO_TABLE}")
+        return read_files(files[:-1], files[-1], reading, classes=classes)
+
+    @property
+    def _column_files(self) -> list[Path]:
+        """With no table, x and y may name files. That of y is the last."""
+        if self.data is not None or self.x is None or not isinstance(self.y, str):
+            return []
+        names = [*several(self.x), self.y]
+        return [_file(name) for name in names] if all(isinstance(name, str) for name in names) else []
 
     @model_validator(mode="after")
     def _reading_needs_a_file(self) -> Self:
-        if not isinstance(self.data, Path) and (given := [n for n in READING_OPTIONS if n in self.model_fields_set]):
+        given = [name for name in READING_OPTIONS if name in self.model_fields_set]
+        if self.data is not None and "transpose" in given:
+            given.remove("transpose")  # an array or a frame can be turned too
+        if given and not isinstance(self.data, Path) and not self._column_files:
             raise ValueError(f"{given[0]} says how to read a file, and data is not one.")
+        if self.files.count(STANDARD_INPUT) > 1:
+            raise ValueError("Standard input holds one table, and - is given twice. Save one of them as a file.")
         return self

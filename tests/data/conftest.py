@@ -1,6 +1,6 @@
 import pytest
 
-from gdanim.data import Reading, read_table
+from gdanim.data import Reading, Wish, read_table
 from gdanim.errors import SceneError
 
 
@@ -18,9 +18,9 @@ def save(tmp_path):
 def read(save):
     """Read a table given as its text or bytes."""
 
-    def read(content, x=None, y=None, classes=False, **overruled):
+    def read(content, x=None, y=None, classes=False, models=(), name="t.csv", **overruled):
         x = [x] if isinstance(x, str | int) else x
-        return read_table(save(content), x, y, Reading(**overruled), classes=classes)
+        return read_table(save(content, name), Wish(x or (), y, classes, models), Reading(**overruled))
 
     return read
 

@@ -81,7 +81,7 @@ def test_the_column_of_two_labels_is_found_beside_other_text(read):
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("".join(f"{n},c{n}\n" for n in range(21)), "has 21: 'c0', 'c1'"),
+        ("".join(f"{n},c{n}\n" for n in range(21)), "limit of 20 classes: 'c0', 'c1'"),
         ("1,a\n2,a\n", "has 1: 'a'"),
         ("1,0\n2,0\n,1\n", "no complete row"),
     ],

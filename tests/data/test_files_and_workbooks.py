@@ -2,12 +2,12 @@ import io
 import subprocess
 import sys
 import zipfile
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 
 import openpyxl
 import pytest
 
-from gdanim.data import Reading, read_table
+from gdanim.data import Reading, Wish, read_table
 from gdanim.errors import SceneError
 
 JAPANESE = "家の広さ,毎月の家賃\n20,65000\n35,98000\n"
@@ -66,19 +66,19 @@ def test_files_that_are_no_tables(refusal, content, options, named):
 @pytest.mark.parametrize(("name", "named"), [("absent.csv", "Cannot read .*absent.csv"), ("", "is a folder")])
 def test_paths_that_are_no_files(tmp_path, name, named):
     with pytest.raises(SceneError, match=named):
-        read_table(tmp_path / name, None, None, Reading())
+        read_table(tmp_path / name, Wish(), Reading())
 
 
 def test_a_file_past_the_limits_is_refused(tmp_path, refusal):
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(200_000_001)
     with pytest.raises(SceneError, match="200 MB"):
-        read_table(tmp_path / "big.csv", None, None, Reading())
+        read_table(tmp_path / "big.csv", Wish(), Reading())
     assert "5,000,000 rows" in refusal(b"1,2\n" * 5_001_000)
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr("gdanim.data.workbook.MAX_BYTES", 10**6)
+    monkeypatch.setattr("gdanim.data.formats.archives.MAX_BYTES", 10**6)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * (10**6 + 1))
@@ -105,6 +105,11 @@ def test_spreadsheet_dates(read):
     assert (x.dates, x.values.tolist()) == (True, [2, 3.5])
 
 
+def test_spreadsheet_times(read):
+    data = read(workbook(a=[["at", "took"], [time(6), timedelta(minutes=15)], [time(7, 30), timedelta(hours=30)]]))
+    assert (data.x[0].values.tolist(), data.y.values.tolist()) == ([6, 7.5], [0.25, 30])
+
+
 def test_the_first_sheet_with_a_table_is_read_and_named(read):
     data = read(workbook(Blank=[], Notes=[["Made in", 2024]], Data=ROWS, More=[[5, 6], [7, 9]]))
     assert data.y.name == "price"
@@ -122,8 +127,8 @@ def test_an_unknown_sheet(refusal):
 
 def test_a_csv_needs_no_heavy_import(save):
     script = (
-        "import sys; from gdanim.data import Reading, read_table;"
-        "read_table(sys.argv[1], None, None, Reading());"
+        "import sys; from gdanim.data import Reading, Wish, read_table;"
+        "read_table(sys.argv[1], Wish(), Reading());"
         "print(*{'pandas', 'polars', 'matplotlib', 'python_calamine'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", script, save(JAPANESE)], capture_output=True, check=True)

@@ -90,7 +90,7 @@ def test_totals_and_footnotes_are_left_out_with_a_word(read, footer):
 
 
 def test_a_total_among_the_data_is_fitted_with_a_word(read):
-    data = read("sex,x,y\nMale,1,2\nTotal,2,3\nMale,3,5\nTotal,4,7\n")
+    data = read("sex,x,y\nMale,1,2\nTotal,2,3\nMale,3,5\nTotal,5,6\n")
     assert data.rows == 4
     assert "Line 3 is labelled 'Total'" in data.notes[0]
 

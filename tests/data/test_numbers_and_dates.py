@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from gdanim.data.numerals import number
+from gdanim.data.cells.numerals import number
 
 
 @pytest.mark.parametrize(

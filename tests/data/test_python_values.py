@@ -6,7 +6,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from gdanim.data import Reading, read_table, read_values
+from gdanim.data import Reading, Wish, read_table, read_values
 from gdanim.errors import SceneError
 
 COLUMNS = {"town": ["Ayr", "Ely", "Rye", "Wem"], "size": [1, 2, None, 4], "price": [2.5, 4.0, 5.0, 9.0]}
@@ -26,14 +26,14 @@ DAYS = [date(1970, 1, 2), None, date(1970, 1, 5)]
     ],
 )
 def test_frames(source):
-    data = read_table(source, None, None, Reading())
+    data = read_table(source, Wish(), Reading())
     assert (data.x[0].name, data.x[0].values.tolist()) == ("size", [1, 2, 4])
     assert (data.y.name, data.y.values.tolist(), data.skipped) == ("price", [2.5, 4, 9], 1)
     assert "skipped: row 3" in data.notes[0]
 
 
 def test_an_array_is_a_table_with_no_header():
-    data = read_table(np.array([[1, 2, 3], [4, 5, 7]]), [3], 1, Reading())
+    data = read_table(np.array([[1, 2, 3], [4, 5, 7]]), Wish([3], 1), Reading())
     assert (data.x[0].name, data.x[0].values.tolist(), data.y.values.tolist()) == ("x", [3, 7], [1, 4])
 
 

@@ -1,8 +1,11 @@
 """Tables made of Python's lists, arrays, series and frames. pandas and polars are known by shape alone."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized
+from array import array
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set, Sized
 from contextlib import suppress
-from datetime import date
+from dataclasses import replace
+from datetime import date, time, timedelta
 from decimal import Decimal
 from itertools import islice
 from numbers import Real
@@ -11,8 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.data.cells import Cell
-from gdanim.data.table import MAX_ROWS, SAMPLE_ROWS, Body, Table, too_many_rows
+from gdanim.data.cells.kinds import Cell
+from gdanim.data.cells.times import as_written
+from gdanim.data.table import MAX_ROWS, SAMPLE_ROWS, Body, Table, listing, too_many_rows
 from gdanim.errors import SceneError
 
 Named = tuple[str, Any]  # a column's name, or "", and its values: anything with a length that can be sliced
@@ -29,10 +33,10 @@ def object_table(source: str, columns: list[Named]) -> Table:
     if lengths[0] > MAX_ROWS:
         raise too_many_rows(source)
 
-    def load(wanted: Sequence[int]) -> Body:
-        return Body([_cells(columns[column][1]) for column in wanted], range(1, lengths[0] + 1))
+    def load(wanted: Collection[int]) -> Body:
+        return Body({column: _cells(columns[column][1]) for column in wanted}, range(1, lengths[0] + 1))
 
-    sample = [_cells(_top(values)) for _, values in columns]
+    sample = [list(_cells(_top(values))) for _, values in columns]
     return Table(source, [name for name, _ in columns], sample, load)
 
 
@@ -48,7 +52,7 @@ def columns_of(what: str, source: Any) -> list[Named]:
     if isinstance(values, np.ndarray) and values.ndim == 2:
         return [("", column) for column in values.T]
     if isinstance(values, list) and values and isinstance(values[0], Mapping):
-        return [(str(name), [dict(row).get(name) for row in values]) for name in values[0]]
+        return _columns_of_records(what, values)
     if isinstance(values, list) and values and isinstance(values[0], list | tuple):
         for number, row in enumerate(values, 1):
             if not isinstance(row, list | tuple) or len(row) != len(values[0]):
@@ -56,6 +60,33 @@ def columns_of(what: str, source: Any) -> list[Named]:
         return [("", column) for column in zip(*values, strict=True)]
     name = getattr(values, "name", None)
     return [("" if name is None else str(name), values)]
+
+
+def table_of_arrays(source: str, arrays: Mapping[str, Any]) -> Table:
+    """The arrays that a file keeps by name. One with two dimensions gives a column for each of its own."""
+    lists = {name: values for name, values in arrays.items() if isinstance(values, list) or np.ndim(values) in (1, 2)}
+    lengths = Counter(len(values) for values in lists.values())
+    length = max(lengths, key=lambda length: (lengths[length], length), default=0)
+    if lengths[length] > 1:  # the others are something else, such as the names of the features
+        lists = {name: values for name, values in lists.items() if len(values) == length}
+    columns: list[Named] = []
+    for name, values in lists.items():
+        parts = columns_of(f"{name!r} in {source}", values)
+        columns += [
+            (own or (name if len(parts) == 1 else f"{name}{n}"), part) for n, (own, part) in enumerate(parts, 1)
+        ]
+    others = listing((repr(name) for name in arrays if name not in lists), 6)
+    notes = (f"Not of {length:,} rows, and so left out: {others}.",) if others else ()
+    return replace(object_table(source, columns), notes=notes)
+
+
+def _columns_of_records(what: str, records: list[Any]) -> list[Named]:
+    """A record may lack a key. Keys that first appear below the top of the table are no columns."""
+    for number, record in enumerate(records, 1):
+        if not isinstance(record, Mapping):
+            raise SceneError(f"Row {number} of {what} is not a record with names like row 1.")
+    names = dict.fromkeys(name for record in records[:SAMPLE_ROWS] for name in record)
+    return [(str(name).strip(), [record.get(name) for record in records]) for name in names]
 
 
 def is_table(value: Any) -> bool:
@@ -94,6 +125,8 @@ def _sized(what: str, values: Any) -> Any:
 
 def plain(value: Any) -> Any:
     """An array, a series or a tensor as Python's own lists and numbers."""
+    if type(value) in (float, dict, list):
+        return value
     if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "mM":
         value = value.astype(f"{value.dtype.kind}8[us]")  # nanoseconds would come out as bare integers
     if hasattr(value, "tolist"):
@@ -105,7 +138,10 @@ def _top(values: Any) -> Any:
     return values.head(SAMPLE_ROWS) if hasattr(values, "head") else values[:SAMPLE_ROWS]
 
 
-def _cells(values: Any) -> list[Cell]:
+def _cells(values: Any) -> Iterable[Cell]:
+    dtype = getattr(values, "dtype", None)
+    if isinstance(dtype, np.dtype) and dtype.kind in "iuf" and values.ndim == 1:  # numbers alone, kept small
+        return array("d", np.ma.filled(np.ma.asarray(values, np.float64), np.nan).tobytes())
     return [value if type(value) is float else _cell(value) for value in plain(values)]
 
 
@@ -115,6 +151,10 @@ def _cell(value: object) -> Cell:
         return _cell(value[0])
     if isinstance(value, date):
         return value if value == value else ""  # pandas' NaT is a date, unequal to itself
+    if isinstance(value, time | timedelta):
+        return as_written(value)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     if isinstance(value, str | bool):
         return value
     if isinstance(value, Real | Decimal):

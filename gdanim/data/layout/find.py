@@ -1,18 +1,19 @@
 """Lay a table over the rows of a file, and load its columns."""
 
 from array import array
-from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, MutableSequence, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from operator import itemgetter
 
-from gdanim.data.cells import Cell, is_value, label, mostly_values, quote
-from gdanim.data.footer import footer_length, is_total
-from gdanim.data.grid import Grid, Row, cell_at, is_comment
-from gdanim.data.header import first_data_row, header_rows
+from gdanim.data.cells.kinds import Cell, is_value, label, mostly_values, quote
+from gdanim.data.cells.packed import Packed
+from gdanim.data.layout.footer import footer_length
+from gdanim.data.layout.grid import Grid, Row, cell_at, is_comment
+from gdanim.data.layout.header import first_data_row, header_rows
 from gdanim.data.table import SAMPLE_ROWS, Body, Table
 from gdanim.errors import SceneError
+from gdanim.progress import report
 
 _SAMPLE_CELLS = 50_000  # a very wide table is judged by fewer rows
 
@@ -24,6 +25,8 @@ def find_table(grid: Grid) -> Table:
     enough = min(SAMPLE_ROWS, max(50, _SAMPLE_CELLS // widest))
     rows = [row for row in top if not is_comment(row[1])][:enough]
     with_values = [cells for _, cells in rows if any(map(is_value, cells))]
+    if not with_values and widest == 1 and len({cells[0] for _, cells in rows}) < len(rows):
+        return _labels(grid, rows)
     if not with_values:
         way_out = "Check the file, or give --delimiter." if grid.delimiter else "Check the file."
         raise SceneError(f"{grid.source} has no rows of numbers. {way_out}")
@@ -50,14 +53,19 @@ def find_table(grid: Grid) -> Table:
     )
 
 
+def _labels(grid: Grid, rows: list[Row]) -> Table:
+    """A file of words alone, as for the y of a classifier. A first word that does not come again is its name."""
+    words = [cells[0] for _, cells in rows]
+    start = 0 if words[0] in words[1:] else 1
+    load = _Layout(grid, rows[start][0], width=1, number_columns=[]).load
+    return Table(grid.source, [label(words[0]) if start else ""], [words[start:]], load, row_word=grid.row_word)
+
+
 def _notes(row_word: str, has_header: bool, rows_above: int, body: list[Row]) -> Iterator[str]:
     if body and not has_header:
         yield f"No header: the data starts on {row_word} {body[0][0]}."
     elif body and rows_above > 1:
         yield f"The data starts on {row_word} {body[0][0]}, under {rows_above} rows of headings."
-    totals = ((line, cell) for line, cells in body for cell in cells if is_total(cell))
-    for line, cell in islice(totals, 1):
-        yield f"{row_word.capitalize()} {line} is labelled {quote(cell)} but is read as data."
 
 
 @dataclass(frozen=True)
@@ -67,14 +75,34 @@ class _Layout:
     width: int
     number_columns: list[int]
 
-    def load(self, columns: Sequence[int]) -> Body:
+    def load(self, columns: Collection[int]) -> Body:
         """Go through every row once, keeping only the cells of some columns."""
-        kept: list[Cell] = []
-        lines, comments = array("i"), array("i")
-        last: deque[Row] = deque(maxlen=SAMPLE_ROWS)
-        misfit: Row | None = None
+        kept = {column: Packed() for column in columns}
+        lines, comments, misfits = array("i"), array("i"), list[Row]()
+
+        def keep(rows: list[Row]) -> None:
+            lines.extend([line for line, _ in rows])
+            padded = [cells if len(cells) >= self.width else [*cells, *[""] * self.width] for _, cells in rows]
+            for column, packed in kept.items():
+                packed.extend([cells[column] for cells in padded])
+
+        # The latest block waits, because the footer may have begun in it.
+        rows, waiting = self._data_rows(comments, misfits), list[Row]()
+        while block := list(islice(rows, SAMPLE_ROWS)):
+            waiting += block
+            keep(waiting[:-SAMPLE_ROWS])
+            del waiting[:-SAMPLE_ROWS]
+            report("reading", min(block[-1][0], self.grid.length), self.grid.length)
+        end = len(waiting) - footer_length(waiting, self.number_columns, self.width)
+        keep(waiting[:end])
+        if misfits and lines and misfits[0][0] <= lines[-1]:
+            raise self._misfit_error(*misfits[0])
+        footer = [(line, next(filter(label, cells), "")) for line, cells in waiting[end:]]
+        return Body(dict(kept), lines, comments, footer)
+
+    def _data_rows(self, comments: MutableSequence[int], misfits: list[Row]) -> Iterator[Row]:
+        """The rows under the header. Comments and the first misfit are noted."""
         first_line, width = self.first_line, self.width
-        pick = itemgetter(*columns) if len(columns) > 1 else itemgetter(slice(columns[0], columns[0] + 1))
         for row in self.grid.rows():
             line, cells = row
             if line < first_line:
@@ -82,23 +110,9 @@ class _Layout:
             if "#" in str(cells[0]) and is_comment(cells):
                 comments.append(line)
                 continue
-            if len(cells) != width:
-                misfit = misfit or (row if self._is_misfit(cells) else None)
-                cells = [*cells, *[""] * (width - len(cells))]
-            last.append(row)
-            lines.append(line)
-            kept += pick(cells)
-
-        footer = list(last)[len(last) - footer_length(last, self.number_columns, width) :]
-        if misfit and misfit not in footer:
-            raise self._misfit_error(*misfit)
-        count, stride = len(lines) - len(footer), len(columns)
-        return Body(
-            [kept[offset : count * stride : stride] for offset in range(stride)],
-            lines[:count],
-            comments,
-            [(line, next(filter(label, cells), "")) for line, cells in footer],
-        )
+            if len(cells) != width and not misfits and self._is_misfit(cells):
+                misfits.append(row)
+            yield row
 
     def _is_misfit(self, cells: Sequence[Cell]) -> bool:
         """A row with too many cells, or with too few where spaces leave it open which one is missing."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise, zip_longest
 
-from gdanim.data.cells import Cell, is_prose, is_value, is_word, label
-from gdanim.data.grid import Grid, Row, is_comment
+from gdanim.data.cells.kinds import Cell, is_prose, is_value, is_word, label
+from gdanim.data.layout.grid import Grid, Row, is_comment
 
 _YEAR = re.compile(r"(?:19|20)\d\d年?")
 _RULE = "---"  # under a Markdown header; further down it is a gap
@@ -28,12 +28,16 @@ def first_data_row(rows: list[list[Cell]]) -> int:
     return first + (first < full and any(word[0].isalpha() for word in words[first]))
 
 
+def is_year(cell: Cell) -> bool:
+    return bool(_YEAR.fullmatch(label(cell)))
+
+
 def _are_years(cells: list[Cell], below: list[list[Cell]]) -> bool:
     """A run of years over numbers that are not years."""
-    if len(cells) < 2 or not below or not all(_YEAR.fullmatch(label(cell)) for cell in cells):
+    if len(cells) < 2 or not below or not all(map(is_year, cells)):
         return False
     in_a_run = all(0 < abs(a - b) <= 10 for a, b in pairwise(int(label(cell)[:4]) for cell in cells))
-    return in_a_run and not all(_YEAR.fullmatch(label(cell)) for cell in below[0])
+    return in_a_run and not all(map(is_year, below[0]))
 
 
 def _are_positions(cells: list[Cell]) -> bool:

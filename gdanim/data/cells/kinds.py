@@ -2,12 +2,14 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
-from gdanim.data.dates import ORDERS, days
-from gdanim.data.numerals import TO_ASCII, number
+from gdanim.data.cells.dates import ORDERS, days
+from gdanim.data.cells.numerals import TO_ASCII, number
+from gdanim.data.cells.times import hours
 
 # Text is still to be read. Workbooks and Python also hand over numbers and dates ready-made.
 Cell = str | float | date
@@ -33,10 +35,14 @@ def is_number(cell: Cell) -> bool:
     return not isinstance(cell, date) and not is_gap(cell)
 
 
+def is_time(cell: Cell) -> bool:
+    return isinstance(cell, str) and hours(cell) is not None
+
+
 @lru_cache(maxsize=4096)  # the top of a table is looked over several times
 def is_value(cell: Cell) -> bool:
-    """Whether a cell is a number or a date, under any convention."""
-    if is_number(cell):
+    """Whether a cell is a number, a date or a time, under any convention."""
+    if is_number(cell) or is_time(cell):
         return True
     return isinstance(cell, str | date) and any(days(cell, order) is not None for order in ORDERS)
 
@@ -58,7 +64,14 @@ def mostly_values(cells: Iterable[Cell]) -> bool:
 
 def label(cell: Cell) -> str:
     """A cell as a name on one line. Workbooks store 2024 as 2024.0."""
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else " ".join(str(cell).split())
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0")
+    return " ".join(unicodedata.normalize("NFC", str(cell)).replace("\0", " ").split())
+
+
+def fold(name: str) -> str:
+    """A name without what people do not tell apart: letter case, full-width forms and extra spaces."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def quote(cell: Cell) -> str:

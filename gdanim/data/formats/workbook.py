@@ -3,52 +3,56 @@
 import io
 import re
 import zipfile
-import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from datetime import time, timedelta
 from functools import partial
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from gdanim.data.cells import Cell
-from gdanim.data.grid import Grid, Row
-from gdanim.data.layout import find_table
-from gdanim.data.table import MAX_BYTES, Table
+from gdanim.data.cells.kinds import Cell
+from gdanim.data.cells.times import as_written
+from gdanim.data.formats.archives import DAMAGE, ZIP
+from gdanim.data.layout.direction import table_either_way
+from gdanim.data.layout.grid import Grid, Row
+from gdanim.data.reading import Reading
+from gdanim.data.table import Table
 from gdanim.errors import SceneError, suggest
 
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _MAX_CELLS = 50_000_000
 _EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
 
-def workbook_table(source: str, data: bytes, sheet: str | int | None) -> Table:
+def workbook_table(source: str, data: bytes, reading: Reading, asked: Collection[str]) -> Table:
     """The table on the given sheet, or else on the first visible sheet that has two number columns."""
+
+    def table_on(name: str) -> Table:
+        return table_either_way(_grid(source, book, name), reading.transpose, asked)
+
     try:
         _refuse_oversized(source, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        if sheet is not None:
-            return _sheet_table(source, book, _sheet_name(source, book.sheet_names, str(sheet)))
+        if reading.sheet is not None:
+            return table_on(_sheet_name(source, book.sheet_names, str(reading.sheet)))
         visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         for name in visible if len(visible) > 1 else ():
             with suppress(SceneError):
-                table = _sheet_table(source, book, name)
+                table = table_on(name)
                 if len(table.number_columns) > 1:
                     return table
-        return _sheet_table(source, book, next(iter(visible), ""))
+        return table_on(next(iter(visible), ""))
     except SceneError:
         raise
-    except _DAMAGE as error:
+    except (CalamineError, *DAMAGE) as error:
         raise SceneError(
             f"{source} cannot be read as a workbook: it is broken or locked. Save it again as .xlsx or CSV."
         ) from error
 
 
 def _refuse_oversized(source: str, data: bytes) -> None:
-    if not data.startswith(b"PK"):  # an .xls is not compressed
+    if not data.startswith(ZIP):  # an .xls cannot reach far
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
-            raise SceneError(f"{source} unpacks past the limit of {MAX_BYTES // 10**6} MB. Save it as CSV.")
         for part in archive.infolist():
             with archive.open(part) as file:
                 extent = _EXTENT.search(file.read(4096))
@@ -72,13 +76,13 @@ def _sheet_name(source: str, names: list[str], wanted: str) -> str:
     return choices[key]
 
 
-def _sheet_table(source: str, book: CalamineWorkbook, name: str) -> Table:
+def _grid(source: str, book: CalamineWorkbook, name: str) -> Grid:
     notes: tuple[str, ...] = ()
     if len(book.sheet_names) > 1:
         source = f"{source} (sheet {name!r})"
         notes = (f"The sheet is {name!r}, one of {len(book.sheet_names)} (--sheet picks another).",)
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    return find_table(Grid(source, partial(_rows, sheet), "row", notes=notes))
+    return Grid(source, partial(_rows, sheet), "row", sheet.height, notes=notes)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
@@ -86,6 +90,6 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
         return
     margin: list[Cell] = [""] * sheet.start[1]  # so that column 2 is column B
     for line, values in enumerate(sheet.iter_rows(), 1):
-        cells = [value if isinstance(value, Cell | int) else str(value) for value in values]
+        cells = [as_written(value) if isinstance(value, time | timedelta) else value for value in values]
         if any(not isinstance(cell, str) or cell.strip() for cell in cells):
             yield line, margin + cells

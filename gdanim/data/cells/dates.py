@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, date, datetime, timedelta
 
-from gdanim.data.numerals import TO_ASCII
+from gdanim.data.cells.numerals import TO_ASCII
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 NEEDS_ORDER = re.compile(r"\s*\d\d?\W\d\d?\W\d")

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from gdanim.data.cells import Cell, is_prose, is_value, is_word, label
-from gdanim.data.grid import Row, cell_at
+from gdanim.data.cells.kinds import Cell, is_prose, is_value, is_word, label
+from gdanim.data.layout.grid import Row, cell_at
 
 _TOTAL = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|mean|average|avg|median|sd|std(?:ev)?|summe|(?:ins)?gesamt"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from gdanim.data.cells import Cell, is_gap, is_value
+from gdanim.data.cells.kinds import Cell, is_gap, is_value
 
 Row = tuple[int, Sequence[Cell]]  # a line number, and cells that are not all empty
 
@@ -13,6 +13,7 @@ class Grid:
     source: str
     rows: Callable[[], Iterator[Row]]  # from the top, each time it is called
     row_word: str
+    length: int = 0  # about how many rows there are, for progress
     delimiter: str | None = None
     encoding: str | None = None
     notes: tuple[str, ...] = ()

@@ -1,0 +1,80 @@
+"""The three ways to give rows: a table, a file for x and one for y, or the values themselves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from gdanim.data.cells.kinds import Cell, label
+from gdanim.data.choice import Choice, Wish, choose, is_index
+from gdanim.data.dataset import Dataset
+from gdanim.data.formats.objects import Named, columns_of, object_table
+from gdanim.data.layout.direction import refuse_if_sideways
+from gdanim.data.reading import Reading
+from gdanim.data.rows import complete_rows
+from gdanim.data.sources import open_table
+from gdanim.data.table import Body, Table
+from gdanim.data.variables import axis_names
+from gdanim.errors import SceneError
+
+
+def read_table(source: object, wish: Wish, reading: Reading) -> Dataset:
+    """Columns of a file, a dict, a frame or a 2-D array."""
+    table = open_table(source, reading, wish.keys)
+    if reading.transpose is None:
+        refuse_if_sideways(table)
+    return complete_rows(table, choose(table, wish), reading.decimal, wish.classes)
+
+
+def read_values(x: object, y: object, *, classes: bool | None = False) -> Dataset:
+    """For several features, x is a frame or has a row for each y."""
+    return _paired("the data", columns_of("x", x), columns_of("y", y), None, classes)
+
+
+def read_files(x: Sequence[Path], y: Path, reading: Reading, *, classes: bool | None = False) -> Dataset:
+    """Files that are paired line by line. One for x may hold several features."""
+    tables = [_open_column(path, reading) for path in (*x, y)]
+    bodies = [table.load(_filled(table)) for table in tables]
+    # An empty line is a missing value, unless every file has it.
+    as_gaps = len({tuple(line - body.lines[0] for line in body.lines) for body in bodies}) > 1
+    *features, targets = (
+        [(table.names[c], _by_line(body, c) if as_gaps else list(cells)) for c, cells in body.columns.items()]
+        for table, body in zip(tables, bodies, strict=True)
+    )
+    source = " and ".join(table.source for table in tables)
+    data = _paired(source, [column for columns in features for column in columns], targets, reading.decimal, classes)
+    left_out = [
+        f"In {table.source}, {table.row_word} {line} ({label(cell)[:40]!r}) is skipped as a total or a note."
+        for table, body in zip(tables, bodies, strict=True)
+        for line, cell in body.footer
+    ]
+    return replace(data, notes=(*data.notes, *left_out))
+
+
+def _paired(source: str, x: list[Named], y: list[Named], decimal: str | None, classes: bool | None) -> Dataset:
+    if len(y) != 1 or not x:
+        raise SceneError(f"x needs a column or more and y just one, not {len(x)} and {len(y)}.")
+    named = zip(x + y, axis_names(len(x)), strict=True)
+    table = object_table(source, [(name or default, values) for (name, values), default in named])
+    return complete_rows(table, Choice(list(range(len(x))), len(x)), decimal, classes)
+
+
+def _open_column(path: Path, reading: Reading) -> Table:
+    table = open_table(path, replace(reading, transpose=bool(reading.transpose)))
+    if len(table.sample[0]) == 1 and reading.transpose is None:  # the values stand in one line
+        return open_table(path, replace(reading, transpose=True))
+    whole_numbers = all(label(cell).lstrip("-").isdecimal() for cells in table.sample for cell in cells)
+    if table.delimiter == "," and len(table.names) == 2 and whole_numbers and not any(table.names[1:]):
+        if reading.decimal is not None:
+            return open_table(path, replace(reading, delimiter=";", transpose=False))
+        if reading.delimiter is None:
+            raise SceneError(f"{path} has one column or two: its commas read two ways. Give --decimal or --delimiter ,")
+    return table
+
+
+def _filled(table: Table) -> list[int]:
+    return [c for c, cells in enumerate(table.sample) if any(map(label, cells)) and not is_index(table, c)] or [0]
+
+
+def _by_line(body: Body, column: int) -> list[Cell]:
+    cells = dict(zip(body.lines, body.columns[column], strict=True))
+    return [cells.get(line, "") for line in range(min(cells, default=0), max(cells, default=-1) + 1)]

@@ -1,0 +1,73 @@
+import random
+
+import pandas as pd
+import pytest
+
+from gdanim.data import Reading, Wish, read_table
+
+X, Y = [1, 2, 3, 4], [3, 5.5, 6.5, 9]
+A, B = "a,1,3\nb,2,5.5\n", "c,3,6.5\nd,4,9\n"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        f"Total,10,24\n{A}{B}",
+        f"総　数,10,24\n{A}{B}",
+        f"全国,10,24\n{A}{B}",
+        f"{A}Total,10,24\n{B}",
+        f"{A}Subtotal,3,8.5\n{B}Subtotal,7,15.5\n",
+        f"{A}North total,3,8.5\n{B}South total,7,15.5\nGrand Total,10,24\n",
+        f"合計,10,24\n北部計,3,8.5\n{A}南部計,7,15.5\n{B}",
+        f"Total,10,6\n{A}{B}",  # y is a rate
+        f"Total,10,24.1\n{A}{B}",  # its rows were rounded
+        f"Average,2.5,6\n{A}{B}",
+    ],
+)
+def test_a_total_is_left_out_wherever_it_stands(read, rows):
+    data = read("region,x,y\n" + rows)
+    assert (data.x[0].values.tolist(), data.y.values.tolist(), data.skipped) == (X, Y, 0)
+    assert "of totals skipped: line" in data.notes[0]
+
+
+@pytest.mark.parametrize("row", ["Total,2,5.5", "Total,3,20", "All Saints,2.5,6", "World,3,1"])
+def test_a_name_that_does_not_add_up_is_data(read, row):
+    assert read(f"firm,x,y\n{A}{row}\n{B}").rows == 5
+
+
+def test_a_rank_is_no_evidence(read):
+    assert read("firm,rank,y\na,1,3\nb,2,9\nTotal,3,5\nd,4,7\n").rows == 4
+
+
+def test_a_column_that_is_not_fitted_is_evidence(read):
+    text = "town,people,age,pay\nTotal,100,41,5\na,10,30,3\nb,20,50,4\nc,30,35,7\nd,40,45,5\n"
+    assert read(text, "age", "pay").x[0].values.tolist() == [30, 50, 35, 45]
+
+
+def test_a_total_in_the_column_of_x(read):
+    data = read("year,y\n2019,3\n2020,5\nSubtotal,8\n2021,6\n2022,9\nSubtotal,15\n")
+    assert data.x[0].values.tolist() == [2019, 2020, 2021, 2022]
+
+
+def test_a_total_is_no_word_of_x_and_has_no_row_number(read):
+    data = read("town,y\nTotal,14\nAyr,2\nEly,3\nAyr,4\nEly,5\n", ["row", "town"], "y")
+    assert ([column.name for column in data.x], data.x[0].values.tolist()) == (["row", "town = Ely"], X)
+
+
+def test_the_margin_of_a_frame():
+    frame = pd.DataFrame({"town": [*"abcd", "All"], "x": [*X, 10], "y": [*Y, 24]}).set_index("town")
+    assert read_table(frame, Wish(), Reading()).y.values.tolist() == Y
+
+
+def test_random_reports_keep_just_their_rows(read):
+    rng = random.Random(0)
+    for _ in range(100):
+        groups = [[(rng.uniform(1, 99), rng.uniform(1, 99)) for _ in range(rng.randint(2, 9))] for _ in range(3)]
+        rows, above = [row for group in groups for row in group], rng.random() < 0.5
+        lines = []
+        for group in groups:
+            members, subtotal = [("town", *row) for row in group], ("小計", *map(sum, zip(*group, strict=True)))
+            lines += [subtotal, *members] if above else [*members, subtotal]
+        lines.insert(rng.choice([0, len(lines)]), ("Total", *map(sum, zip(*rows, strict=True))))
+        data = read("place,x,y\n" + "".join("{},{!r},{!r}\n".format(*line) for line in lines))
+        assert list(zip(data.x[0].values, data.y.values, strict=True)) == rows
