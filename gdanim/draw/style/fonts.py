@@ -42,7 +42,8 @@ class Fonts:
 
     def properties(self, size: float, bold: bool) -> FontProperties:
         names = [family.name for family in self.families]
-        return FontProperties(names, "normal", "normal", SEMIBOLD if bold else REGULAR, "normal", size)
+        weight = SEMIBOLD if bold else REGULAR
+        return FontProperties(family=names, style="normal", variant="normal", weight=weight, stretch="normal", size=size)
 
     def missing(self, texts: Iterable[str]) -> str:
         characters = dict.fromkeys(character for text in texts for character in "".join(text.split()))
