@@ -29,7 +29,11 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
     smooth = not (SNAPSHOT_OPTIONS & look.model_fields_set or recording.sweep) if look.smooth is None else look.smooth
     picture = Picture(recording, look, smooth, sample_data)
     contents = contents_of(picture)
-    description, theme, missing = Description(picture, contents.panels), picture.theme, picture.fonts.missing(picture.own_texts)
+    description, theme, missing = (
+        Description(picture, contents.panels),
+        picture.theme,
+        picture.fonts.missing(picture.own_texts),
+    )
 
     @lru_cache(maxsize=2)
     def composition(size: Size) -> Composition:
@@ -55,9 +59,19 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
         delays=timeline.delays,
         snapshots=recording.snapshots,
         loop=look.loop,
-        colours=(theme.ground, theme.ink, theme.muted, theme.plot, theme.dots, *classes, *(s.colour for s in picture.runs)),
+        colours=(
+            theme.ground,
+            theme.ink,
+            theme.muted,
+            theme.plot,
+            theme.dots,
+            *classes,
+            *(s.colour for s in picture.runs),
+        ),
         lang=look.lang,
-        words={key.removeprefix("player "): text for key, text in LANGUAGES[look.lang].items() if key.startswith("player ")},
+        words={
+            key.removeprefix("player "): text for key, text in LANGUAGES[look.lang].items() if key.startswith("player ")
+        },
         title=picture.title,
         alt=description.alt,
         caption=description.caption,

@@ -26,10 +26,14 @@ def contents_of(picture: Picture) -> Contents:
     own: tuple[str, ...] = ()
     if picture.in_columns:
         held_out = recording.runs[0].validation is not None
-        own = tuple(name for name in panels if PANELS[name].shape == "plot" or PANELS[name].of_parameters or (name == "cost" and held_out))
+        own = tuple(
+            name
+            for name in panels
+            if PANELS[name].shape == "plot" or PANELS[name].of_parameters or (name == "cost" and held_out)
+        )
         own = own or panels
     one_terrain = len({run.problem for run in recording.runs}) == 1
-    alike = tuple(name for name in own if one_terrain and name != "weights" or not PANELS[name].of_parameters)
+    alike = tuple(name for name in own if (one_terrain and name != "weights") or not PANELS[name].of_parameters)
     flat = False
     if panels[0] == "contour" and picture.problem.function and not own:
         window = window_of(Terrain.of(picture, picture.runs), None)
@@ -86,7 +90,9 @@ def _check(picture: Picture, panels: tuple[str, ...]) -> None:
             asked = "panels" if look.panels else "view" if name == "surface" else "add" if look.add else "window"
             raise SceneError(f"{asked}: {name} needs {PANELS[name].needs}. This problem can show {others}.")
         if PANELS[name].of_parameters and not recording.one_set_of_parameters and not picture.in_columns:
-            raise SceneError(f"panels: the models have different parameters, so they cannot share {name}. Use --compare columns.")
+            raise SceneError(
+                f"panels: the models have different parameters, so they cannot share {name}. Use --compare columns."
+            )
     for option, takers in (("add", ["contour"]), ("window", ["contour", "surface"]), ("view", ["surface"])):
         if getattr(look, option) and not set(takers) & set(panels):
             raise SceneError(f"{option}: it is for the panel {' or '.join(takers)}. Add that to --panels.")
@@ -96,7 +102,9 @@ def _check(picture: Picture, panels: tuple[str, ...]) -> None:
         option = "smooth" if look.smooth else "compare" if look.compare else "add"
         raise SceneError(f"{option}: each frame of a sweep is one whole run, so this has nothing to act on.")
     if len(look.color) not in (0, 1, runs := 1 if recording.sweep else len(recording.runs)):
-        raise SceneError(f"color: {len(look.color)} colours for {runs} run{'s' * (runs > 1)}. Give one for all, or one for each.")
+        raise SceneError(
+            f"color: {len(look.color)} colours for {runs} run{'s' * (runs > 1)}. Give one for all, or one for each."
+        )
     if (late := max(look.note, default=0)) > recording.steps:
         raise SceneError(f"note: there is no step {late:,}. The last is {recording.steps:,}.")
     if picture.data and look.predict:

@@ -28,14 +28,19 @@ class Description:
         moment = Moment.at(picture, time)
         shown = say("comma").join(say(f"alt {self._kind(name)}") for name in self.panels)
         sentences = [say("alt title", title=picture.title.rstrip(".。")) if picture.title else ""]
-        sentences += [self._subject(max(state.step for state in moment.states.values())), say("alt panels", panels=shown)]
+        sentences += [
+            self._subject(max(state.step for state in moment.states.values())),
+            say("alt panels", panels=shown),
+        ]
         if picture.recording.sweep:
             sentences.append(say("alt sweep", first=picture.runs[0].name, last=picture.runs[int(time)].name))
         for styled, state in moment.states.items():
             name = say("comma").join(filter(None, [styled.name, styled.details]))
             costs = {"first": brief(styled.run.costs[0]), "last": brief(state.cost)}
             sentences.append(say("alt run" if state.step else "alt start", name=name, **costs))
-            sentences += [say("alt verdict", verdict=words) for words in verdict_words(picture, styled)[:1] if state.step]
+            sentences += [
+                say("alt verdict", verdict=words) for words in verdict_words(picture, styled)[:1] if state.step
+            ]
             if state.validation is not None:
                 sentences.append(say("alt held out", cost=brief(state.validation)))
             if len(moment.states) == 1 and not styled.diverges and state.step:
@@ -64,7 +69,12 @@ class Description:
         """A line for each run."""
         lines = []
         for styled, state in Moment.at(self.picture, time).states.items():
-            parts = [*(model(state) for model in self._models[styled]), f"{self.picture.cost_symbol} = {brief(state.cost)}"]
-            stopped = f" ({self.say('stopped')})" if styled.run.trajectory.cut_short and state.step == styled.run.last else ""
+            parts = [
+                *(model(state) for model in self._models[styled]),
+                f"{self.picture.cost_symbol} = {brief(state.cost)}",
+            ]
+            stopped = (
+                f" ({self.say('stopped')})" if styled.run.trajectory.cut_short and state.step == styled.run.last else ""
+            )
             lines.append(f"{styled.name}: {', '.join(parts)}{stopped}")
         return "\n".join(lines)

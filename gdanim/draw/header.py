@@ -27,7 +27,10 @@ class Header(Part):
         super().__init__(page, page.box)
         picture, self.right = self.picture, page.box.right - MARGIN
         width, title = self.right - MARGIN, picture.title if picture.shows("title") else ""
-        ends = [Moment.at(picture, time) for time in (picture.recording.snapshots if picture.recording.sweep else [picture.recording.steps])]
+        ends = [
+            Moment.at(picture, time)
+            for time in (picture.recording.snapshots if picture.recording.sweep else [picture.recording.steps])
+        ]
         counter = max(self.type.span_width(self._counter(moment), LARGE) for moment in ends)
         self.title_size = TITLE if self.type.width(title, TITLE, True) + counter + GAP <= width else TITLE - 3
         self.title = self.type.wrapped(title, width, 2, self.title_size, True)
@@ -51,8 +54,14 @@ class Header(Part):
 
     def fixed(self) -> list[Mark]:
         ink, muted, size = self.theme.ink, self.theme.muted, self.title_size
-        marks = [self.type.set(line, MARGIN, FIRST_BASELINE + k * TITLE_LINE, ink, size, True) for k, line in enumerate(self.title)]
-        return marks + [self.type.set(line, MARGIN, self.subtitle_top + (k + 1) * SMALL_LINE, muted, SMALL) for k, line in enumerate(self.below)]  # type: ignore[return-value]
+        marks = [
+            self.type.set(line, MARGIN, FIRST_BASELINE + k * TITLE_LINE, ink, size, True)
+            for k, line in enumerate(self.title)
+        ]
+        return marks + [
+            self.type.set(line, MARGIN, self.subtitle_top + (k + 1) * SMALL_LINE, muted, SMALL)
+            for k, line in enumerate(self.below)
+        ]  # type: ignore[return-value]
 
     def _counter(self, moment: Moment) -> list[Span]:
         recording, muted = self.picture.recording, self.theme.muted
@@ -65,8 +74,14 @@ class Header(Part):
         else:
             now = f"{max(state.step for state in moment.states.values()) if self._skips else step:,}"
         # The step keeps the room of its last value, so that nothing before it moves.
-        spare = self.type.width(f"{last:,}" + (".0" if per_epoch else ""), LARGE, True) - self.type.width(now, LARGE, True)
-        return [Span(word, muted), Span(now, self.theme.ink, True, 5 + spare), Span(f" / {last:,}" if last else "", muted)]
+        spare = self.type.width(f"{last:,}" + (".0" if per_epoch else ""), LARGE, True) - self.type.width(
+            now, LARGE, True
+        )
+        return [
+            Span(word, muted),
+            Span(now, self.theme.ink, True, 5 + spare),
+            Span(f" / {last:,}" if last else "", muted),
+        ]
 
     @cached_property
     def _skips(self) -> bool:
@@ -78,7 +93,11 @@ class Header(Part):
         settings, comma = shared_settings(self.picture.recording, self.say), self.say("comma")
         lists = [comma.join(settings[:count]) for count in range(len(settings), 0, -1)]
         if critical := _critical(self.picture):
-            lists = [*(f"{each}{self.say('semicolon')}{critical}" for each in lists), *lists] if settings and not self.picture.comparison else [critical]
+            lists = (
+                [*(f"{each}{self.say('semicolon')}{critical}" for each in lists), *lists]
+                if settings and not self.picture.comparison
+                else [critical]
+            )
         return self.type.first_fitting(lists, self.room, MEDIUM)
 
     def passing(self, moment: Moment) -> list[Mark]:
@@ -100,7 +119,13 @@ def _critical(picture: Picture) -> str:
     """The rate above which descent diverges, where the picture is about that and it holds for all its runs."""
     rates = {styled.run.setup.critical_lr for styled in picture.runs}
     about_rates = naming(picture.recording) == ["lr"] and (picture.comparison or picture.runs[0].diverges)
-    if len(rates) > 1 or not (rate := rates.pop()) or not about_rates or picture.recording.sweep or not picture.shows("verdict"):
+    if (
+        len(rates) > 1
+        or not (rate := rates.pop())
+        or not about_rates
+        or picture.recording.sweep
+        or not picture.shows("verdict")
+    ):
         return ""
     return picture.say("diverges above", rate=f"{picture.notation.rate} = {brief(round_down(rate, 3))}")
 
@@ -117,7 +142,10 @@ class Note(Part):
 
     def passing(self, moment: Moment) -> list[Mark]:
         lines, x, top = self.lines.get(note_at(self.picture, moment.time), []), self.region.centre[0], self.region.top
-        return [self.type.set(line, x, top + 20 + k * NOTE_LINE, self.theme.ink, LARGE, align=CENTRE) for k, line in enumerate(lines)]
+        return [
+            self.type.set(line, x, top + 20 + k * NOTE_LINE, self.theme.ink, LARGE, align=CENTRE)
+            for k, line in enumerate(lines)
+        ]
 
     def signature(self, moment: Moment) -> Hashable:
         return note_at(self.picture, moment.time)

@@ -28,7 +28,9 @@ class Wording(NamedTuple):
     def first_fitting(
         cls, choices: Iterable[Words], runs: Sequence[StyledRun], type_: Typesetter, room: float, size: float
     ) -> "Wording | None":
-        times = [(s.run, s.times[row]) for s in runs for row in {0, 1, 2, s.framed // 2, s.framed - 1} if row < s.framed]
+        times = [
+            (s.run, s.times[row]) for s in runs for row in {0, 1, 2, s.framed // 2, s.framed - 1} if row < s.framed
+        ]
         states = [run.state_at(time) for run, time in times]
         ends = [styled.run.state_at(styled.times[-1]) for styled in runs]
         for text in choices:

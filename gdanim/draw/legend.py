@@ -62,7 +62,9 @@ class Legend(Entries):
         self.size, self.line = (MEDIUM, 26) if len(self.runs) <= FEW_RUNS and page.box.width > 600 else (SMALL, 21)
         end = Moment.at(self.picture, self.picture.recording.steps)
         self.number = NUMBER * self.size / SMALL if self.picture.shows("numbers") else 0
-        texts = max(self.type.span_width(self.spans(styled, end, math.inf, self.size), self.size) for styled in self.runs)
+        texts = max(
+            self.type.span_width(self.spans(styled, end, math.inf, self.size), self.size) for styled in self.runs
+        )
         names = max(self.type.width(styled.name, self.size, True) for styled in self.runs)
         self.wanted, self.least = (MARKER + width + self.number + BETWEEN for width in (texts + 8, names))
 
@@ -80,14 +82,25 @@ class Legend(Entries):
         rows, pitch = math.ceil(len(self.runs) / columns), (self.region.width - GAP + BETWEEN) / columns
         pitch = min(pitch, self.wanted) if self.region.width > 0.6 * self.page.box.width else pitch
         for index, (styled, state) in enumerate(moment.of(self.runs)):
-            left, baseline = self.region.left + index // rows * pitch, self.region.top + (index % rows + 1) * self.line - 2
-            marks.append(Dots(np.array([(left + 7, baseline - 0.32 * self.size)]), 11.5, styled.colour, shape=styled.shape))
+            left, baseline = (
+                self.region.left + index // rows * pitch,
+                self.region.top + (index % rows + 1) * self.line - 2,
+            )
+            marks.append(
+                Dots(np.array([(left + 7, baseline - 0.32 * self.size)]), 11.5, styled.colour, shape=styled.shape)
+            )
             room = pitch - BETWEEN - MARKER - self.number
-            marks += self.type.set_spans(self.spans(styled, moment, room, self.size), left + MARKER, baseline, self.size)
+            marks += self.type.set_spans(
+                self.spans(styled, moment, room, self.size), left + MARKER, baseline, self.size
+            )
             if self.number:
-                cost = self.type.first_fitting([significant(state.cost, digits) for digits in (3, 2, 1)], self.number - 4, self.size, True)
+                cost = self.type.first_fitting(
+                    [significant(state.cost, digits) for digits in (3, 2, 1)], self.number - 4, self.size, True
+                )
                 cost = cost or self.type.shortened(significant(state.cost, 1), self.number - 4, self.size, True)
-                marks.append(self.type.set(cost, left + pitch - BETWEEN, baseline, styled.colour, self.size, True, RIGHT))
+                marks.append(
+                    self.type.set(cost, left + pitch - BETWEEN, baseline, styled.colour, self.size, True, RIGHT)
+                )
         return marks
 
     def signature(self, moment: Moment) -> Hashable:

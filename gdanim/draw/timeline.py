@@ -108,5 +108,7 @@ def _straight(picture: Picture, stops: Array) -> Mask:
         path, rows = styled.run.path[: styled.gone + 1], styled.times.searchsorted(stops, "right") - 1
         rows = np.minimum(rows, len(path) - 1)
         walked = np.append(0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))
-        straight &= np.diff(walked[rows]) <= 1.2 * np.linalg.norm(np.diff(path[rows], axis=0), axis=1) + 1e-4 * walked[-1]
+        straight &= (
+            np.diff(walked[rows]) <= 1.2 * np.linalg.norm(np.diff(path[rows], axis=0), axis=1) + 1e-4 * walked[-1]
+        )
     return straight | (np.diff(stops) == 1)

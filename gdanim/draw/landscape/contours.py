@@ -28,7 +28,7 @@ class Grid:
         self._generator = contour_generator(points[..., 0], points[..., 1], values, **kinds)  # type: ignore[arg-type]
 
     def line(self, level: float) -> Array:
-        (points,), = self._generator.lines(level)  # type: ignore[misc]
+        ((points,),) = self._generator.lines(level)  # type: ignore[misc]
         return BREAK if points is None else np.asarray(points)
 
     def between(self, low: float, high: float) -> Patch | None:

@@ -38,7 +38,11 @@ class Relief:
         if self.scale != "linear":
             share = np.maximum(share, 0)
             # The small constant rounds off the point that a root would make of a minimum.
-            share = np.sqrt(share + 0.002) - 0.002**0.5 if self.scale == "root" else np.log1p(share / self.knee) / np.log1p(1 / self.knee)
+            share = (
+                np.sqrt(share + 0.002) - 0.002**0.5
+                if self.scale == "root"
+                else np.log1p(share / self.knee) / np.log1p(1 / self.knee)
+            )
         floor = 2 * (points - self.sides[0]) / np.ptp(self.sides, axis=0) - 1
         return np.concatenate([floor, TALL * share[..., None]], axis=-1)
 

@@ -4,11 +4,11 @@ from collections.abc import Hashable, Iterable, Iterator
 
 import numpy as np
 
+from gdanim.draw.composition import Composition
 from gdanim.draw.moment import Moment
 from gdanim.draw.output.canvas import Canvas
 from gdanim.draw.page.marks import Mark
 from gdanim.draw.part import Part
-from gdanim.draw.composition import Composition
 from gdanim.media.film import Pixels
 
 

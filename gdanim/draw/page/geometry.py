@@ -47,7 +47,9 @@ class Box(NamedTuple):
         return Box(*(round(side * zoom) / zoom for side in self))
 
     def overlaps(self, other: "Box") -> bool:
-        return self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
+        return (
+            self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
+        )
 
     def contains(self, x: float, y: float) -> bool:
         return bool(self.left <= x <= self.right and self.top <= y <= self.bottom)

@@ -129,7 +129,9 @@ def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
             weights = [1.0 if name == own[0] else 0.86 for name in own]
             for name, box in zip(own, (_across if lying else _down)(block, weights), strict=True):
                 titled = row == down - 1 or not (lying or name == own[-1])
-                plot = box.inset(0 if alike else gutter([name] if lying else own), CAPTION, GAP, TICKS + titled * AXIS_TITLE)
+                plot = box.inset(
+                    0 if alike else gutter([name] if lying else own), CAPTION, GAP, TICKS + titled * AXIS_TITLE
+                )
                 plot = plot._replace(left=box.left) if PANELS[name].shape == "text" else plot
                 under = Box(plot.left, box.bottom - AXIS_TITLE, plot.right, box.bottom)
                 if alike:

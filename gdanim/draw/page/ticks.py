@@ -58,7 +58,9 @@ def dates(limits: Range, most: int, units: Units) -> Ticks:
     low, high = limits
     if not (low > -6e5 and high < 2e6 and high - low > 3 / 86400):
         return linear(limits, most, units)
-    choices = ((unit, count) for unit, days, counts in CALENDAR for count in counts if (high - low) / days / count < most)
+    choices = (
+        (unit, count) for unit, days, counts in CALENDAR for count in counts if (high - low) / days / count < most
+    )
     unit, count = next(choices, ("Y", 2000))
     ends = np.array([low * 86400, high * 86400]).astype("int64").astype("datetime64[s]").astype(f"datetime64[{unit}]")
     first, last = ends.astype("int64") + (shift := 1970 if unit == "Y" else 0)

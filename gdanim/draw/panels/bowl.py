@@ -53,7 +53,11 @@ class Bowl(Panel):
         return along, self._height(along)
 
     def _width(self) -> Range:
-        function, framed, minima = self.terrain.problem.function, self._along(self.terrain.points), self._along(self.terrain.minima)
+        function, framed, minima = (
+            self.terrain.problem.function,
+            self._along(self.terrain.points),
+            self._along(self.terrain.minima),
+        )
         if self.own_axes and self.look.xlim:
             return self.look.xlim[0], self.look.xlim[1]
         if function and len(function.window) == 1:
@@ -80,7 +84,9 @@ class Bowl(Panel):
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         box, theme = self.box, self.theme
         curve = scenery.view.place(*self._curve)
-        filled = np.where(np.isfinite(curve[:, 1:]), curve, np.column_stack([curve[:, 0], np.full(len(curve), box.bottom)]))
+        filled = np.where(
+            np.isfinite(curve[:, 1:]), curve, np.column_stack([curve[:, 0], np.full(len(curve), box.bottom)])
+        )
         ground = np.vstack([box.grown(1).clamp(filled), [(box.right, box.bottom), (box.left, box.bottom)]])
         marks = [Area(ground, mix(*theme.bands, 0.24), clip=box), Line(curve, theme.dots, 2, clip=box, gid="curve")]
         scenery.space.add_line(curve)
@@ -94,7 +100,9 @@ class Bowl(Panel):
     def _minima(self, scenery: Scenery) -> list[Mark]:
         """Where there are several, which is the lowest."""
         minima = self.terrain.minima
-        if not (self.one_variable and len(minima) > 1 and self.picture.shows("optimum") and self.picture.shows("labels")):
+        if not (
+            self.one_variable and len(minima) > 1 and self.picture.shows("optimum") and self.picture.shows("labels")
+        ):
             return []
         heights = self._height(minima[:, 0])
         higher = heights > heights.min() + 1e-6 * np.ptp(scenery.view.y.limits)
@@ -126,7 +134,9 @@ class Bowl(Panel):
         for (styled, state), point in zip(shown, heads, strict=True):
             points = self._points[styled]
             marks += scenery.kept[styled] if self.picture.recording.sweep else []
-            if (share := self._share(styled, state)) and np.hypot(*(points[state.index + 1] - points[state.index])) > LEAST_ARROW:
+            if (share := self._share(styled, state)) and np.hypot(
+                *(points[state.index + 1] - points[state.index])
+            ) > LEAST_ARROW:
                 hop = _hop(points[state.index], points[state.index + 1], np.linspace(0, share, 12))
                 marks.append(Line(hop, styled.colour, 1.6, clip=box))
             if self.alone and self.picture.shows("gradient") and state.index < styled.gone and self.exact:

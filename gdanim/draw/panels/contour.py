@@ -168,7 +168,9 @@ class Contour(Panel):
 
     def _ring(self, view: View, styled: StyledRun, state: State) -> Mark:
         """The contour through the run's point."""
-        level = float(self.terrain.costs(styled.moved(state.position, self.terrain.problem)[None, self.terrain.plane])[0])
+        level = float(
+            self.terrain.costs(styled.moved(state.position, self.terrain.problem)[None, self.terrain.plane])[0]
+        )
         points = view.place_points(self._contours_in(view).line(level))
         return Line(points, styled.colour, 1.3, alpha=0.75, clip=self.box, gid="level")
 
@@ -197,7 +199,9 @@ class Contour(Panel):
 
     def trace(self, view: View, moment: Moment) -> Array:
         """A run that is long gone stays where it went, so that its arrowhead does not flip from edge to edge."""
-        places = ((s, state.position if state.index < s.gone else s.run.path[s.gone]) for s, state in moment.of(self.runs))
+        places = (
+            (s, state.position if state.index < s.gone else s.run.path[s.gone]) for s, state in moment.of(self.runs)
+        )
         return np.array([self._place(view, styled, w) for styled, w in places])
 
     def readout(self, moment: Moment) -> Hashable:

@@ -22,7 +22,11 @@ class Cost(SeriesPanel):
             if run.validation is None:
                 series.append(Series(styled, run.costs, styled.colour, name, width=2.4 if self.alone else 2))
             elif self.alone:
-                own = self.picture.comparison or self.look.color or self.picture.data and not self.picture.data.y.classes
+                own = (
+                    self.picture.comparison
+                    or self.look.color
+                    or (self.picture.data and not self.picture.data.y.classes)
+                )
                 training = styled.colour if own else self.theme.dots
                 series.append(Series(styled, run.costs, training, self.say("training")))
                 series.append(Series(styled, run.validation, self.theme.held_out, self.say("held out"), dashed=True))

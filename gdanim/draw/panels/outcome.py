@@ -42,7 +42,11 @@ class Outcome(Panel):
     @property
     def x_title(self) -> str:  # type: ignore[override]
         title = self.say(f"swept {self.picture.recording.sweep}", symbol=self.picture.notation.rate)
-        return self.say("log scale", what=title) if self.x_axis.spacing == "log" and self.cell.x_title and self.cell.x_title.height else title
+        return (
+            self.say("log scale", what=title)
+            if self.x_axis.spacing == "log" and self.cell.x_title and self.cell.x_title.height
+            else title
+        )
 
     @property
     def y_title(self) -> str:  # type: ignore[override]
@@ -55,7 +59,10 @@ class Outcome(Panel):
         if runs[0].validation is None:
             return [Track(costs, self.runs[0].colour)]
         held_out = np.array([run.state_at(run.last / run.pace).validation for run in runs], float)
-        return [Track(costs, self.runs[0].colour, self.say("training")), Track(held_out, self.theme.held_out, self.say("held out"), True)]
+        return [
+            Track(costs, self.runs[0].colour, self.say("training")),
+            Track(held_out, self.theme.held_out, self.say("held out"), True),
+        ]
 
     @cached_property
     def tracks(self) -> list[Track]:
@@ -91,7 +98,10 @@ class Outcome(Panel):
         marks: list[Mark] = []
         if critical and box.left < (x := scenery.view.place(critical, 1.0)[0]) < box.right:
             rule = np.array([(x, box.top), (x, box.bottom)])
-            marks += [Area(box._replace(left=x).corners, self.theme.tint(self.theme.runs[0], 0.14)), Line(rule, muted, 1, DASHED)]
+            marks += [
+                Area(box._replace(left=x).corners, self.theme.tint(self.theme.runs[0], 0.14)),
+                Line(rule, muted, 1, DASHED),
+            ]
             text = self.say("diverges above", rate=brief(round_down(critical, 3)))
             marks += scenery.space.label(text, [(x, box.top + 15)], muted, gaps=(8,), sides=((-1, 0), (1, 0)))
         if len(slow := self._points[0][[styled.run.verdict is Verdict.TOO_SMALL for styled in self.runs]]) > 3:
@@ -108,7 +118,11 @@ class Outcome(Panel):
             origin = np.array([point[0], self.box.centre[1]])
             marks += trails.head(self.runs[index], point, self.box, self.theme, track.colour, 12, origin)
             if track.name and self.picture.shows("labels"):
-                text = f"{track.name} {significant(track.values[index])}" if self.picture.shows("numbers") else track.name.rstrip("= ")
+                text = (
+                    f"{track.name} {significant(track.values[index])}"
+                    if self.picture.shows("numbers")
+                    else track.name.rstrip("= ")
+                )
                 spot = [self.box.clamp(point)]
                 marks += scenery.space.label(text, spot, track.colour, bold=True, gaps=(11, 22, 38, 56), avoid=avoid)
         return marks

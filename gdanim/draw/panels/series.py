@@ -71,12 +71,18 @@ class SeriesPanel(Panel):
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         marks, sweep = self.ground(scenery.view) + self.tick_labels(scenery.view), self.picture.recording.sweep
         for each in self.series:
-            scenery.kept[each] = trail = trails.Trail(each.styled, self._points[each], self.box, each.width, colour=each.colour)
+            scenery.kept[each] = trail = trails.Trail(
+                each.styled, self._points[each], self.box, each.width, colour=each.colour
+            )
             if not sweep:
                 scenery.space.add_line(trail.outline())
-                marks += [Line(trail.outline(), self.theme.faint, 1.6, clip=self.box, gid="future")] * self.picture.shows("future")
+                marks += [
+                    Line(trail.outline(), self.theme.faint, 1.6, clip=self.box, gid="future")
+                ] * self.picture.shows("future")
         marks += self.annotations(scenery) + self.remarks_inside(scenery.space)
-        return marks + [mark for each in self.series if not (sweep or each.dashed) for mark in scenery.kept[each].lasting()]
+        return marks + [
+            mark for each in self.series if not (sweep or each.dashed) for mark in scenery.kept[each].lasting()
+        ]
 
     def annotations(self, scenery: Scenery) -> list[Mark]:
         return []
@@ -116,7 +122,9 @@ class SeriesPanel(Panel):
             if state := moment.states.get(each.styled):
                 point, steps = points[state.index], each.styled.run.steps
                 if state.time > state.step:
-                    point = point + (points[state.index + 1] - point) * (state.time - state.step) / (steps[state.index + 1] - state.step)
+                    point = point + (points[state.index + 1] - point) * (state.time - state.step) / (
+                        steps[state.index + 1] - state.step
+                    )
                 heads.append(point)
         return np.array(heads)
 

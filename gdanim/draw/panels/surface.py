@@ -34,7 +34,9 @@ class Surface(Panel):
     @cached_property
     def relief(self) -> Relief:
         function = self.terrain.problem.function
-        return Relief(self.terrain, window_of(self.terrain, None if function and function.window else 1, whole_bowl=True))
+        return Relief(
+            self.terrain, window_of(self.terrain, None if function and function.window else 1, whole_bowl=True)
+        )
 
     @cached_property
     def _routes(self) -> dict[StyledRun, tuple[Array, Array]]:
@@ -46,7 +48,9 @@ class Surface(Panel):
             gone = np.append(0, np.cumsum(lengths))
             marks = np.arange(0, gone[-1], max(PIECE / 2, gone[-1] / MOST_PIECES))
             rows = np.arange(len(path))
-            rows = np.unique(np.concatenate([np.interp(marks, gone, rows), rows[:-1][lengths > PIECE][:MOST_PIECES], rows[[0, -1]]]))
+            rows = np.unique(
+                np.concatenate([np.interp(marks, gone, rows), rows[:-1][lengths > PIECE][:MOST_PIECES], rows[[0, -1]]])
+            )
             points = relief.at(np.column_stack([np.interp(rows, np.arange(len(path)), axis) for axis in path.T]))
             points[~(np.abs(points[:, :2]) <= 1.001).all(axis=1)] = np.nan
             routes[styled] = points, np.interp(rows, np.arange(len(path)), styled.times[: len(path)])
@@ -99,14 +103,22 @@ class Surface(Panel):
             lines.append(np.vstack([np.column_stack([line, np.full(len(line), level)]), [[np.nan] * 3]]))
         rim = np.vstack([relief.points[0], relief.points[:, -1], relief.points[-1, ::-1], relief.points[::-1, 0]])
         for points, colour, alpha in ((np.vstack(lines), theme.ink, 0.2), (rim, mix(*theme.relief, 0.4), 1)):
-            marks.append(Line(_only(self._place(points), relief.seen(points, self.camera)), colour, 0.9 + alpha / 2, alpha=alpha))
+            marks.append(
+                Line(_only(self._place(points), relief.seen(points, self.camera)), colour, 0.9 + alpha / 2, alpha=alpha)
+            )
         scenery.space.add_points(self._place(relief.points[::3, ::3].reshape(-1, 3)))
         scenery.space.add_line(self._place(self._floor))
         for styled in self.runs:
             points, times = self._routes[styled]
             scenery.kept[styled] = self._place(points), times, relief.seen(points, self.camera)
-        minima = relief.at(self.terrain.minima) if len(self.terrain.minima) and self.picture.shows("optimum") else np.empty((0, 3))
-        scenery.kept["crosses"] = trails.crosses(self._place(minima[(np.abs(minima[:, :2]) <= 1).all(axis=1)]), theme.ink, self.box)
+        minima = (
+            relief.at(self.terrain.minima)
+            if len(self.terrain.minima) and self.picture.shows("optimum")
+            else np.empty((0, 3))
+        )
+        scenery.kept["crosses"] = trails.crosses(
+            self._place(minima[(np.abs(minima[:, :2]) <= 1).all(axis=1)]), theme.ink, self.box
+        )
         return marks + self._axis_names(scenery) + self.remarks_inside(scenery.space)
 
     def _mesh(self) -> Mark:
@@ -115,7 +127,9 @@ class Surface(Panel):
         shade = (0.68 * light + 0.32 * (heights if self.theme.is_dark else 1 - heights))[..., None]
         dark, bright = (np.array(to_rgba(colour)) for colour in self.theme.relief)
         colours = np.nan_to_num(dark + shade.clip(0, 1) * (bright - dark))  # clear where there is no cost
-        across, down = (slice(None, None, 1 if way > 0 else -1) for way in self.camera.towards[:2])  # the far side first
+        across, down = (
+            slice(None, None, 1 if way > 0 else -1) for way in self.camera.towards[:2]
+        )  # the far side first
         corners = self._place(np.nan_to_num(points))[down, across]
         return Mesh(np.ascontiguousarray(corners), np.ascontiguousarray(colours[down, across]), gid="surface")
 
@@ -125,7 +139,11 @@ class Surface(Panel):
         middles = self._place(np.array([(0, near_y, 0), (near_x, 0, 0)], float))
         pairs = zip(self.terrain.titles, middles, strict=True)
         sides = ((1, 1), (-1, 1), (0, 1), (1, 0), (-1, 0))
-        return [t for name, at in pairs for t in scenery.space.label(name, [at], self.theme.muted, gaps=(8, 18), sides=sides)]
+        return [
+            t
+            for name, at in pairs
+            for t in scenery.space.label(name, [at], self.theme.muted, gaps=(8, 18), sides=sides)
+        ]
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         under: list[Mark] = []
@@ -147,7 +165,9 @@ class Surface(Panel):
 
     def trace(self, view: View, moment: Moment) -> Array:
         problem = self.terrain.problem
-        points = self.relief.at(np.array([styled.moved(state.position, problem) for styled, state in moment.of(self.runs)]))
+        points = self.relief.at(
+            np.array([styled.moved(state.position, problem) for styled, state in moment.of(self.runs)])
+        )
         return _only(self._place(points), (np.abs(points[:, :2]) <= 1.001).all(axis=1))
 
 

@@ -85,7 +85,15 @@ def _spaced(points: Array) -> Mask:
     return spaced & (np.cumsum(spaced) <= 60)
 
 
-def head(styled: StyledRun, point: Array, box: Box, theme: Theme, colour: str = "", size: float = HEAD, origin: Array | None = None) -> list[Mark]:
+def head(
+    styled: StyledRun,
+    point: Array,
+    box: Box,
+    theme: Theme,
+    colour: str = "",
+    size: float = HEAD,
+    origin: Array | None = None,
+) -> list[Mark]:
     """The run's marker or, if that is off the chart, an arrowhead at the edge that points to it."""
     colour = colour or styled.colour
     if box.grown(1).contains(*point):

@@ -43,7 +43,9 @@ class Fonts:
     def properties(self, size: float, bold: bool) -> FontProperties:
         names = [family.name for family in self.families]
         weight = SEMIBOLD if bold else REGULAR
-        return FontProperties(family=names, style="normal", variant="normal", weight=weight, stretch="normal", size=size)
+        return FontProperties(
+            family=names, style="normal", variant="normal", weight=weight, stretch="normal", size=size
+        )
 
     def missing(self, texts: Iterable[str]) -> str:
         characters = dict.fromkeys(character for text in texts for character in "".join(text.split()))
@@ -131,5 +133,5 @@ def _installed_with(character: str) -> Family | None:
 def _registered(family: Family) -> Family:
     """With both of our weights, so that matplotlib neither guesses nor warns."""
     for weight, path in ((REGULAR, family.regular), (SEMIBOLD, family.bold)):
-        fontManager.ttflist.append(FontEntry(str(path), family.name, weight=weight, size="scalable"))
+        fontManager.ttflist.append(FontEntry(str(path), name=family.name, weight=weight, size="scalable"))
     return family

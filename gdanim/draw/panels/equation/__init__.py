@@ -69,7 +69,10 @@ class Equations(Panel):
         """For type of size 1."""
         steps = self.picture.recording.snapshots
         moments = [Moment.at(self.picture, step) for step in {*steps[:3], steps[len(steps) // 2], steps[-1]}]
-        return max((self.type.width(text, SMALL, True) for m in moments for text in self._texts(self.sums, m)), default=0) / SMALL
+        return (
+            max((self.type.width(text, SMALL, True) for m in moments for text in self._texts(self.sums, m)), default=0)
+            / SMALL
+        )
 
     @cached_property
     def setting(self) -> Setting:
@@ -83,7 +86,10 @@ class Equations(Panel):
         rows = [row._replace(pieces=maths.flattened(row.pieces)) for row in rows]
         while (setting := self._setting(rows, sums, SMALL, width)).height > self.box.height and (rows or sums):
             least = min(rows, key=lambda row: row.need, default=None)
-            if least is None or len(sums) > (2 if least.need < 4 else 1 if least.need < 6 else 0) and not (setting.beside and setting.heights[0] > setting.heights[1]):
+            if least is None or (
+                len(sums) > (2 if least.need < 4 else 1 if least.need < 6 else 0)
+                and not (setting.beside and setting.heights[0] > setting.heights[1])
+            ):
                 sums = sums[:-1]
             else:
                 rows = [row for row in rows if row is not least]
@@ -98,7 +104,11 @@ class Equations(Panel):
         top = self.box.centre[1] - (setting.heights[0] if setting.beside else setting.height - PAD) / 2
         for row in setting.rows:
             height = setting.size * (TALL_LINE if maths.is_tall(row.pieces) else LINE)
-            baseline, pieces, room = top + height / 2 + 0.3 * setting.size, row.pieces, self.box.width - 2 * PAD - setting.indent
+            baseline, pieces, room = (
+                top + height / 2 + 0.3 * setting.size,
+                row.pieces,
+                self.box.width - 2 * PAD - setting.indent,
+            )
             if setting.indent and row.label != labelled:
                 marks.append(self.type.set(labelled := row.label, left, baseline, self.theme.muted))
             if maths.width_of(pieces, self.type, setting.size) > room:
@@ -115,7 +125,10 @@ class Equations(Panel):
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         setting, middle = self.setting, self.box.centre[1]
         rows, sums = setting.heights
-        left, top = self.box.left + PAD + setting.beside, middle - sums / 2 if setting.beside else middle + (rows + 6 - sums) / 2
+        left, top = (
+            self.box.left + PAD + setting.beside,
+            middle - sums / 2 if setting.beside else middle + (rows + 6 - sums) / 2,
+        )
         marks: list[Mark] = []
         for line, (each, text) in enumerate(zip(setting.sums, self._texts(setting.sums, moment), strict=True)):
             text = self.type.shortened(text, self.box.right - left - 4, setting.size, True)

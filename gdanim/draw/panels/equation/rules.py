@@ -47,9 +47,19 @@ def _definitions(picture: Picture, run: Run) -> list[Row]:
     say, task, symbols = picture.say, run.problem.task, picture.parameters(run.problem)
     vector = Row(say("parameters"), [Piece(f"{picture.notation.parameter} = ({', '.join(symbols[:6])})")], 1)
     if task is None:
-        named = [Row(say("cost function"), [Piece(min(picture.function_titles, key=lambda text: (not text.startswith("f("), len(text))))], 4)]
+        named = [
+            Row(
+                say("cost function"),
+                [Piece(min(picture.function_titles, key=lambda text: (not text.startswith("f("), len(text))))],
+                4,
+            )
+        ]
         return named + [vector] * (symbols != (picture.notation.parameter,))
-    cost = re.sub(r"\br\b", "(h(x) - y)", task.loss.tex).replace("((h(x) - y))", "(h(x) - y)").replace("|(h(x) - y)|", "|h(x) - y|")
+    cost = (
+        re.sub(r"\br\b", "(h(x) - y)", task.loss.tex)
+        .replace("((h(x) - y))", "(h(x) - y)")
+        .replace("|(h(x) - y)|", "|h(x) - y|")
+    )
     penalty = f" + {task.penalty.tex}" if task.penalty else ""
     scaling = [Row(say("scaling"), [Piece(scaling_rule(picture, run.problem))], 2)] if run.problem.scaled else []
     hypothesis = Row(say("hypothesis"), [Piece(_hypothesis(picture, run))], 3)
@@ -64,7 +74,11 @@ def _hypothesis(picture: Picture, run: Run) -> str:
     if isinstance(task.model, Network):
         total = f"x{prime}"
         for _ in task.model.widths[1:-1]:
-            total = f"{task.model.activation}(W{total} + b)" if total[0] == "x" else f"{task.model.activation}(W {total} + b)"
+            total = (
+                f"{task.model.activation}(W{total} + b)"
+                if total[0] == "x"
+                else f"{task.model.activation}(W {total} + b)"
+            )
         total = f"W {total} + b"
     elif task.model.heads > 1:
         total = f"Wx{prime} + b"
@@ -73,7 +87,10 @@ def _hypothesis(picture: Picture, run: Run) -> str:
         assert equation is not None
         terms = Equation(run, equation.powers, 0 * equation.centre, 0, None).terms(feature_symbols(len(task.data.x)))
         if prime:  # each term is scaled by itself
-            terms = [term and (f"({term})′" if powers.sum() > 1 else f"{term}′") for term, powers in zip(terms, equation.powers, strict=True)]
+            terms = [
+                term and (f"({term})′" if powers.sum() > 1 else f"{term}′")
+                for term, powers in zip(terms, equation.powers, strict=True)
+            ]
         parts = [symbol + term for symbol, term in zip(symbols, terms, strict=True)]
         total = " + ".join(parts if len(parts) <= MOST_TERMS else [*parts[:2], "…", parts[-1]])
     link = "" if not task.data.y.classes else "σ" if task.model.heads == 1 else "softmax"
@@ -85,7 +102,11 @@ def _update(picture: Picture, run: Run) -> list[Row]:
     if optimizer is None:
         return []
     rate = picture.notation.rate
-    rows = [Row(say("schedule"), [Piece(f"{rate} = {brief(setup.lr)} × ({setup.schedule.text})")], 3)] if setup.schedule and setup.lr else []
+    rows = (
+        [Row(say("schedule"), [Piece(f"{rate} = {brief(setup.lr)} × ({setup.schedule.text})")], 3)]
+        if setup.schedule and setup.lr
+        else []
+    )
     shrinks = task and task.penalty.l1 and "shrink" in optimizer.wants
     if optimizer is GD and not setup.noisy and not shrinks:
         return [*rows, Row(say("update"), _tex(picture, run, r"θ := θ - α\,\frac{∂J}{∂θ}"), 6)]

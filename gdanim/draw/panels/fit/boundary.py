@@ -84,10 +84,16 @@ class Boundary(RowsPanel):
         space.add_points(points)
         for styled in self.runs[-1:] if self.alone else self.runs:
             space.add_line(self._border(self._grids(styled, styled.run.path[styled.framed - 1])), 3)
-        over = [] if self._best is None else [Line(self._best, self.theme.muted, 1.3, DASHED, clip=self.box, gid="best")]
+        over = (
+            [] if self._best is None else [Line(self._best, self.theme.muted, 1.3, DASHED, clip=self.box, gid="best")]
+        )
         ghosts = self.ghost_moments(scenery, self.runs[0]) if len(self._mesh) == 4 else []
-        lines = [(m.time, self._border(self._grids(styled, state.w))) for m in ghosts for styled, state in m.of(self.runs)]
-        scenery.kept["ghosts"] = [Line(line, self.theme.ink, 1, alpha=0.16, clip=self.box, since=time, gid="ghost") for time, line in lines]
+        lines = [
+            (m.time, self._border(self._grids(styled, state.w))) for m in ghosts for styled, state in m.of(self.runs)
+        ]
+        scenery.kept["ghosts"] = [
+            Line(line, self.theme.ink, 1, alpha=0.16, clip=self.box, since=time, gid="ghost") for time, line in lines
+        ]
         scenery.kept["rows"] = [*over, *self.dots(points, counted=True)]
         scenery.kept["words"] = self._names_inside(scenery, points) + self.remarks_inside(space)
         return self.ground(view) + self.tick_labels(view)

@@ -28,7 +28,10 @@ class Curve(RowsPanel):
         super().__init__(page, cell, runs)
         (x,) = self.data.x
         self.x_axis = self.axis(x, padded([x.values.min(), x.values.max(), *(self.look.predict or ())]), self.look.xlim)
-        straight = all(len(s.run.path[0]) == 2 and isinstance(s.run.problem.task and s.run.problem.task.model, Linear) for s in runs)
+        straight = all(
+            len(s.run.path[0]) == 2 and isinstance(s.run.problem.task and s.run.problem.task.model, Linear)
+            for s in runs
+        )
         self.across = np.linspace(*self.x_axis.limits, 9 if straight and not self.classes else 180)
         self.x_title, self.y_title = self.title(x, self.look.xlabel), self.title(self.data.y, self.look.ylabel)
         if self.classes and self.look.ylabel is None:
@@ -85,10 +88,14 @@ class Curve(RowsPanel):
                 line = joined(list(self._curves(view, styled, state.w)))
                 space.add_line(line, 0.02)
                 if len(self.classes) <= 2:
-                    marks.append(Line(line, styled.colour, 1.2, alpha=0.24, clip=self.box, since=moment.time + 1e-9, gid="ghost"))
+                    marks.append(
+                        Line(line, styled.colour, 1.2, alpha=0.24, clip=self.box, since=moment.time + 1e-9, gid="ghost")
+                    )
         if self.look.predict:
             x = view.place(self.look.predict[0], 0.0)[0]
-            marks.append(Line(np.array([(x, self.box.top), (x, self.box.bottom)]), theme.muted, 1.2, DOTTED, clip=self.box))
+            marks.append(
+                Line(np.array([(x, self.box.top), (x, self.box.bottom)]), theme.muted, 1.2, DOTTED, clip=self.box)
+            )
         # A few dots are cheap to draw in every frame, over the lines.
         scenery.kept["dots"] = dots if len(points) <= MANY_ROWS else []
         marks += [] if scenery.kept["dots"] else dots
@@ -106,7 +113,9 @@ class Curve(RowsPanel):
             x = self.box.left + shares * self.box.width
             anchors = np.column_stack([x, np.interp(x, *line[:-1].T)])
             sides = ((1, 1), (-1, -1), (-1, 1), (1, -1), (0, 1), (0, -1))
-            marks += scenery.space.label(self.say("best fit"), anchors, self.theme.muted, gaps=(9,), sides=sides, most_crowd=3)
+            marks += scenery.space.label(
+                self.say("best fit"), anchors, self.theme.muted, gaps=(9,), sides=sides, most_crowd=3
+            )
         return marks
 
     def _class_names(self, scenery: Scenery, points: Array) -> list[Mark]:
@@ -114,7 +123,12 @@ class Curve(RowsPanel):
         for index, name in enumerate(self.classes if self.picture.shows("labels") else ()):
             if len(own := points[self.y == index]):
                 x = np.median(own[:, 0])
-                anchors = [(x, own[:, 1].min()), (x, own[:, 1].max()), (own[:, 0].min(), own[0, 1]), (own[:, 0].max(), own[0, 1])]
+                anchors = [
+                    (x, own[:, 1].min()),
+                    (x, own[:, 1].max()),
+                    (own[:, 0].min(), own[0, 1]),
+                    (own[:, 0].max(), own[0, 1]),
+                ]
                 marks += scenery.space.label(name, anchors, self.class_style(index)[0], bold=True, gaps=(9, 20, 34))
         return marks
 
@@ -156,14 +170,21 @@ class Curve(RowsPanel):
 
     def _pointer(self, curve: Array, styled: StyledRun) -> list[Mark]:
         """An arrowhead at the edge, if all of the curve is beyond it."""
-        for beyond, edge, way in ((curve[:, 1] < self.box.top, self.box.top, -1), (curve[:, 1] > self.box.bottom, self.box.bottom, 1)):
+        for beyond, edge, way in (
+            (curve[:, 1] < self.box.top, self.box.top, -1),
+            (curve[:, 1] > self.box.bottom, self.box.bottom, 1),
+        ):
             if beyond.all():
-                return [arrowhead(np.array([self.box.centre[0], edge - 3 * way]), np.array([0, way]), 15, styled.colour)]
+                return [
+                    arrowhead(np.array([self.box.centre[0], edge - 3 * way]), np.array([0, way]), 15, styled.colour)
+                ]
         return []
 
     def _hinged(self, styled: StyledRun) -> Network | None:
         model = styled.run.problem.task and styled.run.problem.task.model
-        hinged = isinstance(model, Network) and model.activation == "relu" and len(model.widths) == 3 and model.heads == 1
+        hinged = (
+            isinstance(model, Network) and model.activation == "relu" and len(model.widths) == 3 and model.heads == 1
+        )
         return model if isinstance(model, Network) and hinged and self.alone else None
 
     def _hinges(self, view: View, styled: StyledRun, state: State) -> list[Mark]:
@@ -178,5 +199,7 @@ class Curve(RowsPanel):
 
     def trace(self, view: View, moment: Moment) -> Array:
         stride = len(self.across) // 9
-        shown = [(s, state.position if state.index < s.gone else s.run.path[s.gone]) for s, state in moment.of(self.runs)]
+        shown = [
+            (s, state.position if state.index < s.gone else s.run.path[s.gone]) for s, state in moment.of(self.runs)
+        ]
         return np.concatenate([self._curves(view, styled, w)[:, ::stride].reshape(-1, 2) for styled, w in shown])

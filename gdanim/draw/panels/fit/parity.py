@@ -23,8 +23,12 @@ class Parity(RowsPanel):
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
         look, say = self.look, self.say
-        self.x_title = say("actual", name=self.picture.name_of(self.data.y.name)) if look.xlabel is None else look.xlabel
-        predicted = f"P({self.classes[1]})" if len(self.classes) == 2 else say("own class" if self.classes else "predicted")
+        self.x_title = (
+            say("actual", name=self.picture.name_of(self.data.y.name)) if look.xlabel is None else look.xlabel
+        )
+        predicted = (
+            f"P({self.classes[1]})" if len(self.classes) == 2 else say("own class" if self.classes else "predicted")
+        )
         self.y_title = predicted if look.ylabel is None else look.ylabel
 
     def plan_views(self) -> list[View]:
@@ -35,7 +39,10 @@ class Parity(RowsPanel):
         data = padded([y.values.min(), y.values.max()], 0)
         ranges = following(self.picture, data, lambda styled, w: styled.run.problem.predict(w, self.features[:100]))
         across = self.axis(y, padded(data), look.xlim)
-        return [View(self.box, across, self.axis(y, up, look.ylim), since) for since, up in ranges[: 1 if look.ylim else None]]
+        return [
+            View(self.box, across, self.axis(y, up, look.ylim), since)
+            for since, up in ranges[: 1 if look.ylim else None]
+        ]
 
     def _place(self, view: View, styled: StyledRun, w: Array, rows: Rows) -> Array:
         predicted, actual = styled.run.problem.predict(w, self.features_of(rows)), self.data.y.values[rows]
@@ -69,7 +76,13 @@ class Parity(RowsPanel):
                 continue
             points = self._place(view, styled, state.position, self.rows)
             if self.shows_residuals:
-                ideal = np.minimum(self.y, 1) if len(self.classes) == 2 else np.ones(len(self.y)) if self.classes else self.y
+                ideal = (
+                    np.minimum(self.y, 1)
+                    if len(self.classes) == 2
+                    else np.ones(len(self.y))
+                    if self.classes
+                    else self.y
+                )
                 ends = np.column_stack([points[:, 0], view.place(0, ideal)[:, 1]])
                 marks.append(Line(strokes(points, ends), self.theme.tint(styled.colour, 0.45), 1.1, clip=self.box))
             marks += self.dots(points, "" if self.classes and self.alone else styled.colour, styled.shape)
@@ -78,5 +91,7 @@ class Parity(RowsPanel):
 
     def trace(self, view: View, moment: Moment) -> Array:
         rows = self.rows[:: len(self.rows) // 24 + 1]
-        shown = [(s, state.position if state.index < s.gone else s.run.path[s.gone]) for s, state in moment.of(self.runs)]
+        shown = [
+            (s, state.position if state.index < s.gone else s.run.path[s.gone]) for s, state in moment.of(self.runs)
+        ]
         return np.concatenate([self._place(view, styled, w, rows) for styled, w in shown])

@@ -79,7 +79,9 @@ class RowsPanel(Panel):
     @cached_property
     def sharing(self) -> Rows:
         """For each drawn row, how many have just its values."""
-        _, which, counts = np.unique(np.column_stack([self.features, self.y]), axis=0, return_inverse=True, return_counts=True)
+        _, which, counts = np.unique(
+            np.column_stack([self.features, self.y]), axis=0, return_inverse=True, return_counts=True
+        )
         return counts[which.ravel()]
 
     def remarks(self) -> list[str]:
@@ -130,7 +132,13 @@ class RowsPanel(Panel):
 
     @property
     def caption_size(self) -> float:
-        return SMALL if self.picture.comparison else LARGE if self.box.width > 400 and self.data.rows and len(self.task.model.parameters) == 2 else MEDIUM
+        return (
+            SMALL
+            if self.picture.comparison
+            else LARGE
+            if self.box.width > 400 and self.data.rows and len(self.task.model.parameters) == 2
+            else MEDIUM
+        )
 
     @cached_property
     def wordings(self) -> dict[StyledRun, Wording]:
@@ -160,7 +168,9 @@ class RowsPanel(Panel):
             return f"{lead}: {self.classes[values.argmax()]} {values.max():.0%}"
         return f"{lead} = {significant(values[0], 4)}"
 
-    def predictions(self, scenery: Scenery, moment: Moment, at: Callable[[StyledRun, State], Array] | None) -> list[Mark]:
+    def predictions(
+        self, scenery: Scenery, moment: Moment, at: Callable[[StyledRun, State], Array] | None
+    ) -> list[Mark]:
         """Each run's answer, beside its place in the plot or else in a corner."""
         marks: list[Mark] = []
         avoid: list[Box] = []
