@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -81,7 +82,7 @@ def function_problem(choice: str | Callable[[Array], float], starts: Starts, var
     word = re.sub("[ _–]", "-", choice.strip().lower())
     if word in FUNCTIONS:
         return _named(word, FUNCTIONS[word])
-    if re.fullmatch(r"[a-z]{5}[a-z-]*", word) and word.partition("-")[0] not in ("sigmoid", "softplus", "lambda"):
+    if re.fullmatch(r"[a-z]{5,}", word) or get_close_matches(word, FUNCTIONS, cutoff=0.8):
         raise SceneError(f"function: {choice!r} is unknown. {suggest(word, FUNCTIONS)}")
     formula = Formula(choice)
     if not 1 <= len(formula.names) <= 2:
