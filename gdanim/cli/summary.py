@@ -18,7 +18,8 @@ from gdanim.scene import Scene
 
 MOST_LISTED = 30  # parameters
 NO_OPTIMUM = {
-    "separable": "The classes are separable, so there is no optimum: the weights grow for as long as the run goes on.",
+    "separable": "A class is separable from the others, so there is no optimum: the weights grow for as long as the "
+    "run goes on. A penalty such as --l2 0.01 gives one.",
     "duplicate": "Some terms duplicate others to within rounding, so there is no single optimum. "
     "Drop a feature, or lower the degree.",
 }

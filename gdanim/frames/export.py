@@ -32,7 +32,7 @@ class SceneRecording(Recording):
 
     @classmethod
     def of(cls, options: RunOptions, source: Source) -> Self:
-        data = None if options.function is not None else source.dataset(wants_classes(options.model))
+        data = None if options.function is not None else source.dataset(wants_classes(options.model), options.model)
         replays = [
             Replay(each.stem if isinstance(each, Path) else f"replay {number}", partial(read_iterates, each))
             for number, each in enumerate(source.replays, start=1)
