@@ -7,9 +7,10 @@ from importlib import import_module
 
 import numpy as np
 
-from gdanim.draw.header import Header, Note, body_between
+from gdanim.draw.header import Header, Note
 from gdanim.draw.legend import Heading, Legend
-from gdanim.draw.page.layout import GAP, Cell, Contents, Layout, Needs, arrange
+from gdanim.draw.page.geometry import Box
+from gdanim.draw.page.layout import GAP, MARGIN, Cell, Contents, Layout, Needs, arrange
 from gdanim.draw.page.marks import Mark
 from gdanim.draw.panels import PANELS
 from gdanim.draw.panels.base import Panel
@@ -21,7 +22,7 @@ from gdanim.options.look import SIZES
 USUAL_AREA = 960 * 540
 ZOOMS = {SIZES["slide"]: 2, SIZES["square"]: 1.5, SIZES["phone"]: 1.5, SIZES["card"]: 1.625}
 LEAST_PLOT = (70, 40)  # points. Type shrinks only if a plot would be smaller.
-FIRST_GUTTER = 34
+FIRST_GUTTER = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,15 +57,19 @@ def _zoom(own: Size, size: Size) -> float:
 def _composed(page: Page, contents: Contents) -> Composition | None:
     """None if the panels have too little room. The layout is made again once they have said what they need."""
     header, note = Header(page), Note(page)
-    body = body_between(header, note).inset(right=-GAP)
+    body = Box(MARGIN, header.region.bottom, page.box.right - MARGIN + GAP, note.region.top)
     if body.width < LEAST_PLOT[0] or body.height < LEAST_PLOT[1]:
         return None
-    legend_height = Legend(page, body).height_at if contents.legend else lambda width: 0
+    legend = Legend(page, body)
     gutters: dict[tuple[str, int | None], float] = {(name, None): FIRST_GUTTER for name in contents.panels}
     gutters |= {(name, run): FIRST_GUTTER for name in contents.own for run in range(contents.runs)}
-    needs = Needs(gutters, lambda width: 0.4 * body.height, legend_height)
-    if text := next((name for name in contents.panels if PANELS[name].shape == "text"), None):
-        needs = Needs(gutters, _panel(page, Cell(text, None, body, body)).height_at, legend_height)
+    texts = [_panel(page, Cell(name, None, body, body)) for name in contents.panels if PANELS[name].shape == "text"]
+    needs = Needs(
+        gutters,
+        text_height=lambda width: max((panel.height_at(width) for panel in texts), default=0),
+        legend_height=legend.height_at,
+        legend_width=legend.wanted_width if contents.legend else 0,
+    )
     for _ in range(3):
         layout = arrange(body, contents, needs)
         if any(cell.box.width < LEAST_PLOT[0] or cell.box.height < LEAST_PLOT[1] for cell in layout.cells):

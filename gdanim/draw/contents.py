@@ -14,7 +14,7 @@ from gdanim.fit.models import Linear
 from gdanim.fit.predictions import question
 
 THIN = 6  # a valley that is so many times as long as it is wide has stripes for contours
-FLAT = 2.6  # the aspect of a window that wants the width of the page
+FLAT = 2.3  # the aspect of a window that wants the width of the page
 
 
 def contents_of(picture: Picture) -> Contents:
@@ -35,7 +35,7 @@ def contents_of(picture: Picture) -> Contents:
     one_terrain = len({run.problem for run in recording.runs}) == 1
     alike = tuple(name for name in own if (one_terrain and name != "weights") or not PANELS[name].of_parameters)
     flat = False
-    if panels[0] == "contour" and picture.problem.function and not own:
+    if panels[0] == "contour" and picture.problem.function and not own and "equation" not in panels:
         window = window_of(Terrain.of(picture, picture.runs), None)
         flat = span(window.x) > FLAT * span(window.y)
     return Contents(panels, len(picture.runs), own, alike, picture.has_legend, flat)
@@ -60,9 +60,10 @@ def _usual(picture: Picture) -> tuple[str, ...]:
         return ("fit", "weights") if recording.runs[0].validation is None else ("fit", "cost")
     if not recording.one_set_of_parameters:
         return "fit", "cost"
-    plane = count <= 2 or (linear and count == 3 and features == 2)
+    whitened = any(run.problem.scaling == "whiten" for run in recording.runs)  # then its axes mean nothing simple
+    plane = count <= 2 or (linear and count == 3 and features == 2 and not whitened)
     if len(picture.runs) == 1:
-        weights = linear and task.model.heads == 1 and features == count - 1 and count <= 9
+        weights = linear and task.model.heads == 1 and features == count - 1 and 3 < count <= 9
         return ("fit", terrain, "cost") if plane else ("fit", "weights", "cost") if weights else ("fit", "cost")
     names = set(naming(recording))
     if picture.in_columns and names == {"lr"} and count <= 2 and not picture.look.residuals:

@@ -1,6 +1,6 @@
 """A run's model as text, with its numbers at a step."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -26,16 +26,14 @@ class Wording(NamedTuple):
 
     @classmethod
     def first_fitting(
-        cls, choices: Iterable[Words], runs: Sequence[StyledRun], type_: Typesetter, room: float, size: float
+        cls, choices: Iterable[Words], styled: StyledRun, type_: Typesetter, room: float, size: float
     ) -> "Wording | None":
-        times = [
-            (s.run, s.times[row]) for s in runs for row in {0, 1, 2, s.framed // 2, s.framed - 1} if row < s.framed
-        ]
-        states = [run.state_at(time) for run, time in times]
-        ends = [styled.run.state_at(styled.times[-1]) for styled in runs]
+        """The numbers of a diverging run need fit only while it is in view."""
+        rows = {min(row, styled.framed - 1) for row in (0, 1, 2, styled.framed // 2, styled.framed)}
+        states = [styled.run.state_at(styled.times[row]) for row in rows]
         for text in choices:
             if (width := max(type_.width(text(state), size, True) for state in states)) <= room:
-                return cls(text, min(max(width, *(type_.width(text(end), size, True) for end in ends)) + 2, room))
+                return cls(text, min(max(width, type_.width(text(styled.end), size, True)) + size / 2, room))
         return None
 
 
@@ -102,10 +100,8 @@ def scaling_rule(picture: Picture, problem: Problem) -> str:
     """What a prime means."""
     if not (problem.task and problem.scaled):
         return ""
-    if len(problem.parameters) > 2 or problem.scaling != "on":
+    if len(problem.parameters) > 2 or problem.scaling != "on" or problem.task.data.x[0].dates:
         return picture.say(f"primes {problem.scaling}")
     mean, sd = problem.change.forward[:, 1]
-    if problem.task.data.x[0].dates:
-        return picture.say("primes on")
     digits = 3 + max(int(np.log10(abs(mean) / sd + 1)), 0)
     return f"x′ = (x {'+' if mean < 0 else '−'} {brief(abs(mean), digits)}) / {brief(sd, 3)}"

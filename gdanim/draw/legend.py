@@ -2,25 +2,31 @@
 
 import math
 from collections.abc import Hashable
+from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.layout import GAP
-from gdanim.draw.page.marks import Dots, Mark
+from gdanim.draw.page.marks import Area, Dots, Mark
 from gdanim.draw.page.text import LARGE, MEDIUM, RIGHT, SMALL, Span
 from gdanim.draw.part import Page, Part
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
-from gdanim.draw.style.numbers import significant
+from gdanim.fit.verdict import Verdict
 
-MARKER, NUMBER, BETWEEN = 20, 74, 30  # widths
+MARKER, NUMBER, BETWEEN, PAD = 20, 4.7, 28, 10  # widths, in points; that of the number in units of its size
 FEW_RUNS = 4
+# What an entry holds beside its name, the fullest first: its details, and which form of its verdict.
+WITH_VERDICT = ((True, 0), (True, 1), (False, 0), (False, 1))
+WITHOUT_VERDICT = ((True, None), (False, None))
+Form = tuple[bool, int | None]
 
 
 def verdict_words(picture: Picture, styled: StyledRun) -> list[str]:
-    """From the fullest to the shortest."""
+    """In full and in short, or nothing."""
     if styled.run.verdict is None or not picture.shows("verdict"):
         return []
     full = picture.say(f"verdict {styled.run.verdict.value}")
@@ -28,80 +34,125 @@ def verdict_words(picture: Picture, styled: StyledRun) -> list[str]:
 
 
 class Entries(Part):
-    def spans(self, styled: StyledRun, moment: Moment, room: float, size: float) -> list[Span]:
-        """Its name, and what else fits. The verdict waits for a first step, or for the end if it needs the details' room."""
-        name = Span(self.type.shortened(styled.name, room, size, True), styled.colour, True)
-        details = Span(styled.details, self.theme.muted, gap=10)
-        verdicts = [Span(words, styled.colour, gap=10) for words in verdict_words(self.picture, styled)]
-        choices = [[name, details, verdict] for verdict in verdicts]
-        choices += [[name, verdict] for verdict in verdicts if moment.final or not styled.details]
-        choices = [*(choices if moment.time >= 1 else []), [name, details], [name]]
-        return next(spans for spans in choices if self.type.span_width(spans, size) <= room + 1 or len(spans) == 1)
+    size: float
+
+    def entry(self, styled: StyledRun, form: Form, room: float = math.inf) -> list[Span]:
+        details, verdict = form
+        spans = [Span(self.type.shortened(styled.name, room, self.size, True), styled.colour, True)]
+        if details:
+            spans.append(Span(styled.details, self.theme.muted, gap=10))
+        if verdict is not None and (words := verdict_words(self.picture, styled)):
+            spans.append(Span(words[verdict], styled.colour, gap=10))
+        return spans
+
+    def width(self, styled: StyledRun, form: Form) -> float:
+        return self.type.span_width(self.entry(styled, form), self.size)
+
+    def fullest(self, forms: tuple[Form, ...], rooms: dict[StyledRun, float]) -> Form:
+        fitting = (form for form in forms if all(self.width(each, form) <= room + 1 for each, room in rooms.items()))
+        return next(fitting, WITHOUT_VERDICT[-1])
 
 
 class Heading(Entries):
     def __init__(self, page: Page, region: Box, styled: StyledRun) -> None:
         super().__init__(page, region)
         self.styled = styled
+        self.size = LARGE if region.width > 330 else MEDIUM if region.width > 235 else SMALL
 
     def passing(self, moment: Moment) -> list[Mark]:
-        size = LARGE if self.region.width > 330 else MEDIUM if self.region.width > 235 else SMALL
-        spans = self.spans(self.styled, moment, self.region.width - 6, size)
-        return list(self.type.set_spans(spans, self.region.left, self.region.bottom - 6, size))
+        """The verdict waits for a first step or, if it speaks of the end or needs the details' room, for the end."""
+        styled, room = self.styled, self.region.width - 6
+        early = moment.time >= 1 and styled.run.verdict is not Verdict.NOT_THERE_YET
+        judged = WITH_VERDICT if moment.final else WITH_VERDICT[:2] if early else ()
+        spans = self.entry(styled, self.fullest(judged + WITHOUT_VERDICT, {styled: room}), room)
+        return self.type.set_spans(spans, self.region.left, self.region.bottom - 6, self.size)
 
     def signature(self, moment: Moment) -> Hashable:
         return moment.time >= 1, moment.final
 
 
 class Legend(Entries):
-    """A table: each run's marker, name and verdict, and its cost. The columns of a wide one are packed to the left."""
+    """A table of each run's marker, name and cost. The last frame adds the verdicts."""
 
     def __init__(self, page: Page, region: Box) -> None:
         super().__init__(page, region)
         self.runs = self.picture.runs
         self.size, self.line = (MEDIUM, 26) if len(self.runs) <= FEW_RUNS and page.box.width > 600 else (SMALL, 21)
-        end = Moment.at(self.picture, self.picture.recording.steps)
-        self.number = NUMBER * self.size / SMALL if self.picture.shows("numbers") else 0
-        texts = max(
-            self.type.span_width(self.spans(styled, end, math.inf, self.size), self.size) for styled in self.runs
-        )
-        names = max(self.type.width(styled.name, self.size, True) for styled in self.runs)
-        self.wanted, self.least = (MARKER + width + self.number + BETWEEN for width in (texts + 8, names))
+        self.number = NUMBER * self.size if self.picture.shows("numbers") else 0
 
-    def _columns(self, width: float) -> int:
-        """As many as hold whole entries, or more if the rows would take too much of the page."""
-        rows = max(int(0.4 * self.page.box.height / self.line), 1) if width < 0.6 * self.page.box.width else 3
-        needed = min(math.ceil(len(self.runs) / rows), int((width + BETWEEN) / self.least))
-        return min(max(int((width + BETWEEN) / self.wanted), needed, 1), len(self.runs))
+    def _spans_page(self, width: float) -> bool:
+        """Then it lies on a band of its own, so that its entries do not read as the headings of the plots below."""
+        return width > 0.7 * self.page.box.width
+
+    @property
+    def wanted_width(self) -> float:
+        return self._widths(1, WITH_VERDICT[1])[0] + GAP + PAD
+
+    def _widths(self, columns: int, form: Form) -> list[float]:
+        rows = math.ceil(len(self.runs) / columns)
+        groups = (self.runs[first : first + rows] for first in range(0, len(self.runs), rows))
+        return [MARKER + max(self.width(styled, form) for styled in group) + self.number for group in groups]
+
+    def _columns(self, width: float) -> list[float]:
+        """Their widths. Across the page there are as many as fit, and beside the plots as few as can be."""
+        count, room = len(self.runs), width - GAP - 2 * PAD * self._spans_page(width)
+        most_rows = 3 if self._spans_page(width) else max(int(0.5 * self.page.box.height / self.line), 1)
+        least = math.ceil(count / most_rows)
+        choices = range(count, least - 1, -1) if self._spans_page(width) else [least]
+        tries: list[tuple[int, Form]] = [(columns, WITH_VERDICT[1]) for columns in choices]
+        tries += [(columns, form) for columns in range(least, 0, -1) for form in (WITH_VERDICT[3], WITHOUT_VERDICT[1])]
+        for columns, form in tries:
+            widths = self._widths(columns, form)
+            if (spare := room - sum(widths) - BETWEEN * (len(widths) - 1)) >= 0:
+                packed = self._spans_page(width) and len(widths) > 1 and form == WITH_VERDICT[1]
+                return widths if packed else [each + spare / len(widths) for each in widths]
+        return [room]
 
     def height_at(self, width: float) -> float:
-        return self.line * math.ceil(len(self.runs) / self._columns(width)) + 8
+        return self.line * math.ceil(len(self.runs) / len(self._columns(width))) + 10
+
+    def lasting(self, moment: Moment) -> list[Mark]:
+        return self._last_words if moment.final else self._first_words
+
+    @cached_property
+    def _cells(self) -> dict[StyledRun, Box]:
+        """The bottom of each is its baseline."""
+        widths, region = self._columns(self.region.width), self.region
+        rows, start = math.ceil(len(self.runs) / len(widths)), region.left + PAD * self._spans_page(region.width)
+        lefts = list(accumulate((width + BETWEEN for width in widths), initial=start))
+        cells = {}
+        for index, styled in enumerate(self.runs):
+            column, row = divmod(index, rows)
+            baseline = region.top + (row + 1) * self.line - 2
+            cells[styled] = Box(lefts[column], baseline - self.size, lefts[column] + widths[column], baseline)
+        return cells
+
+    @cached_property
+    def _first_words(self) -> list[Mark]:
+        return self._words(WITHOUT_VERDICT)
+
+    @cached_property
+    def _last_words(self) -> list[Mark]:
+        return self._words(WITH_VERDICT + WITHOUT_VERDICT)
+
+    def _words(self, forms: tuple[Form, ...]) -> list[Mark]:
+        rooms = {styled: cell.width - MARKER - self.number for styled, cell in self._cells.items()}
+        form, band = self.fullest(forms, rooms), self.region.inset(top=1, right=GAP, bottom=2).snapped(self.page.zoom)
+        marks: list[Mark] = [Area(band.corners, self.theme.plot)] if self._spans_page(self.region.width) else []
+        for styled, cell in self._cells.items():
+            marker = np.array([(cell.left + 7, cell.bottom - 0.32 * self.size)])
+            marks.append(Dots(marker, 11.5, styled.colour, shape=styled.shape))
+            spans = self.entry(styled, form, rooms[styled])
+            marks += self.type.set_spans(spans, cell.left + MARKER, cell.bottom, self.size)
+        return marks
 
     def passing(self, moment: Moment) -> list[Mark]:
-        columns, marks = self._columns(self.region.width), []
-        rows, pitch = math.ceil(len(self.runs) / columns), (self.region.width - GAP + BETWEEN) / columns
-        pitch = min(pitch, self.wanted) if self.region.width > 0.6 * self.page.box.width else pitch
-        for index, (styled, state) in enumerate(moment.of(self.runs)):
-            left, baseline = (
-                self.region.left + index // rows * pitch,
-                self.region.top + (index % rows + 1) * self.line - 2,
-            )
-            marks.append(
-                Dots(np.array([(left + 7, baseline - 0.32 * self.size)]), 11.5, styled.colour, shape=styled.shape)
-            )
-            room = pitch - BETWEEN - MARKER - self.number
-            marks += self.type.set_spans(
-                self.spans(styled, moment, room, self.size), left + MARKER, baseline, self.size
-            )
-            if self.number:
-                cost = self.type.first_fitting(
-                    [significant(state.cost, digits) for digits in (3, 2, 1)], self.number - 4, self.size, True
-                )
-                cost = cost or self.type.shortened(significant(state.cost, 1), self.number - 4, self.size, True)
-                marks.append(
-                    self.type.set(cost, left + pitch - BETWEEN, baseline, styled.colour, self.size, True, RIGHT)
-                )
+        marks: list[Mark] = []
+        for styled, state in moment.of(self.runs if self.number else ()):
+            forms, cell = [self.picture.amount(state.cost, digits) for digits in (3, 2, 1)], self._cells[styled]
+            cost = self.type.first_fitting(forms, self.number - 4, self.size, True) or "…"
+            marks.append(self.type.set(cost, cell.right, cell.bottom, styled.colour, self.size, True, RIGHT))
         return marks
 
     def signature(self, moment: Moment) -> Hashable:
-        return moment.time >= 1, moment.final, *(significant(state.cost) for state in moment.states.values())
+        return tuple(f"{state.cost:.2e}" for state in moment.states.values())

@@ -20,7 +20,7 @@ class Moment:
         final = time >= picture.recording.steps
         if picture.recording.sweep:
             styled = picture.runs[int(time)]
-            return cls(time, {styled: styled.run.state_at(styled.run.last / styled.run.pace)}, final)
+            return cls(time, {styled: styled.end}, final)
         return cls(time, {styled: styled.run.state_at(time) for styled in picture.runs}, final)
 
     def of(self, runs: Iterable[StyledRun]) -> list[tuple[StyledRun, State]]:

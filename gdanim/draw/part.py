@@ -4,11 +4,14 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Mark
 from gdanim.draw.page.text import Typesetter
 from gdanim.draw.picture import Picture
+from gdanim.fit.arrays import Array
 from gdanim.media.film import Size
 
 NOTHING: list[Mark] = []
@@ -27,6 +30,10 @@ class Page:
     @cached_property
     def type(self) -> Typesetter:
         return Typesetter(self.picture.fonts, self.zoom)
+
+    def crisp(self, places: Array) -> Array:
+        """The middles of the nearest pixels, where a thin line does not blur."""
+        return np.asarray((np.floor(places * self.zoom) + 0.5) / self.zoom)
 
 
 class Part:

@@ -12,6 +12,7 @@ from gdanim.draw.runs import StyledRun, naming, styled_runs
 from gdanim.draw.style.fonts import Fonts
 from gdanim.draw.style.languages import LANGUAGES
 from gdanim.draw.style.notation import NOTATIONS, Notation, subscripted
+from gdanim.draw.style.numbers import significant
 from gdanim.draw.style.theme import THEMES, Theme, theme_on
 from gdanim.fit.models import Linear, Network, Typed
 from gdanim.fit.problem import Problem
@@ -78,6 +79,18 @@ class Picture:
     @cached_property
     def units(self) -> Units:
         return {float(size): word for size, word in (each.split("=") for each in self.say("units").split())}
+
+    def line_colour(self, styled: StyledRun) -> str:
+        """A lone run's usual colour is also that of a class, so among classes its model is drawn in ink."""
+        classes = self.data and self.data.y.classes
+        return self.theme.ink if classes and not (self.comparison or self.look.color) else styled.colour
+
+    def amount(self, value: float, digits: int = 3) -> str:
+        """A live number that may be of any size: 0.649, 6,535 or 73.6M."""
+        if not 1e6 <= abs(value) < 1e12:
+            return significant(value, digits)
+        unit = max(size for size in self.units if size <= abs(value))
+        return significant(value / unit, digits) + self.units[unit]
 
     @property
     def cost_symbol(self) -> str:

@@ -9,14 +9,17 @@ import numpy as np
 from gdanim.draw.style.numbers import brief
 from gdanim.draw.style.theme import SHAPES, Theme
 from gdanim.fit.arrays import Array
+from gdanim.fit.models import Model
 from gdanim.fit.problem import Problem
-from gdanim.fit.recording import Recording, Run
+from gdanim.fit.recording import Recording, Run, State
 from gdanim.fit.verdict import GONE
 
 # How many times its starting cost a diverging run may reach and still be given room; more in its first steps.
 FRAMED_GROWTH, EARLY_GROWTH, EARLY_STEPS = 3.2, 40, 3
 GONE_GROWTH = 300
 RISING = ("lr", "momentum", "l2", "l1", "noise", "beta2")  # settings whose runs take their colours from a ramp
+
+USUAL_MOMENTUM = 0.9  # which is not worth a mention beside Adam
 
 Say = Callable[..., str]
 
@@ -32,6 +35,25 @@ class StyledRun:
     @property
     def diverges(self) -> bool:
         return self.run.verdict in GONE
+
+    @property
+    def model(self) -> Model | None:
+        task = self.run.problem.task
+        return task.model if task else None
+
+    @cached_property
+    def end(self) -> State:
+        return self.run.state_at(np.inf)
+
+    def position(self, state: State) -> Array:
+        """A run that is long gone stays where it went, so that its arrowhead does not flip from edge to edge."""
+        return state.position if state.index < self.gone else self.run.path[self.gone]
+
+    def share(self, state: State) -> float:
+        """How much it has done of the step that it is in."""
+        if state.time == state.step:
+            return 0
+        return float((state.time - state.step) / (self.run.steps[state.index + 1] - state.step))
 
     def moved(self, w: Array, problem: Problem) -> Array:
         """Points of the run, in the coordinates of another problem with the same parameters."""
@@ -132,6 +154,8 @@ def shared_settings(recording: Recording, say: Say) -> list[str]:
     shown += ["cost"] if run.problem.task and run.problem.task.loss.corner is not None else []
     shown += ["scale"] if run.problem.scaled else []
     mixed = {name for name in settings for other in recording.runs if other.settings[name] != settings[name]}
+    if run.setup.optimizer and run.setup.optimizer.bounded and settings["momentum"] == USUAL_MOMENTUM:
+        mixed.add("momentum")
     return [texts[name] for name in shown if name not in mixed]
 
 

@@ -111,4 +111,4 @@ def _straight(picture: Picture, stops: Array) -> Mask:
         straight &= (
             np.diff(walked[rows]) <= 1.2 * np.linalg.norm(np.diff(path[rows], axis=0), axis=1) + 1e-4 * walked[-1]
         )
-    return straight | (np.diff(stops) == 1)
+    return np.asarray(straight | (np.diff(stops) == 1))

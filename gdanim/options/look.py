@@ -64,7 +64,7 @@ def _colours(value: Any) -> Any:
 def _notes(value: Any) -> dict[int, str]:
     """From a table of steps, or from texts such as "3:It overshoots"."""
     if isinstance(value, Mapping):
-        pairs = [(str(step), text) for step, text in value.items()]
+        pairs: list[Any] = [(str(step), text) for step, text in value.items()]
     else:
         pairs = [(*re.split("[:：]", str(each), maxsplit=1), None)[:2] for each in several(value)]
     notes: dict[int, str] = {}
@@ -134,7 +134,7 @@ class Look(Options):
     text_scale: float = Field(1, ge=0.25, le=4, description="Multiplies the size of all type.")
     smooth: bool | None = Field(
         None,
-        description="Glide between steps, and let the view follow. Default: on, unless every, fps or max_frames is set.",
+        description="Glide between steps and let the view follow. Default: on, unless every, fps or max_frames is set.",
     )
     hold: float = Field(1.5, ge=0, le=600, description="Extra seconds on the last frame.")
     loop: bool = Field(True, description="Repeat for ever, or play once. Default: loop.")

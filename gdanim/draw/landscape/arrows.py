@@ -13,7 +13,7 @@ from gdanim.draw.style.numbers import significant
 from gdanim.fit.arrays import Array
 from gdanim.fit.recording import State
 
-GRADIENT_LENGTH, FIELD_SPACING, LEAST_LABELLED = 50, 38, 18  # points
+GRADIENT_LENGTH, FIELD_SPACING, LEAST_LABELLED, LEAST_STEP = 50, 38, 14, 85  # points
 
 
 class Arrow(NamedTuple):
@@ -68,7 +68,7 @@ class Arrows:
     def magnification(self) -> int:
         """Of the arrows of `velocity`, so that a short step can be seen."""
         usual = np.quantile(self._steps, 0.8) if len(self._steps) else 0
-        return next((times for times in (1, 2, 3, 5, 10, 20, 50) if usual * times >= 55), 100)
+        return next((times for times in (1, 2, 3, 4, 5, 10, 20, 50) if usual * times >= LEAST_STEP), 100)
 
     def velocity(self, state: State) -> list[Arrow]:
         """The step as the sum of what momentum carries over and what the new gradient adds."""

@@ -29,7 +29,7 @@ class Relief:
         self.depth = (high - self.low) or 1.0
         # Where most of the surface lies flat at the foot of one peak, the height is compressed.
         share = (middle - self.low) / self.depth
-        self.scale = "linear" if share > 0.15 or not share else "root" if share > 0.055 else "log"
+        self.scale = "linear" if share > 0.2 or not share else "root" if share > 0.085 else "log"
         self.knee = max(share, 1e-12) / 30
         self.points = self.lifted(points, costs)
 

@@ -119,7 +119,8 @@ class Terrain:
         if self.problem.task is None:
             return look.xlabel or symbols[self.plane[0]], look.ylabel or symbols[self.plane[1]]
         meanings = meanings_of(self.picture, self.company[0], self.problem)
-        across, up = (f"{meanings[j]} {symbols[j]}".strip() for j in self.plane)
+        form = "{} {}" if is_straight_line(self.problem) else "{1} ({0})"
+        across, up = (form.format(meanings[j], symbols[j]) if meanings[j] else symbols[j] for j in self.plane)
         return across, up
 
     @property

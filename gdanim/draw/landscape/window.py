@@ -8,9 +8,10 @@ from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.page.axes import extended, padded, span
 from gdanim.fit.arrays import Array, Range
 
-MOST_STRETCH = 3.5  # past this, equal units would leave a table's path a sliver of the window
-SPECK = 0.1  # of the window: a path that is smaller is lost under its marker
-MUCH_SLOWER = 3
+MOST_STRETCH, LITTLE_STRETCH = 3.5, 1.7  # past this, equal units would leave a table's path a sliver of the window
+SPECK = 0.2  # of the window: a path that is smaller is lost under its marker
+LEAP = 6  # steps
+MUCH_SLOWER = 1.6
 
 
 class Window(NamedTuple):
@@ -27,7 +28,7 @@ def window_of(terrain: Terrain, aspect: float | None, also: Array | None = None,
     look, function = terrain.picture.look, terrain.problem.function
     if look.window:
         return Window((look.window[0], look.window[1]), (look.window[2], look.window[3]))
-    if function and function.window:
+    if function and function.window and not {"components", "velocity"} & set(look.add):
         kept = np.vstack([styled.run.path[: 1 if styled.diverges else None] for styled in terrain.company])
         window = Window(extended(function.window[0], kept[:, 0]), extended(function.window[1], kept[:, 1]))
     else:
@@ -57,11 +58,12 @@ def close_up(terrain: Terrain, wide: Window, aspect: float) -> tuple[int, Window
         for extreme in (np.minimum, np.maximum)
     )
     left = ((highs - lows) / (span(wide.x), span(wide.y))).max(axis=1)  # of the way, from each snapshot on
-    for index in np.flatnonzero((left < SPECK) & (left > 1e-3))[:8]:
+    for index in np.flatnonzero((left < SPECK) & (left > 1e-3))[:24]:
         crawl = steps[int(np.argmax(left < left[index] / 4))] - steps[index]
-        if index and crawl > MUCH_SLOWER * (steps[index] + 1):
+        leap = steps[index] <= LEAP or left[index] < SPECK / 4 or any(s.run.setup.noisy for s in terrain.company)
+        if index and leap and crawl > MUCH_SLOWER * (steps[index] + 1):
             window = _fitted(terrain, _around(terrain, np.array([lows[index], highs[index]])), aspect)
-            closer = max(span(window.x) / span(wide.x), span(window.y) / span(wide.y)) < 0.4
+            closer = max(span(window.x) / span(wide.x), span(window.y) / span(wide.y)) < 0.45
             return (steps[index], window) if closer else None
     return None
 
@@ -91,8 +93,10 @@ def _fitted(terrain: Terrain, window: Window, aspect: float) -> Window:
     """With one axis widened so that units are equal: for a function always, and for a table if that costs little."""
     stretch = aspect * span(window.y) / span(window.x)
     along, across = _shape(terrain) if stretch < 1 else _shape(terrain)[::-1]
-    most = 1.7 if along > 5 * across else MOST_STRETCH  # stretching across a thin valley opens its rings up
-    if terrain.problem.task and not 1 / most <= stretch <= most:
+    # Stretching across a thin valley opens its rings up, and a column has no room to spare.
+    most = LITTLE_STRETCH if along > 5 * across or terrain.picture.in_columns else MOST_STRETCH
+    round_bowl = terrain.problem.scaled and 1 / 3 < along / across < 3  # which is what scaling is for
+    if terrain.problem.task and not round_bowl and not 1 / most <= stretch <= most:
         return window
     return Window(_widened(window.x, max(stretch, 1)), _widened(window.y, max(1 / stretch, 1)))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
@@ -53,15 +54,19 @@ class Canvas:
                     pen, fill = self._pen(clip, alpha=mark.alpha), to_rgba(mark.colour, mark.alpha)
                     renderer.draw_path(pen, path_of(mark.outline, mark.codes), to_pixels, fill)
                 case Mesh():
-                    rows, columns, _ = mark.colours.shape
-                    tiles = (columns, rows, mark.corners, np.zeros((1, 2)), Affine2D(), mark.colours.reshape(-1, 4))
-                    renderer.draw_quad_mesh(self._pen(clip), to_pixels, *tiles, False, np.empty((0, 4)))
+                    self._mesh(mark, self._pen(clip))
+
+    def _mesh(self, mesh: Mesh, pen: GraphicsContextBase) -> None:
+        rows, columns, _ = mesh.colours.shape
+        tiles: Any = (columns, rows, mesh.corners, np.zeros((1, 2)), Affine2D(), mesh.colours.reshape(-1, 4))
+        smooth_and_edges: Any = (False, np.empty((0, 4)))  # smoothed tiles would show their seams
+        self._renderer.draw_quad_mesh(pen, self._to_pixels, *tiles, *smooth_and_edges)
 
     def _dots(self, dots: Dots, clip: Box | None) -> None:
         pen = self._pen(clip, dots.edge, dots.edge_width, dots.alpha)
         fill, marker = to_rgba(dots.fill, dots.alpha) if dots.fill else None, marker_of(dots.shape)
         if len(dots.points) == 1:  # markers land on whole pixels, and one that glides must not
-            placed = Path(marker.vertices * (dots.size, -dots.size) + dots.points, marker.codes)
+            placed = Path(np.asarray(marker.vertices) * (dots.size, -dots.size) + dots.points, marker.codes)
             self._renderer.draw_path(pen, placed, self._to_pixels, fill)
         elif len(dots.points):
             size = Affine2D().scale(dots.size * self._zoom)

@@ -43,7 +43,8 @@ class _Builder:
     def __init__(self, page: Page) -> None:
         self.fonts = page.type.fonts
         width, height = ((pixels + 1e-6) / (72 * page.zoom) for pixels in page.size)  # the canvas rounds down
-        self.figure = Figure((width, height), dpi=72 * page.zoom, facecolor=page.picture.theme.ground, layout="none")
+        self.figure = Figure((width, height), dpi=72 * page.zoom, facecolor=page.picture.theme.ground)
+        self.figure.set_layout_engine("none")
         FigureCanvasAgg(self.figure)
         self.to_fractions = Affine2D().scale(1 / page.box.width, -1 / page.box.height).translate(0, 1)
         self.on_page = self.to_fractions + self.figure.transFigure

@@ -1,10 +1,11 @@
 """Boxes, and a little geometry of points."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.fit.arrays import Array, Mask
+from gdanim.fit.arrays import Array, Mask, Rows
 
 BREAK = np.full((1, 2), np.nan)  # lifts the pen in a line
 
@@ -80,5 +81,10 @@ def strokes(starts: Array, ends: Array) -> Array:
     return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2)
 
 
-def joined(lines: list[Array]) -> Array:
+def scatter(rows: Rows) -> Array:
+    """A place from 0 to 1 for each row of a table: evenly spread, by the golden ratio, and always the same."""
+    return np.asarray(rows * 0.6180339887 % 1)
+
+
+def joined(lines: Iterable[Array] | Array) -> Array:
     return np.concatenate([part for line in lines for part in (line, BREAK)] or [BREAK])

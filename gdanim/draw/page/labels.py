@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from gdanim.draw.page.geometry import Box
-from gdanim.draw.page.marks import Text
+from gdanim.draw.page.marks import Mark
 from gdanim.draw.page.text import SMALL, Typesetter
 from gdanim.fit.arrays import Array
 
 GRAIN = 4  # points, of the grid that remembers what is drawn where
 EDGE = 3  # points between a label and the edge of its plot
+STRAYING = 0.2  # how much crowd is worth one more point of distance from the anchor
 MOST_SEGMENTS = 3000
 # Which side of its anchor a label takes, the best first. The page's y runs downwards.
 SIDES = ((1, -1), (-1, -1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, 1), (0, 1))
@@ -58,7 +59,7 @@ class Space:
         sides: Sequence[tuple[int, int]] = SIDES,
         avoid: list[Box] | None = None,
         most_crowd: float = np.inf,
-    ) -> list[Text]:
+    ) -> list[Mark]:
         """The text in the emptiest place beside any anchor, or nothing if there is no room.
 
         A passing label gives the boxes to `avoid` in its frame, and joins them. Any other stays in `taken`.
@@ -75,16 +76,24 @@ class Space:
             box = Box(left, top, left + width, top + height)
             if not (inner.contains(left, top) and inner.contains(box.right - 1e-6, box.bottom)):
                 continue
-            if (crowd := self.crowd(box)) < least and not any(map(box.grown(1).overlaps, others)):
+            if (crowd := self.crowd(box) + STRAYING * (gap - gaps[0])) < least and not any(
+                map(box.grown(1).overlaps, others)
+            ):
                 best, least = box, crowd
-                if not crowd:
+                if crowd <= STRAYING * (gap - gaps[0]):
                     break
         if best is None or not text:
             return []
         (self.taken if avoid is None else avoid).append(best)
         return [self.type.set(text, best.left, best.top + 0.8 * size, colour, size, bold)]
 
-    def corner(self, text: str, colour: str, bold: bool = False, avoid: list[Box] | None = None) -> list[Text]:
+    def at_marker(self, text: str, point: Array, colour: str, avoid: list[Box]) -> list[Mark]:
+        """A live number beside a marker, or beside its arrowhead at the edge."""
+        if not text or np.isnan(point).any():
+            return []
+        return self.label(text, [self.box.clamp(point)], colour, bold=True, gaps=(11, 22, 38, 56), avoid=avoid)
+
+    def corner(self, text: str, colour: str, bold: bool = False, avoid: list[Box] | None = None) -> list[Mark]:
         """In the emptiest corner, or a line further in."""
         rows = [self.box.inset(4, down, 4, down).corners for down in (2, 22, 42)]
         sides = ((1, 1), (-1, 1), (-1, -1), (1, -1))

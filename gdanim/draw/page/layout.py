@@ -12,7 +12,7 @@ MARGIN = 22
 CAPTION, TICKS, AXIS_TITLE, HEADING = 27, 22, 20, 27  # heights
 GAP = 12  # beside a plot, for the half of a marker or a tick's label that sticks out
 LEAST_GUTTER = 20
-ROOMY = 330  # a shorter cell puts the title of its x axis in the row of its ticks
+ROOMY, ROOMY_AT_THE_FOOT = 330, 160  # a shorter cell puts the title of its x axis in the row of its ticks
 WIDE, UPRIGHT = 2.3, 1.15  # aspects of the page
 
 
@@ -50,6 +50,7 @@ class Needs:
     gutters: Mapping[tuple[str, int | None], float]  # left of a plot, for its ticks
     text_height: Callable[[float], float]  # of the equations, at a width
     legend_height: Callable[[float], float]
+    legend_width: float
 
 
 def arrange(body: Box, contents: Contents, needs: Needs) -> Layout:
@@ -59,7 +60,7 @@ def arrange(body: Box, contents: Contents, needs: Needs) -> Layout:
 
 def _by_panel(body: Box, contents: Contents, needs: Needs) -> Layout:
     names, aspect, legend = list(contents.panels), body.width / body.height, None
-    side_by_side = aspect > UPRIGHT * 1.2 and not (contents.flat and len(names) == 2 and aspect < WIDE)
+    side_by_side = aspect > UPRIGHT * 1.2 and not (contents.flat and len(names) <= 3 and aspect < WIDE)
     beside = side_by_side and (len(names) == 1 or any(PANELS[name].shape == "strip" for name in names[1:]))
     if contents.legend and not beside:
         legend, body = _cut(body, needs.legend_height(body.width))
@@ -68,10 +69,11 @@ def _by_panel(body: Box, contents: Contents, needs: Needs) -> Layout:
 
     count = len(names) if aspect > WIDE and len(names) <= 4 else min(len(names), 2 if len(names) <= 4 else 3)
     stacks = [names[len(names) * k // count : len(names) * (k + 1) // count] for k in range(count)]
-    widths = [max(1.0 if PANELS[name].shape != "strip" else 0.8 for name in stack) for stack in stacks]
+    widths = [max(1.0 if PANELS[name].shape == "plot" else 0.8 for name in stack) for stack in stacks]
     widths[0] *= 1.06
     if contents.legend and beside and len(names) == 1:
-        stacks, widths = [names, []], [1, 0.5]
+        beside_width = min(needs.legend_width, 0.4 * body.width)
+        stacks, widths = [names, []], [body.width - beside_width, beside_width]
     cells = []
     for stack, column in zip(stacks, _across(body, widths), strict=True):
         if contents.legend and beside and stack is stacks[-1]:
@@ -80,7 +82,8 @@ def _by_panel(body: Box, contents: Contents, needs: Needs) -> Layout:
         gutter = max((needs.gutters.get((name, None), 0) for name in stack), default=0)
         regions = _down(column, _heights(column, [[name] for name in stack], needs))
         indent = 0 if stack is stacks[0] else 10
-        cells += [_cell(name, None, box, gutter, indent) for name, box in zip(stack, regions, strict=True)]
+        for name, region in zip(stack, regions, strict=True):
+            cells.append(_cell(name, region.inset(left=indent), gutter, body))
     return Layout(cells, [], legend)
 
 
@@ -88,68 +91,73 @@ def _in_rows(body: Box, names: Sequence[str], needs: Needs) -> list[Cell]:
     """The first plot across the page, the others in pairs under it, and text last."""
     plots, texts = ([name for name in names if (PANELS[name].shape == "text") == text] for text in (False, True))
     rows = [row for row in (plots[:1], *(plots[k : k + 2] for k in range(1, len(plots), 2)), texts) if row]
-    heights = _heights(body, rows, needs, first=1.25)
+    heights = _heights(body, rows, needs, first=1.25 if body.width < UPRIGHT * body.height else 1)
     first_gutter = max(needs.gutters.get((row[0], None), 0) for row in rows)
     cells = []
     for row, strip in zip(rows, _down(body, heights), strict=True):
         boxes = _across(strip, [1.0 if PANELS[name].shape == "plot" else 0.75 for name in row])
-        cells.append(_cell(row[0], None, boxes[0], first_gutter))
+        cells.append(_cell(row[0], boxes[0], first_gutter, body))
         if len(row) > 1:
-            cells.append(_cell(row[1], None, boxes[1], needs.gutters.get((row[1], None), 0), indent=4))
+            cells.append(_cell(row[1], boxes[1].inset(left=4), needs.gutters.get((row[1], None), 0), body))
     return cells
 
 
 def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
-    own, runs = contents.own, contents.runs
-    shared = [name for name in contents.panels if name not in own]
-    upright = body.width < UPRIGHT * body.height
-    across = 1 if upright and runs <= 4 else 2 if upright else runs if runs <= 3 else min(runs, 4)
-    if not upright and runs > 3 and (len(own) == 1 or runs > 4):
-        across = math.ceil(runs / (2 if runs <= 8 else 3))
-    down, cells, headings = math.ceil(runs / across), [], []
+    """A grid with a block for each run, over a row of the panels that they share."""
+    own, runs, cells, headings = contents.own, contents.runs, [], []
+    across = _blocks_across(body, contents)
+    down = math.ceil(runs / across)
+    if shared := [name for name in contents.panels if name not in own]:
+        height = (0.34 if down * len(own) == 1 else 0.27) * body.height
+        if all(PANELS[name].shape == "text" for name in shared):
+            height = min(needs.text_height(body.width), 0.4 * body.height)
+        for name, box in zip(shared, _across(body.inset(top=body.height - height), [1.0] * len(shared)), strict=True):
+            cells.append(_cell(name, box, needs.gutters.get((name, None), 0), body))
+        body = body.inset(bottom=height)
+
+    gutters = {name: max(needs.gutters[name, run] for run in range(runs)) for name in own}
     lying = across == 1  # then a run's panels stand side by side
-    if shared:
-        text = all(PANELS[name].shape == "text" for name in shared)
-        share = 0.36 if down * (1 if lying else len(own)) == 1 else 0.27
-        height = min(needs.text_height(body.width), 0.4 * body.height) if text else share * body.height
-        body, strip = _cut(body, body.height - height)
-        for name, box in zip(shared, _across(strip, [1.0] * len(shared)), strict=True):
-            cells.append(_cell(name, None, box, needs.gutters.get((name, None), 0)))
-
-    def gutter(names: Sequence[str]) -> float:
-        return max(LEAST_GUTTER, *(needs.gutters.get((name, run), 0) for name in names for run in range(runs)))
-
-    alike = set(own) <= set(contents.alike) and not lying
+    alike = set(own) <= set(contents.alike) and not lying  # then only the first column has y axes
+    gutters = gutters if lying else dict.fromkeys(own, max(gutters.values()))
+    lead = gutters[own[0]] if alike else 0
     for row, strip in enumerate(_down(body, [1.0] * (down - 1) + [1 + AXIS_TITLE * down / body.height])):
-        lead = gutter(own) if alike else 0  # the room that only the first column needs
         blocks = _across(strip.inset(left=lead), [1.0] * across)
         for place, (run, block) in enumerate(zip(range(row * across, runs), blocks, strict=False)):
             heading, block = _cut(block, HEADING)
-            headings.append(heading if alike else heading.inset(left=0 if lying else gutter(own)))
-            weights = [1.0 if name == own[0] else 0.86 for name in own]
-            for name, box in zip(own, (_across if lying else _down)(block, weights), strict=True):
+            headings.append(heading.inset(left=0 if alike or lying else gutters[own[0]]))
+            weights = [1.0 if PANELS[name].shape == "plot" else 0.8 for name in own]
+            for name, region in zip(own, (_across if lying else _down)(block, weights), strict=True):
                 titled = row == down - 1 or not (lying or name == own[-1])
-                plot = box.inset(
-                    0 if alike else gutter([name] if lying else own), CAPTION, GAP, TICKS + titled * AXIS_TITLE
-                )
-                plot = plot._replace(left=box.left) if PANELS[name].shape == "text" else plot
-                under = Box(plot.left, box.bottom - AXIS_TITLE, plot.right, box.bottom)
+                box = region.inset(gutters[name] - lead, CAPTION, GAP, TICKS + AXIS_TITLE * titled)
+                under = Box(box.left, region.bottom - AXIS_TITLE, box.right, region.bottom)
+                first = not (alike and place)
                 if alike:
-                    under = under._replace(left=strip.left + lead, right=strip.right - GAP)
-                title = under if titled and not (alike and place) else None
-                region = box.inset(left=-lead if alike and not place else -GAP / 2 * alike, right=GAP / 2 * alike)
-                cells.append(Cell(name, run, region, plot, y_axis=not (alike and place), x_title=title))
+                    under = under._replace(right=strip.right - GAP)
+                    region = region.inset(left=-lead if first else -GAP / 2, right=GAP / 2)
+                cells.append(Cell(name, run, region, box, y_axis=first, x_title=under if titled and first else None))
     return Layout(cells, headings, None)
 
 
-def _cell(name: str, run: int | None, region: Box, gutter: float, indent: float = 0) -> Cell:
-    region = region.inset(left=indent)
+def _blocks_across(body: Box, contents: Contents) -> int:
+    runs = contents.runs
+    if body.width < UPRIGHT * body.height:
+        return 1 if runs <= 4 else 2
+    if runs <= 3 or (runs == 4 and len(contents.own) > 1):
+        return runs
+    return math.ceil(runs / (2 if runs <= 8 else 3))
+
+
+def _cell(name: str, region: Box, gutter: float, body: Box) -> Cell:
+    """For all the runs."""
+    if PANELS[name].shape == "text":
+        level = region.top == body.top and region.width < body.width  # with the plot beside it
+        return Cell(name, None, region, region.inset(top=CAPTION if level else 2, right=GAP, bottom=4))
     if not PANELS[name].axes:
-        return Cell(name, run, region, region.inset(top=2 if PANELS[name].shape == "text" else CAPTION, right=GAP))
-    inline = region.height < ROOMY and region.width > 300
-    box = region.inset(max(gutter, LEAST_GUTTER), CAPTION, GAP, TICKS + (2 if inline else AXIS_TITLE))
-    under = Box(box.left, region.bottom - (0 if inline else AXIS_TITLE), box.right, region.bottom)
-    return Cell(name, run, region, box, x_title=under)
+        return Cell(name, None, region, region.inset(top=CAPTION, right=GAP))
+    roomy = region.height >= (ROOMY if region.bottom < body.bottom - 1 else ROOMY_AT_THE_FOOT) or region.width < 300
+    box = region.inset(max(gutter, LEAST_GUTTER), CAPTION, GAP, TICKS + (AXIS_TITLE if roomy else 2))
+    under = Box(box.left, region.bottom - (AXIS_TITLE if roomy else 0), box.right, region.bottom)
+    return Cell(name, None, region, box, x_title=under)
 
 
 def _heights(box: Box, rows: Sequence[Sequence[str]], needs: Needs, first: float = 1) -> list[float]:

@@ -26,7 +26,8 @@ def pieces_of(tex: str) -> list[Piece]:
     for command, plain in PLAIN.items():
         tex = tex.replace(command, plain)
     tex = re.sub(r"\\sqrt\{([^{}]*)\}", lambda root: f"√({root[1]})" if " " in root[1] else f"√{root[1]}", tex)
-    pieces, done = [], 0
+    pieces: list[Piece] = []
+    done = 0
     for match in STACKED.finditer(tex):
         own = Piece(match[3], lowered=True) if match[3] else Piece(match[1], match[2])
         pieces, done = [*pieces, Piece(tex[done : match.start()]), own], match.end()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from gdanim.draw.page.marks import Text
+from gdanim.draw.page.marks import Mark, Text
 from gdanim.draw.style.fonts import Fonts, advance
 
 SMALL, MEDIUM, LARGE, TITLE = 16, 18, 20, 24
@@ -48,12 +48,13 @@ class Typesetter:
     def span_width(self, spans: Iterable[Span], size: float) -> float:
         return sum(span.gap + self.width(span.text, size, span.bold) for span in spans if span.text)
 
-    def set_spans(self, spans: Sequence[Span], x: float, y: float, size: float, align: float = LEFT) -> list[Text]:
-        texts, x = [], x - align * self.span_width(spans, size)
+    def set_spans(self, spans: Sequence[Span], x: float, y: float, size: float, align: float = LEFT) -> list[Mark]:
+        texts: list[Mark] = []
+        x -= align * self.span_width(spans, size)
         for span in spans:
             if span.text:
-                texts.append(self.set(span.text, x + span.gap, y, span.colour, size, span.bold))
-                x += span.gap + texts[-1].width
+                texts.append(text := self.set(span.text, x + span.gap, y, span.colour, size, span.bold))
+                x += span.gap + text.width
         return texts
 
     def first_fitting(self, texts: Iterable[str], room: float, size: float = SMALL, bold: bool = False) -> str:

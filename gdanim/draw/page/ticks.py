@@ -37,14 +37,18 @@ def linear(limits: Range, most: int, units: Units, whole: bool = False) -> Ticks
 def logarithmic(limits: Range, most: int, units: Units) -> Ticks:
     low, high = math.log10(limits[0]), math.log10(limits[1])
     powers = list(range(math.ceil(low - 1e-9), math.floor(high + 1e-9) + 1))
-    if len(powers) >= 2:
+    if len(powers) > 2 or (len(powers) == 2 and most < 5):
         stride = -(-len(powers) // max(most, 2))
-        powers = max((powers[first::stride] for first in range(stride)), key=lambda each: (len(each), 0 in each))
+        powers = max(
+            (powers[first::stride] for first in range(stride)), key=lambda each: (len(each) > 1, 0 in each, len(each))
+        )
         plain = powers[0] >= -4 and powers[-1] <= 11
-        return [(10.0**p, _one(10.0**p, units) if plain or not p else power_of_ten(p)) for p in powers]
+        return [(10.0**p, _one(10.0**p, units) if plain or p in (0, 1) else power_of_ten(p)) for p in powers]
     values = [m * 10.0**p for p in range(math.floor(low), math.ceil(high)) for m in (1, 2, 5)]
     if len(values := [value for value in values if limits[0] <= value <= limits[1]]) < 2:
         return linear(limits, most, units)
+    if len(values) > most:
+        values = [value for value in values if not f"{value:e}".startswith("2")]
     return [(value, _one(value, units)) for value in values[:: -(-len(values) // max(most, 2))]]
 
 

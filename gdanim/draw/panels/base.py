@@ -10,7 +10,7 @@ import numpy as np
 
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import View
-from gdanim.draw.page.geometry import Box, strokes
+from gdanim.draw.page.geometry import Box, joined
 from gdanim.draw.page.labels import Space
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Area, Line, Mark, Text
@@ -36,7 +36,6 @@ class Scenery(NamedTuple):
 class Panel(Part):
     """A subclass gives its `views` and titles, draws what stays in `backdrop`, and what moves in `moving`."""
 
-    x_title = y_title = ""
     flash = 40.0  # a jump to and fro of this many points counts as a flash
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
@@ -45,6 +44,14 @@ class Panel(Part):
         self.alone = len(runs) == 1 or bool(page.picture.recording.sweep)  # one run is shown at a time
         self._sceneries: dict[View, Scenery] = {}
         self._moving_view: tuple[float, View] | None = None
+
+    @cached_property
+    def x_title(self) -> str:
+        return ""
+
+    @cached_property
+    def y_title(self) -> str:
+        return ""
 
     def plan_views(self) -> list[View]:
         raise NotImplementedError
@@ -126,12 +133,10 @@ class Panel(Part):
 
     def ground(self, view: View) -> list[Mark]:
         """The plot's own ground and its grid."""
-        box, zoom = self.box, self.page.zoom
-        across = view.place([value for value, _ in self._x_ticks(view)], [view.y.limits[0]] * len(self._x_ticks(view)))
-        up = view.place(view.x.limits[0], [value for value, _ in self._y_ticks(view)])
-        lines = [strokes(across, across - (0, box.height)), strokes(up, up + np.array([box.width, 0]))]
-        grid = (np.floor(np.concatenate(lines) * zoom) + 0.5) / zoom
-        return [Area(box.corners, self.theme.plot), Line(grid, self.theme.grid, 1, clip=box)]
+        across = [view.place(value, view.y.limits) for value, _ in self._x_ticks(view)]
+        up = [view.place(view.x.limits, [value, value]) for value, _ in self._y_ticks(view)]
+        grid = Line(self.page.crisp(joined(across + up)), self.theme.grid, 1, clip=self.box)
+        return [Area(self.box.corners, self.theme.plot), grid]
 
     def tick_labels(self, view: View) -> list[Mark]:
         box, muted, texts = self.box, self.theme.muted, []
@@ -154,14 +159,14 @@ class Panel(Part):
         return list(texts)
 
     def _x_ticks(self, view: View) -> Ticks:
-        for most in range(int(np.clip(self.box.width / 62, 3, 7)), 1, -1):
+        for most in range(int(np.clip(self.box.width / 50, 3, 8)), 1, -1):
             ticks = view.x.ticks(most, self.picture.units)
             if sum(self.type.width(label) + 20 for _, label in ticks) < self.box.width:
                 break
         return ticks
 
     def _y_ticks(self, view: View) -> Ticks:
-        return view.y.ticks(int(np.clip(self.box.height / 38, 3, 6)), self.picture.units)
+        return view.y.ticks(int(np.clip(self.box.height / 32, 3, 7)), self.picture.units)
 
     # The words round the plot
 
@@ -190,7 +195,8 @@ class Panel(Part):
         if (under := self.cell.x_title) and self.x_title:
             if under.height:
                 text = self.type.shortened(self.x_title, under.width + 20)
-                across = self.type.set(text, under.centre[0], box.bottom + 37, muted, align=CENTRE)
+                baseline = box.bottom + (23 if self.views[0].x.names == () else 37)
+                across = self.type.set(text, under.centre[0], baseline, muted, align=CENTRE)
             else:
                 text = self.type.shortened(self.x_title, 0.55 * box.width)
                 across = self.type.set(text, box.right, box.bottom + 18, muted, align=RIGHT)

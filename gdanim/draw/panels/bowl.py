@@ -16,12 +16,12 @@ from gdanim.draw.panels import trails
 from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
-from gdanim.draw.style.numbers import significant
 from gdanim.draw.style.theme import mix
 from gdanim.fit.arrays import Array, Range
 from gdanim.fit.recording import State
 
-MOST_ARROWS, LEAST_ARROW, TANGENT = 24, 17, 36  # the last two in points
+MOST_ARROWS = 24
+LEAST_ARROW, TANGENT, NUMBERS_WIDTH = 17, 36, 132  # points
 
 
 class Bowl(Panel):
@@ -114,60 +114,55 @@ class Bowl(Panel):
 
     def _steps(self, styled: StyledRun) -> list[Mark]:
         """A dot for each step that can be told from the last, and an arrow for each of the first long ones."""
-        points, marks, arrows, last = self._points[styled][:2000], [], 0, self._points[styled][0]
-        for row in np.flatnonzero(self.box.holds(points[:-1])):
-            tail, tip, own = points[row], points[row + 1], []
-            if np.hypot(*(tip - tail)) > LEAST_ARROW and arrows < MOST_ARROWS:
-                shaft, arrows = _hop(tail, tip, np.linspace(0, 1 - 4 / np.hypot(*(tip - tail)), 16)), arrows + 1
-                own += [Line(shaft[:-1], styled.colour, 1.6, clip=self.box)]
-                own += [arrowhead(shaft[-1], unit(shaft[-1] - shaft[-2]), 9, styled.colour, self.box)]
-            if np.hypot(*(tip - last)) > trails.LEAST_DOT_GAP and len(marks) < 200:
-                own, last = [*own, Dots(tip[None], 6, styled.colour, clip=self.box)], tip
-            for mark in own:
+        points, colour, box = self._points[styled][:2000], styled.colour, self.box
+        marks: list[Mark] = []
+        arrows, dots, last = 0, 0, points[0]
+        for row in np.flatnonzero(box.holds(points[:-1])):
+            tail, tip, first = points[row], points[row + 1], len(marks)
+            if (length := np.hypot(*(tip - tail))) > LEAST_ARROW and (arrows := arrows + 1) <= MOST_ARROWS:
+                shaft = _hop(tail, tip, np.linspace(0, 1 - 4 / length, 16))
+                marks.append(Line(shaft[:-1], colour, 1.6, clip=box))
+                marks.append(arrowhead(shaft[-1], unit(shaft[-1] - shaft[-2]), 9, colour, box))
+            if np.hypot(*(tip - last)) > trails.LEAST_DOT_GAP and (dots := dots + 1) <= trails.MOST_DOTS:
+                marks.append(Dots((last := tip)[None], 6, colour, clip=box))
+            for mark in marks[first:]:
                 mark.since = styled.times[row + 1]
-            marks += own
         return marks
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
-        box, theme, shown, marks = self.box, self.theme, moment.of(self.runs), []
-        heads = self.trace(scenery.view, moment)
-        for (styled, state), point in zip(shown, heads, strict=True):
+        box, theme, shown = self.box, self.theme, moment.of(self.runs)
+        under: list[Mark] = []
+        over: list[Mark] = []
+        for (styled, state), head in zip(shown, self.trace(scenery.view, moment), strict=True):
             points = self._points[styled]
-            marks += scenery.kept[styled] if self.picture.recording.sweep else []
-            if (share := self._share(styled, state)) and np.hypot(
-                *(points[state.index + 1] - points[state.index])
-            ) > LEAST_ARROW:
+            under += scenery.kept[styled] if self.picture.recording.sweep else []
+            if share := self._share(styled, state):
                 hop = _hop(points[state.index], points[state.index + 1], np.linspace(0, share, 12))
-                marks.append(Line(hop, styled.colour, 1.6, clip=box))
+                under.append(Line(hop, styled.colour, 1.6, clip=box))
             if self.alone and self.picture.shows("gradient") and state.index < styled.gone and self.exact:
                 reach = TANGENT * unit(np.array([1, self._slope(styled, state)]) * scenery.view.per_unit)
-                marks.append(Line(points[state.index] + [-reach, reach], theme.ink, 1.5, clip=box, gid="tangent"))
-            marks += trails.start(points[0], styled.colour, box, theme)
-        for (styled, _), point in zip(shown, heads, strict=True):
-            marks += trails.head(styled, point, box, theme, origin=np.array([box.centre[0], box.bottom]))
-        return marks + (self.caption(self._numbers(*shown[0]), shown[0][0].colour, SMALL) if self.caption_width else [])
+                under.append(Line(points[state.index] + [-reach, reach], theme.ink, 1.5, clip=box, gid="tangent"))
+            under += trails.start(points[0], styled.colour, box, theme)
+            over += trails.head_of_graph(styled, head, box, theme, styled.colour)
+        if self.caption_width:
+            over += self.caption(self._numbers(*shown[0]), shown[0][0].colour, SMALL)
+        return under + over
 
     def _slope(self, styled: StyledRun, state: State) -> float:
         return float(self.terrain.problem.sketch.gradient(styled.moved(state.w, self.terrain.problem)) @ self.direction)
 
     def _numbers(self, styled: StyledRun, state: State) -> str:
-        cost = f"{self.picture.cost_symbol} = {significant(state.cost)}"
-        slope = f"{self.say('slope')} {significant(self._slope(styled, state))}"
-        if not self.one_variable:
-            return cost
-        return self.type.first_fitting([f"{cost}   {slope}", slope, cost], self.caption_width, SMALL, True)
+        """The slope if the bowl is all that there is to the cost, and otherwise the cost."""
+        if self.one_variable:
+            return f"{self.say('slope')} {self.picture.amount(self._slope(styled, state))}"
+        return f"{self.picture.cost_symbol} = {self.picture.amount(state.cost)}"
 
-    @cached_property
-    def caption_width(self) -> float:  # type: ignore[override]
-        if not (self.alone and self.picture.shows("numbers")):
-            return 0
-        return min(self.caption_room, 200 if self.one_variable and not self.picture.comparison else 130)
+    @property
+    def caption_width(self) -> float:
+        return min(self.caption_room, NUMBERS_WIDTH) if self.alone and self.picture.shows("numbers") else 0
 
     def _share(self, styled: StyledRun, state: State) -> float:
-        """Of the step that it is in."""
-        if state.time == state.step or state.index + 1 >= len(self._points[styled]):
-            return 0
-        return float((state.time - state.step) / (styled.run.steps[state.index + 1] - state.step))
+        return styled.share(state) if state.index + 1 < len(self._points[styled]) else 0
 
     def trace(self, view: View, moment: Moment) -> Array:
         heads = []

@@ -47,7 +47,7 @@ class Contour(Panel):
         times = arrows.Arrows(self.terrain, self.runs[0], self.views[-1]).magnification
         return [
             *self.terrain.remarks,
-            scaling_rule(self.picture, problem),
+            scaling_rule(self.picture, problem) if is_straight_line(problem) or problem.scaling == "whiten" else "",
             say("section") if len(problem.parameters) > 2 else "",
             "" if equal else say("axes differ"),
             say("magnified", times=times) if "velocity" in self.look.add and times > 1 else "",
@@ -57,12 +57,12 @@ class Contour(Panel):
     def _wording(self) -> Wording | None:
         """The function's formula, or the scaled line whose two numbers are the marker's place."""
         problem = self.terrain.problem
-        if problem.function and self.cell.run in (None, 0):
+        if problem.function and self.cell.run in (None, 0) and "surface" not in self.look.panels:
             text = self.type.first_fitting(self.picture.function_titles, self.caption_room, MEDIUM)
             return Wording(lambda state: text, self.type.width(text, MEDIUM))
         if len(self.runs) == 1 and problem.scaled and is_straight_line(problem) and self.picture.shows("numbers"):
             room = self.box.right - self.region.left - self.type.width(self.y_title) - 14
-            return Wording.first_fitting([scaled_line(self.runs[0])], self.runs, self.type, room, MEDIUM)
+            return Wording.first_fitting([scaled_line(self.runs[0])], self.runs[0], self.type, room, MEDIUM)
         return None
 
     @property
@@ -108,7 +108,9 @@ class Contour(Panel):
         sweep = bool(self.picture.recording.sweep)
         for styled in self.runs:
             points = self._place(view, styled, styled.run.path[: styled.gone + 1])
-            scenery.kept[styled] = trail = trails.Trail(styled, points, box, 2.4 if self.alone else 2, dots=True)
+            width = 1.7 if styled.diverges else 2.4 if self.alone else 2
+            points = trails.until_out(points, box) if styled.diverges else points
+            scenery.kept[styled] = trail = trails.Trail(styled, points, box, width, dots=True)
             if not sweep or styled in self.runs[:: len(self.runs) // 8 + 1]:
                 space.add_line(trail.outline())
             marks += [] if sweep else [*self._penalty(view, styled), *trail.lasting()]
@@ -198,11 +200,7 @@ class Contour(Panel):
         return view.place_points(styled.moved(w, self.terrain.problem)[..., self.terrain.plane])
 
     def trace(self, view: View, moment: Moment) -> Array:
-        """A run that is long gone stays where it went, so that its arrowhead does not flip from edge to edge."""
-        places = (
-            (s, state.position if state.index < s.gone else s.run.path[s.gone]) for s, state in moment.of(self.runs)
-        )
-        return np.array([self._place(view, styled, w) for styled, w in places])
+        return np.array([self._place(view, styled, styled.position(state)) for styled, state in moment.of(self.runs)])
 
     def readout(self, moment: Moment) -> Hashable:
         styled, state = moment.of(self.runs)[0]

@@ -1,5 +1,7 @@
 """The cost at each step, and that of any held-out rows."""
 
+from functools import cached_property
+
 import numpy as np
 
 from gdanim.draw.page.axes import Axis
@@ -7,32 +9,27 @@ from gdanim.draw.page.marks import DASHED, Dots, Line, Mark
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.series import Series, SeriesPanel, cost_axis
 
+TURNS_UP = 1.02  # times its lowest
+
 
 class Cost(SeriesPanel):
-    @property
-    def y_title(self) -> str:  # type: ignore[override]
+    @cached_property
+    def y_title(self) -> str:
         title = self.picture.cost_title
         return self.say("at each step", what=title) if self.picture.recording.sweep else title
 
     def make_series(self) -> list[Series]:
-        named = self.alone or not self.picture.has_legend
+        name = f"{self.picture.cost_symbol} =" if self.alone or not self.picture.has_legend else ""
         series = []
         for styled in self.runs:
-            run, name = styled.run, f"{self.picture.cost_symbol} =" if named else ""
-            if run.validation is None:
-                series.append(Series(styled, run.costs, styled.colour, name, width=2.4 if self.alone else 2))
-            elif self.alone:
-                own = (
-                    self.picture.comparison
-                    or self.look.color
-                    or (self.picture.data and not self.picture.data.y.classes)
-                )
-                training = styled.colour if own else self.theme.dots
-                series.append(Series(styled, run.costs, training, self.say("training")))
-                series.append(Series(styled, run.validation, self.theme.held_out, self.say("held out"), dashed=True))
-            else:
-                series.append(Series(styled, run.costs, styled.colour, name, width=2))
-                series.append(Series(styled, run.validation, styled.colour, dashed=True, width=2, marked=False))
+            costs, held_out = styled.run.costs, styled.run.validation
+            if held_out is not None and self.alone:
+                series.append(Series(styled, costs, self.picture.line_colour(styled), self.say("training")))
+                series.append(Series(styled, held_out, self.theme.held_out, self.say("held out"), dashed=True))
+                continue
+            series.append(Series(styled, costs, styled.colour, name, width=2.4 if self.alone else 2))
+            if held_out is not None:
+                series.append(Series(styled, held_out, styled.colour, dashed=True, width=2, marked=False))
         return series
 
     def y_axis(self) -> Axis:
@@ -51,23 +48,27 @@ class Cost(SeriesPanel):
         return [self.say("dashed held out") if held_out else ""]
 
     def annotations(self, scenery: Scenery) -> list[Mark]:
+        if self.picture.recording.sweep or not self.picture.shows("optimum"):
+            return []
+        return [mark for each in self.series if each.dashed for mark in self._lowest(scenery, each)]
+
+    def _lowest(self, scenery: Scenery, held_out: Series) -> list[Mark]:
         """Where the held-out cost is lowest, if it then turns up."""
-        marks: list[Mark] = []
-        for each in self.series if self.picture.shows("optimum") and not self.picture.recording.sweep else ():
-            best = int(np.nan_to_num(each.values, nan=np.inf).argmin())
-            if each.dashed and each.values[-1] > 1.02 * each.values[best]:
-                x, y = point = scenery.view.place(self.along(each.styled)[best], each.values[best])
-                own: list[Mark] = [Dots(point[None], 9, self.theme.ground, each.colour, 2, gid="best", clip=self.box)]
-                if self.alone:
-                    rule = np.array([(x, self.box.top), (x, self.box.bottom)])
-                    own.insert(0, Line(rule, self.theme.muted, 1, DASHED, clip=self.box))
-                    scenery.space.add_line(rule)
-                    text = self.say("lowest at", step=f"{each.styled.run.steps[best]:,}") * self.picture.shows("labels")
-                    spots = [(x, self.box.top + 16), (x, self.box.bottom - 16)]
-                    own += scenery.space.label(text, spots, self.theme.muted, gaps=(6,), sides=((-1, 0), (1, 0)))
-                for mark in own:
-                    mark.since = -np.inf if self.picture.shows("future") else each.styled.times[best]
-                marks += own
+        costs, styled, box, muted = held_out.values, held_out.styled, self.box, self.theme.muted
+        best = int(np.nan_to_num(costs, nan=np.inf).argmin())
+        if not costs[-1] > TURNS_UP * costs[best]:
+            return []
+        x, y = scenery.view.place(self.along(styled)[best], costs[best])
+        marks: list[Mark] = [Dots(np.array([(x, y)]), 9, self.theme.ground, held_out.colour, 2, gid="best", clip=box)]
+        if self.alone:
+            marks.insert(0, rule := Line(np.array([(x, box.top), (x, box.bottom)]), muted, 1, DASHED, clip=box))
+            scenery.space.add_line(rule.points)
+        if self.alone and self.picture.shows("labels"):
+            text = self.say("lowest at", step=f"{styled.run.steps[best]:,}")
+            spots = [(x, box.top + 14), (x, box.bottom - 14)]
+            marks += scenery.space.label(text, spots, muted, gaps=(6,), sides=((-1, 0), (1, 0)))
+        for mark in marks:
+            mark.since = -np.inf if self.picture.shows("future") else styled.times[best]
         return marks
 
 

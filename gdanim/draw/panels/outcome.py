@@ -10,8 +10,8 @@ from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.marks import DASHED, Area, Line, Mark
 from gdanim.draw.panels import trails
 from gdanim.draw.panels.base import Panel, Scenery
-from gdanim.draw.panels.series import cost_axis
-from gdanim.draw.style.numbers import brief, significant
+from gdanim.draw.panels.series import cost_axis, value_label
+from gdanim.draw.style.numbers import brief
 from gdanim.fit.arrays import Array
 from gdanim.fit.verdict import Verdict
 from gdanim.numbers import round_down
@@ -39,29 +39,24 @@ class Outcome(Panel):
             return Axis((float(np.exp(ends[0])), float(np.exp(ends[1]))), "log")
         return Axis(padded([low, high], 0.02))
 
-    @property
-    def x_title(self) -> str:  # type: ignore[override]
+    @cached_property
+    def x_title(self) -> str:
         title = self.say(f"swept {self.picture.recording.sweep}", symbol=self.picture.notation.rate)
-        return (
-            self.say("log scale", what=title)
-            if self.x_axis.spacing == "log" and self.cell.x_title and self.cell.x_title.height
-            else title
-        )
+        return self.say("log scale", what=title) if self.x_axis.spacing == "log" else title
 
-    @property
-    def y_title(self) -> str:  # type: ignore[override]
+    @cached_property
+    def y_title(self) -> str:
         steps = max(styled.run.last for styled in self.runs)
         return self.say("after steps", what=self.picture.cost_title, steps=f"{steps:,}")
 
     def make_tracks(self) -> list[Track]:
-        runs = [styled.run for styled in self.runs]
-        costs = np.array([run.costs[-1] for run in runs])
-        if runs[0].validation is None:
-            return [Track(costs, self.runs[0].colour)]
-        held_out = np.array([run.state_at(run.last / run.pace).validation for run in runs], float)
+        costs, colour = np.array([styled.end.cost for styled in self.runs]), self.runs[0].colour
+        if self.runs[0].run.validation is None:
+            return [Track(costs, colour)]
+        held_out = np.array([styled.end.validation for styled in self.runs], np.float64)
         return [
-            Track(costs, self.runs[0].colour, self.say("training")),
-            Track(held_out, self.theme.held_out, self.say("held out"), True),
+            Track(costs, colour, self.say("training")),
+            Track(held_out, self.theme.held_out, self.say("held out"), dashed=True),
         ]
 
     @cached_property
@@ -111,21 +106,15 @@ class Outcome(Panel):
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         index, heads = int(moment.time), self.trace(scenery.view, moment)
-        avoid, marks = [self.marker_box(self.box.clamp(point)) for point in heads], []
-        for track, line in zip(self.tracks, self._points, strict=True):
-            marks.append(Line(line[: index + 1], track.colour, 2.4, DASHED if track.dashed else None, clip=self.box))
-        for track, point in zip(self.tracks, heads, strict=True):
-            origin = np.array([point[0], self.box.centre[1]])
-            marks += trails.head(self.runs[index], point, self.box, self.theme, track.colour, 12, origin)
-            if track.name and self.picture.shows("labels"):
-                text = (
-                    f"{track.name} {significant(track.values[index])}"
-                    if self.picture.shows("numbers")
-                    else track.name.rstrip("= ")
-                )
-                spot = [self.box.clamp(point)]
-                marks += scenery.space.label(text, spot, track.colour, bold=True, gaps=(11, 22, 38, 56), avoid=avoid)
-        return marks
+        avoid = [self.marker_box(point) for point in self.box.clamp(heads)]
+        lines: list[Mark] = []
+        over: list[Mark] = []
+        for track, line, point in zip(self.tracks, self._points, heads, strict=True):
+            lines.append(Line(line[: index + 1], track.colour, 2.4, DASHED if track.dashed else None, clip=self.box))
+            over += trails.head_of_graph(self.runs[index], point, self.box, self.theme, track.colour)
+            text = value_label(self.picture, track.name, track.values[index])
+            over += scenery.space.at_marker(text, point, track.colour, avoid)
+        return lines + over
 
     def trace(self, view: View, moment: Moment) -> Array:
         return self._points[:, int(moment.time)]

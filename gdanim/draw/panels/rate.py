@@ -1,5 +1,7 @@
 """The learning rate of each step."""
 
+from functools import cached_property
+
 import numpy as np
 
 from gdanim.draw.page.axes import Axis, padded
@@ -7,8 +9,8 @@ from gdanim.draw.panels.series import Series, SeriesPanel
 
 
 class Rate(SeriesPanel):
-    @property
-    def y_title(self) -> str:  # type: ignore[override]
+    @cached_property
+    def y_title(self) -> str:
         return self.say("rate", symbol=self.picture.notation.rate)
 
     def make_series(self) -> list[Series]:

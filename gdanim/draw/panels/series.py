@@ -8,7 +8,6 @@ import numpy as np
 
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
-from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Line, Mark
 from gdanim.draw.panels import trails
@@ -16,9 +15,7 @@ from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.part import Page
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
-from gdanim.draw.style.numbers import significant
 from gdanim.fit.arrays import Array
-from gdanim.fit.recording import State
 
 MOST_DECADES = 8
 EARLY = 0.12  # of the steps: if the cost does nearly all its falling in these, the step axis is logarithmic
@@ -69,67 +66,58 @@ class SeriesPanel(Panel):
         return {each: reach.clamp(self.views[0].place(self.along(each.styled), each.values)) for each in self.series}
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
-        marks, sweep = self.ground(scenery.view) + self.tick_labels(scenery.view), self.picture.recording.sweep
-        for each in self.series:
-            scenery.kept[each] = trail = trails.Trail(
-                each.styled, self._points[each], self.box, each.width, colour=each.colour
-            )
-            if not sweep:
+        marks, past = self.ground(scenery.view) + self.tick_labels(scenery.view), []
+        for each, points in self._points.items():
+            scenery.kept[each] = trail = trails.Trail(each.styled, points, self.box, each.width, colour=each.colour)
+            if not self.picture.recording.sweep:
                 scenery.space.add_line(trail.outline())
-                marks += [
-                    Line(trail.outline(), self.theme.faint, 1.6, clip=self.box, gid="future")
-                ] * self.picture.shows("future")
-        marks += self.annotations(scenery) + self.remarks_inside(scenery.space)
-        return marks + [
-            mark for each in self.series if not (sweep or each.dashed) for mark in scenery.kept[each].lasting()
-        ]
+                past += [] if each.dashed else trail.lasting()
+                if self.picture.shows("future"):
+                    marks.append(Line(trail.outline(), self.theme.faint, 1.6, clip=self.box, gid="future"))
+        return marks + self.annotations(scenery) + self.remarks_inside(scenery.space) + past
 
     def annotations(self, scenery: Scenery) -> list[Mark]:
         return []
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         shown = [(each, moment.states[each.styled]) for each in self.series if each.styled in moment.states]
-        heads, marks = self.trace(scenery.view, moment), []
+        heads = self.trace(scenery.view, moment)
+        avoid = [self.marker_box(point) for point in self.box.clamp(heads)]
+        lines: list[Mark] = []
+        over: list[Mark] = []
         for (each, state), point in zip(shown, heads, strict=True):
             trail: trails.Trail = scenery.kept[each]
             if each.dashed:
                 line = np.concatenate([trail.outline(0, trail.place_of(state.index)), point[None]])
-                marks.append(Line(line, each.colour, each.width - 0.3, DASHED, clip=self.box))
+                lines.append(Line(line, each.colour, each.width - 0.3, DASHED, clip=self.box))
             else:
-                marks += trail.whole() if self.picture.recording.sweep else trail.newest(state.index, point)
-        avoid = [self.marker_box(self.box.clamp(point)) for point in heads]
-        for (each, _), point in zip(shown, heads, strict=True):
-            origin = np.array([point[0], self.box.centre[1]])
-            marks += trails.head(each.styled, point, self.box, self.theme, each.colour, 12, origin) * each.marked
-        for (each, state), point in zip(shown, heads, strict=True):
-            marks += self._label(scenery, each, state, point, avoid)
-        return marks
-
-    def _label(self, scenery: Scenery, each: Series, state: State, point: Array, avoid: list[Box]) -> list[Mark]:
-        if not (text := self.label_of(each, state)) or np.isnan(point).any():
-            return []
-        anchor, gaps = [self.box.clamp(point)], (11, 22, 38, 56)
-        return list(scenery.space.label(text, anchor, each.colour, bold=True, gaps=gaps, avoid=avoid))
-
-    def label_of(self, each: Series, state: State) -> str:
-        if not (each.name and self.picture.shows("numbers")):
-            return each.name.rstrip("= ") if self.picture.shows("labels") and "=" not in each.name else ""
-        return f"{each.name} {significant(each.values[state.index])}"
+                lines += trail.whole() if self.picture.recording.sweep else trail.newest(state.index, point)
+            if each.marked:
+                over += trails.head_of_graph(each.styled, point, self.box, self.theme, each.colour)
+        for place in np.argsort(heads[:, 1]):  # from the top, so that the labels keep the order of their lines
+            (each, state), point = shown[place], heads[place]
+            text = value_label(self.picture, each.name, each.values[state.index])
+            over += scenery.space.at_marker(text, point, each.colour, avoid)
+        return lines + over
 
     def trace(self, view: View, moment: Moment) -> Array:
         heads = []
         for each, points in self._points.items():
             if state := moment.states.get(each.styled):
-                point, steps = points[state.index], each.styled.run.steps
-                if state.time > state.step:
-                    point = point + (points[state.index + 1] - point) * (state.time - state.step) / (
-                        steps[state.index + 1] - state.step
-                    )
-                heads.append(point)
+                here, share = points[state.index], each.styled.share(state)
+                heads.append(here + share * (points[state.index + 1] - here) if share else here)
         return np.array(heads)
 
     def readout(self, moment: Moment) -> tuple[str, ...]:
-        return tuple(self.label_of(each, moment.states[each.styled]) for each in self.series)
+        return tuple(f"{each.values[moment.states[each.styled].index]:.2e}" for each in self.series if each.name)
+
+
+def value_label(picture: Picture, name: str, value: float) -> str:
+    """J = 0.649, or as much of that as is not hidden."""
+    if name and picture.shows("numbers"):
+        return f"{name} {picture.amount(value)}"
+    symbol = len(name.rstrip("= ")) == 1  # which the axis already has
+    return name.rstrip("= ") if picture.shows("labels") and not symbol else ""
 
 
 def time_axis(picture: Picture) -> tuple[Axis, str]:
@@ -170,6 +158,10 @@ def cost_axis(picture: Picture, framed: Array, far: Array, starts: Array) -> Axi
     # On its way to zero, and not to a floor, a cost is followed only so far below its start.
     start = float(starts.max() or far.max() or 1)
     floors = [styled.run.problem.solution.lowest or 0 for styled in picture.runs]
-    lowest = min(floors) if min(floors) > 1e-22 * start else start * 10.0**-MOST_DECADES
+    lowest = (
+        min(floors)
+        if min(floors) > 1e-22 * start
+        else start * 10.0 ** -(MOST_DECADES * (2 if picture.recording.sweep else 1))
+    )
     low, high = padded(np.log10([max(far.min(), min(lowest, start)), max(far.max(), start)]), 0.1)
     return Axis((10.0 ** max(low, -300), 10.0 ** min(high, 300)), "log")

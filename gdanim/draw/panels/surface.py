@@ -40,21 +40,18 @@ class Surface(Panel):
 
     @cached_property
     def _routes(self) -> dict[StyledRun, tuple[Array, Array]]:
-        """Each run's way over the surface, as far as the window's edge: the points, and the step at each."""
-        routes = {}
-        for styled in {*self.runs, *self.terrain.company}:
-            path, relief = self.terrain.path(styled)[: styled.gone + 1], self.relief
-            lengths = np.nan_to_num(np.hypot(*(np.diff(path, axis=0) * 2 / np.ptp(relief.sides, axis=0)).T)).clip(0, 3)
-            gone = np.append(0, np.cumsum(lengths))
-            marks = np.arange(0, gone[-1], max(PIECE / 2, gone[-1] / MOST_PIECES))
-            rows = np.arange(len(path))
-            rows = np.unique(
-                np.concatenate([np.interp(marks, gone, rows), rows[:-1][lengths > PIECE][:MOST_PIECES], rows[[0, -1]]])
-            )
-            points = relief.at(np.column_stack([np.interp(rows, np.arange(len(path)), axis) for axis in path.T]))
-            points[~(np.abs(points[:, :2]) <= 1.001).all(axis=1)] = np.nan
-            routes[styled] = points, np.interp(rows, np.arange(len(path)), styled.times[: len(path)])
-        return routes
+        return {styled: self._route(styled) for styled in (*self.runs, *self.terrain.company)}
+
+    def _route(self, styled: StyledRun) -> tuple[Array, Array]:
+        """A run's way over the surface, cut into short pieces: the points, NaN past the edge, and the time of each."""
+        path, rows = self.terrain.path(styled)[: styled.gone + 1], np.arange(min(styled.gone + 1, len(styled.times)))
+        moves = np.diff(path, axis=0) * 2 / np.ptp(self.relief.sides, axis=0)
+        lengths = np.nan_to_num(np.hypot(*moves.T)).clip(0, 3)
+        walked = np.append(0, np.cumsum(lengths))
+        evenly = np.interp(np.arange(0, walked[-1], max(PIECE / 2, walked[-1] / MOST_PIECES)), walked, rows)
+        places = np.unique(np.concatenate([evenly, rows[:-1][lengths > PIECE][:MOST_PIECES], rows[[0, -1]]]))
+        points = self.relief.at(np.column_stack([np.interp(places, rows, axis) for axis in path.T]))
+        return _only(points, _on_the_floor(points)), np.interp(places, rows, styled.times[rows])
 
     @cached_property
     def camera(self) -> Camera:
@@ -78,8 +75,8 @@ class Surface(Panel):
     def gutter(self) -> float:
         return 0
 
-    @property
-    def y_title(self) -> str:  # type: ignore[override]
+    @cached_property
+    def y_title(self) -> str:
         height = self.say(f"height {self.relief.scale}", symbol=self.picture.cost_symbol)
         titles = [f"{title}{self.say('semicolon')}{height}" for title in self.picture.function_titles]
         return self.type.first_fitting(titles, self.box.width) or height
@@ -116,9 +113,7 @@ class Surface(Panel):
             if len(self.terrain.minima) and self.picture.shows("optimum")
             else np.empty((0, 3))
         )
-        scenery.kept["crosses"] = trails.crosses(
-            self._place(minima[(np.abs(minima[:, :2]) <= 1).all(axis=1)]), theme.ink, self.box
-        )
+        scenery.kept["crosses"] = trails.crosses(self._place(minima[_on_the_floor(minima)]), theme.ink, self.box)
         return marks + self._axis_names(scenery) + self.remarks_inside(scenery.space)
 
     def _mesh(self) -> Mark:
@@ -161,14 +156,18 @@ class Surface(Panel):
                 over += trails.head(styled, head, self.box, self.theme)
             elif len(known) > 1:
                 over += trails.leaving(known[-2], known[-1], styled.colour)
-        return under + scenery.kept["crosses"] + over
+        return [*under, *scenery.kept["crosses"], *over]
 
     def trace(self, view: View, moment: Moment) -> Array:
         problem = self.terrain.problem
         points = self.relief.at(
             np.array([styled.moved(state.position, problem) for styled, state in moment.of(self.runs)])
         )
-        return _only(self._place(points), (np.abs(points[:, :2]) <= 1.001).all(axis=1))
+        return _only(self._place(points), _on_the_floor(points))
+
+
+def _on_the_floor(points: Array) -> Mask:
+    return np.asarray((np.abs(points[:, :2]) <= 1.001).all(axis=1))
 
 
 def _only(points: Array, kept: Mask) -> Array:

@@ -9,7 +9,8 @@ from gdanim.draw.style.theme import Theme
 from gdanim.fit.arrays import Array, Mask, Rows
 
 HEAD, START, STEP_DOT, CROSS = 13, 10, 5.5, 14  # sizes
-LEAST_DOT_GAP = 7
+LEAST_DOT_GAP, MOST_DOTS = 7, 60
+RECENT = 14  # steps
 MOST_SEGMENTS, MOST_CHUNKS, LEAST_CHUNK = 12_000, 150, 24
 
 
@@ -24,6 +25,8 @@ class Trail:
     ) -> None:
         self.styled, self.points, self.box, self.width = styled, points, box, width
         self.colour = colour or styled.colour
+        # A noisy path ties itself in knots, so only its last steps are drawn in full colour.
+        self._fades = dots and styled.run.setup.noisy
         self._rows, self._pen_down = _worth_drawing(points, box)
         self._dotted = _spaced(points[self._rows]) if dots else np.zeros(len(self._rows), bool)
         self._chunk = max(LEAST_CHUNK, len(self._rows) // MOST_CHUNKS)
@@ -39,7 +42,11 @@ class Trail:
     def newest(self, index: int, head: Array) -> list[Mark]:
         """From the end of the lasting marks to the head, which has passed the point `index`."""
         end = self.place_of(index)
-        return self._stretch(end - end % self._chunk, end, head if index < len(self.points) - 1 else None)
+        marks = self._stretch(end - end % self._chunk, end, head if index < len(self.points) - 1 else None)
+        if self._fades and index < len(self.points):
+            recent = np.concatenate([self.points[max(index - RECENT, 0) : index + 1], head[None]])
+            marks.append(Line(recent, self.colour, self.width, clip=self.box))
+        return marks
 
     def place_of(self, index: int) -> int:
         """Among the points that are drawn."""
@@ -56,6 +63,8 @@ class Trail:
     def _stretch(self, start: int, end: int, head: Array | None = None) -> list[Mark]:
         line = self.outline(start, end)
         line = line if head is None else np.concatenate([line, head[None]])
+        if self._fades:
+            return [Line(line, self.colour, 0.75 * self.width, alpha=0.42, clip=self.box)]
         marks: list[Mark] = [Line(line, self.colour, self.width, clip=self.box)] if len(line) > 1 else []
         if (dotted := self._dotted[start : end + 1]).any():
             marks.append(Dots(self.points[self._rows[start : end + 1][dotted]], STEP_DOT, self.colour, clip=self.box))
@@ -78,30 +87,37 @@ def _worth_drawing(points: Array, box: Box) -> tuple[Rows, Mask]:
     return rows[kept], np.isin(kept, fresh + 1)
 
 
+def until_out(points: Array, box: Box) -> Array:
+    """Once both ends of a step are outside, further steps would only scribble across the plot."""
+    outside = ~box.holds(points)
+    both = np.flatnonzero(outside[:-1] & outside[1:] & np.logical_or.accumulate(~outside)[:-1])
+    return points[: both[0] + 1] if len(both) else points
+
+
 def _spaced(points: Array) -> Mask:
     """The steps that are long enough to be told apart, unless there are so many that dots would bury the line."""
     lengths = np.hypot(*np.diff(points, axis=0).T)
     spaced = np.append(False, lengths > LEAST_DOT_GAP)
-    return spaced & (np.cumsum(spaced) <= 60)
+    return np.asarray(spaced & (np.cumsum(spaced) <= MOST_DOTS))
 
 
-def head(
-    styled: StyledRun,
-    point: Array,
-    box: Box,
-    theme: Theme,
-    colour: str = "",
-    size: float = HEAD,
-    origin: Array | None = None,
-) -> list[Mark]:
+def head(styled: StyledRun, point: Array, box: Box, theme: Theme) -> list[Mark]:
     """The run's marker or, if that is off the chart, an arrowhead at the edge that points to it."""
-    colour = colour or styled.colour
     if box.grown(1).contains(*point):
-        return [Dots(point[None], size, colour, theme.ground, 1.5, styled.shape, gid="head")]
+        return [Dots(point[None], HEAD, styled.colour, theme.ground, 1.5, styled.shape, gid="head")]
     if np.isnan(point).any():
         return []
-    tip, heading = box.grown(-2).way_out(np.array(box.centre) if origin is None else origin, point)
-    return [arrowhead(tip, heading, 15, colour)]
+    return [arrowhead(*box.grown(-2).way_out(np.array(box.centre), point), HEAD + 2, styled.colour)]
+
+
+def head_of_graph(styled: StyledRun, point: Array, box: Box, theme: Theme, colour: str) -> list[Mark]:
+    """The same where the height is a value, so that off the chart means above or below."""
+    if box.grown(1).contains(*point):
+        return [Dots(point[None], HEAD - 1, colour, theme.ground, 1.5, styled.shape, gid="head")]
+    if np.isnan(point).any():
+        return []
+    tip = box.inset(7, 1, 7, 1).clamp(point)
+    return [arrowhead(tip, np.array([0, 1 if point[1] > box.bottom else -1]), HEAD, colour)]
 
 
 def start(point: Array, colour: str, box: Box, theme: Theme) -> list[Mark]:

@@ -51,8 +51,8 @@ class Weights(SeriesPanel):
     def shown(self) -> Shown:
         return Shown(self.picture, self.runs)
 
-    @property
-    def y_title(self) -> str:  # type: ignore[override]
+    @cached_property
+    def y_title(self) -> str:
         return self.shown.title
 
     def remarks(self) -> list[str]:
@@ -85,8 +85,8 @@ class SweptWeights(Outcome):
     def shown(self) -> Shown:
         return Shown(self.picture, self.runs)
 
-    @property
-    def y_title(self) -> str:  # type: ignore[override]
+    @cached_property
+    def y_title(self) -> str:
         return self.shown.title
 
     def remarks(self) -> list[str]:

@@ -65,8 +65,9 @@ def _drawable(fonts: Fonts, character: str) -> bool:
 
 def advance(text: str, properties: FontProperties) -> float:
     """How far the text moves the pen, in pixels. The bars make spaces at its ends count."""
-    measure = RendererAgg(1, 1, 72).get_text_width_height_descent
-    return float(measure(f"|{text}|", properties, False)[0] - measure("||", properties, False)[0])
+    renderer = RendererAgg(1, 1, 72)
+    whole, bars = (renderer.get_text_width_height_descent(each, properties, False)[0] for each in (f"|{text}|", "||"))
+    return float(whole - bars)
 
 
 @cache

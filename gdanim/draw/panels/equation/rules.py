@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from gdanim.draw.hypothesis import feature_symbols, scaling_rule
 from gdanim.draw.page.maths import Piece, pieces_of
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
-from gdanim.draw.style.numbers import Format, brief, significant, steady
+from gdanim.draw.style.numbers import brief, significant, steady
 from gdanim.fit.equation import Equation
-from gdanim.fit.models import Network, Typed
+from gdanim.fit.models import Linear, Network, Typed
 from gdanim.fit.optimizers import GD, VELOCITY
 from gdanim.fit.recording import Run, State
 
@@ -44,22 +47,16 @@ def _tex(picture: Picture, run: Run, tex: str) -> list[Piece]:
 
 
 def _definitions(picture: Picture, run: Run) -> list[Row]:
-    say, task, symbols = picture.say, run.problem.task, picture.parameters(run.problem)
-    vector = Row(say("parameters"), [Piece(f"{picture.notation.parameter} = ({', '.join(symbols[:6])})")], 1)
-    if task is None:
-        named = [
-            Row(
-                say("cost function"),
-                [Piece(min(picture.function_titles, key=lambda text: (not text.startswith("f("), len(text))))],
-                4,
-            )
-        ]
-        return named + [vector] * (symbols != (picture.notation.parameter,))
-    cost = (
-        re.sub(r"\br\b", "(h(x) - y)", task.loss.tex)
-        .replace("((h(x) - y))", "(h(x) - y)")
-        .replace("|(h(x) - y)|", "|h(x) - y|")
-    )
+    say, task, function = picture.say, run.problem.task, run.problem.function
+    if function:
+        symbols, vector = picture.parameters(run.problem), picture.notation.parameter
+        formula = f"{picture.cost_title} = {function.formula.pretty()}" if function.formula else function.name
+        listed = ", ".join(symbols if len(symbols) <= MOST_TERMS else [*symbols[:2], "…", symbols[-1]])
+        named = [] if symbols == (vector,) else [Row(say("parameters"), [Piece(f"{vector} = ({listed})")], 1)]
+        return [Row(say("cost function"), [Piece(formula)], 4), *named]
+    assert task is not None
+    # The residual needs brackets, unless it stands between some already.
+    cost = re.sub(r"\br\b", "(h(x) - y)", re.sub(r"(?<=[(|])r(?=[)|])", "h(x) - y", task.loss.tex))
     penalty = f" + {task.penalty.tex}" if task.penalty else ""
     scaling = [Row(say("scaling"), [Piece(scaling_rule(picture, run.problem))], 2)] if run.problem.scaled else []
     hypothesis = Row(say("hypothesis"), [Piece(_hypothesis(picture, run))], 3)
@@ -67,34 +64,29 @@ def _definitions(picture: Picture, run: Run) -> list[Row]:
 
 
 def _hypothesis(picture: Picture, run: Run) -> str:
-    task, prime = run.problem.task, "′" * run.problem.scaled
+    task, total = run.problem.task, "x′" if run.problem.scaled else "x"
     assert task is not None
     if isinstance(task.model, Typed):
         return f"h(x) = {task.model.formula.pretty()}"
     if isinstance(task.model, Network):
-        total = f"x{prime}"
         for _ in task.model.widths[1:-1]:
-            total = (
-                f"{task.model.activation}(W{total} + b)"
-                if total[0] == "x"
-                else f"{task.model.activation}(W {total} + b)"
-            )
-        total = f"W {total} + b"
-    elif task.model.heads > 1:
-        total = f"Wx{prime} + b"
-    else:
-        equation, symbols = Equation.of(run), picture.parameters(run.problem)
-        assert equation is not None
-        terms = Equation(run, equation.powers, 0 * equation.centre, 0, None).terms(feature_symbols(len(task.data.x)))
-        if prime:  # each term is scaled by itself
-            terms = [
-                term and (f"({term})′" if powers.sum() > 1 else f"{term}′")
-                for term, powers in zip(terms, equation.powers, strict=True)
-            ]
-        parts = [symbol + term for symbol, term in zip(symbols, terms, strict=True)]
-        total = " + ".join(parts if len(parts) <= MOST_TERMS else [*parts[:2], "…", parts[-1]])
+            total = f"{task.model.activation}(W {total} + b)"
+    total = (
+        _sum_of_terms(picture, run) if isinstance(task.model, Linear) and task.model.heads == 1 else f"W {total} + b"
+    )
     link = "" if not task.data.y.classes else "σ" if task.model.heads == 1 else "softmax"
     return f"h(x) = {link}({total})" if link else f"h(x) = {total}"
+
+
+def _sum_of_terms(picture: Picture, run: Run) -> str:
+    equation = Equation.of(run)
+    assert equation is not None
+    terms = replace(equation, centre=0 * equation.centre).terms(feature_symbols(len(equation.centre)))
+    if run.problem.scaled:  # each term by itself
+        forms = ("{}" if not degree else "{}′" if degree == 1 else "({})′" for degree in equation.powers.sum(axis=1))
+        terms = [form.format(term) for form, term in zip(forms, terms, strict=True)]
+    parts = [symbol + term for symbol, term in zip(picture.parameters(run.problem), terms, strict=True)]
+    return " + ".join(parts if len(parts) <= MOST_TERMS else [*parts[:2], "…", parts[-1]])
 
 
 def _update(picture: Picture, run: Run) -> list[Row]:
@@ -150,18 +142,18 @@ def _velocity(picture: Picture, styled: StyledRun, j: int) -> Callable[[Run, Sta
 
 
 def _step(picture: Picture, styled: StyledRun, j: int) -> Callable[[Run, State], str]:
-    name = picture.parameters(styled.run.problem)[j]
-    number: Format = steady(styled.run.path[: styled.framed, j], 4)
+    name, values = picture.parameters(styled.run.problem)[j], np.abs(styled.run.path[: styled.framed, j])
+    number = steady(np.full(2, max(values[-1], values[:4].max() / 30, values[:4].min())), 4)
 
     def text(run: Run, state: State) -> str:
         if state.next is None:
             return f"{name} = {number(state.w[j])}"
         move = state.w[j] - state.next[j]
-        # The rate times the gradient or the velocity, where that is just what the step was.
-        for pull in (state.gradient, state.velocity):
-            if pull is not None and state.lr and abs(state.lr * pull[j] - move) <= 1e-9 * (abs(move) + abs(state.w[j])):
-                if pull is state.velocity or (state.velocity is None and state.squares is None):
-                    return f"{name} := {number(state.w[j])} − {brief(state.lr)} × {_signed(significant(pull[j], 4))} = {number(state.next[j])}"
-        return f"{name} := {number(state.w[j])} − {_signed(significant(move, 4))} = {number(state.next[j])}"
+        taken = _signed(significant(move, 4))
+        # As the rate times the gradient or the velocity, where that is just what the step was.
+        pull = state.gradient if state.velocity is None else state.velocity
+        if pull is not None and state.lr and abs(state.lr * pull[j] - move) <= 1e-9 * (abs(move) + abs(state.w[j])):
+            taken = f"{brief(state.lr)} × {_signed(significant(pull[j], 4))}"
+        return f"{name} := {number(state.w[j])} − {taken} = {number(state.next[j])}"
 
     return text

@@ -46,10 +46,13 @@ class Boundary(RowsPanel):
         return [*super().remarks(), self.sharing_remark, best]
 
     @cached_property
+    def _flat(self) -> bool:
+        """Whether the border is one straight line."""
+        return all(isinstance(styled.model, Linear) and len(styled.model.parameters) == 3 for styled in self.runs)
+
+    @cached_property
     def _mesh(self) -> Array:
-        models = [styled.run.problem.task and styled.run.problem.task.model for styled in self.runs]
-        flat = all(isinstance(model, Linear) and len(model.parameters) == 3 for model in models)
-        side = 4 if flat else 72
+        side = 4 if self._flat else 72 if len(self.classes) == 2 else 110
         return mesh(Window(self.views[0].x.limits, self.views[0].y.limits), side, side)
 
     @cached_property
@@ -70,32 +73,28 @@ class Boundary(RowsPanel):
 
     @staticmethod
     def _border(grids: list[Grid]) -> Array:
-        return joined([grid.line(0) for grid in grids[1:]])
+        return joined([grid.line(0) for grid in grids[len(grids) == 2 :]])
 
     @cached_property
     def _best(self) -> Array | None:
-        same = len({styled.run.problem.task for styled in self.runs}) == 1
-        best = self.runs[0].run.problem.optimum if same and self.picture.shows("optimum") else None
+        best = self.best if len(self.classes) == 2 else None  # more borders would only be clutter
         return None if best is None else self._border(self._grids(self.runs[0], best))
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
-        view, space = scenery.view, scenery.space
+        """The shading moves, so all but the axes is kept to be drawn over it."""
+        view, space, kept, box = scenery.view, scenery.space, scenery.kept, self.box
         points = view.place_points(self.features)
         space.add_points(points)
         for styled in self.runs[-1:] if self.alone else self.runs:
             space.add_line(self._border(self._grids(styled, styled.run.path[styled.framed - 1])), 3)
-        over = (
-            [] if self._best is None else [Line(self._best, self.theme.muted, 1.3, DASHED, clip=self.box, gid="best")]
-        )
-        ghosts = self.ghost_moments(scenery, self.runs[0]) if len(self._mesh) == 4 else []
-        lines = [
-            (m.time, self._border(self._grids(styled, state.w))) for m in ghosts for styled, state in m.of(self.runs)
+        kept["ghosts"] = [
+            Line(self._border(self._grids(styled, state.w)), self.theme.ink, 1, alpha=0.16, clip=box, since=time)
+            for time, styled, state in (self.ghosts(view) if self._flat else ())
         ]
-        scenery.kept["ghosts"] = [
-            Line(line, self.theme.ink, 1, alpha=0.16, clip=self.box, since=time, gid="ghost") for time, line in lines
-        ]
-        scenery.kept["rows"] = [*over, *self.dots(points, counted=True)]
-        scenery.kept["words"] = self._names_inside(scenery, points) + self.remarks_inside(space)
+        kept["rows"] = self.dots(points, counted=True)
+        if self._best is not None:
+            kept["rows"].insert(0, Line(self._best, self.theme.muted, 1.3, DASHED, clip=box, gid="best"))
+        kept["words"] = self._names_inside(scenery, points) + self.remarks_inside(space)
         return self.ground(view) + self.tick_labels(view)
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
@@ -103,21 +102,21 @@ class Boundary(RowsPanel):
         shades: list[Mark] = []
         over: list[Mark] = []
         for styled, state in moment.of(self.runs):
-            grids = self._grids(styled, state.position if state.index < styled.gone else styled.run.path[styled.gone])
+            grids = self._grids(styled, styled.position(state))
             for index, grid in enumerate(grids if self.alone else ()):
                 for lead, strength in SHADES:
                     if patch := grid.between(lead, np.inf):
                         colour = self.theme.tint(self.class_style(index)[0], strength)
                         shades.append(Area(patch[0], colour, patch[1], clip=self.box, gid=f"class {index}"))
-            colour = styled.colour if self.picture.comparison or self.look.color else self.theme.ink
+            colour = self.picture.line_colour(styled)
             over.append(Line(self._border(grids), colour, 2.6, clip=self.box, gid="model"))
             over += self.batch(styled, state, lambda rows: view.place_points(self.features_of(rows)))
             if self.look.residuals:
                 wrong = self._leads(styled, state.w, self.features).argmax(axis=0) != self.y
                 over.append(Dots(view.place_points(self.features[wrong]), 14, None, colour, 1, "square", clip=self.box))
         ghosts = [ghost for ghost in scenery.kept["ghosts"] if ghost.since < moment.time]
-        asked = self.predictions(scenery, moment, lambda *_: view.place_points(np.array(self.look.predict)))
-        return shades + ghosts + scenery.kept["rows"] + over + scenery.kept["words"] + asked
+        asked = self.predictions(scenery, moment, lambda outputs: view.place_points(np.array(self.look.predict)))
+        return [*shades, *ghosts, *scenery.kept["rows"], *over, *scenery.kept["words"], *asked]
 
     def trace(self, view: View, moment: Moment) -> Array:
         """The border has no points of its own to follow, so these stand for it: they move as probabilities change."""

@@ -12,6 +12,7 @@ from gdanim.fit.arrays import Array, Range
 IN_VIEW = 0.62  # the share of a curve that must be
 MOST_MOVES, LEAST_MOVE = 3, 2.2  # and by what factor a move on the way shrinks the range at least
 CLOSE_ENOUGH = 1.45  # times the last range: no move is made for less
+OVERSHOOT_ROOM = 0.7  # on each side, as a multiple of the range of the data and the starts
 MOST_STEPS = 200
 
 
@@ -25,14 +26,15 @@ def following(picture: Picture, data: Range, values: Callable[[StyledRun, Array]
         ends = [_nearest_part(values(styled, styled.run.path[-1:]), data) for styled in staying]
         return [(0, _holding(data, np.ravel(ends)))]
     for styled in picture.runs:
-        rows = styled.times.searchsorted(steps, "right") - 1
-        counts = (rows < styled.framed) if staying else np.ones(len(rows), bool)
-        low, high = _nearest_part(values(styled, styled.run.path[np.minimum(rows, styled.framed - 1)]), data)
-        lows, highs = np.fmin(lows, np.where(counts, low, np.nan)), np.fmax(highs, np.where(counts, high, np.nan))
+        rows = np.minimum(styled.times.searchsorted(steps, "right"), styled.framed) - 1
+        low, high = _nearest_part(values(styled, styled.run.path[rows]), data)
+        lows, highs = np.fmin(lows, low), np.fmax(highs, high)
     lows, highs = np.minimum.accumulate(lows[::-1])[::-1], np.maximum.accumulate(highs[::-1])[::-1]
     needs = [padded(pair) for pair in zip(lows, highs, strict=True)]  # from each step on
-    if not staying:
-        return [(0, needs[0])]
+    if len(staying) < len(picture.runs):  # the first overshoots stay in view, but they may not crush the others
+        starts = [_nearest_part(values(styled, styled.run.path[:1]), data) for styled in picture.runs]
+        floor, ceiling = padded([*data, *np.ravel(starts)], OVERSHOOT_ROOM)
+        return [(0, (max(needs[0][0], floor), min(needs[0][1], ceiling)) if staying else needs[0])]
     if not picture.smooth:
         return [(0, _holding(_holding(data, np.array([lows[-1], highs[-1]]), 0), np.array([lows[0], highs[0]])))]
     return [(int(steps[index]), needs[index]) for index in _moves([span(need) / span(needs[-1]) for need in needs])]

@@ -1,12 +1,13 @@
 """For several features: each row's prediction against its actual value, or against its class."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
-from gdanim.draw.page.geometry import strokes
+from gdanim.draw.page.geometry import scatter, strokes
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Line, Mark
 from gdanim.draw.panels.base import Scenery
@@ -49,7 +50,7 @@ class Parity(RowsPanel):
         if not self.classes:
             return view.place(actual, predicted)
         own = predicted if predicted.ndim == 1 else predicted[np.arange(len(rows)), actual.astype(int)]
-        return view.place(actual + 0.7 * (rows * 0.6180339887 % 1 - 0.5), own)
+        return view.place(actual + 0.7 * (scatter(rows) - 0.5), own)
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view, space = scenery.view, scenery.space
@@ -72,7 +73,7 @@ class Parity(RowsPanel):
         marks: list[Mark] = []
         for styled, state in moment.of(self.runs):
             if state.index >= styled.gone:
-                marks += scenery.space.corner(self.say("off the chart"), styled.colour, avoid=[]) if self.alone else []
+                marks += self.off_the_chart(scenery, styled)
                 continue
             points = self._place(view, styled, state.position, self.rows)
             if self.shows_residuals:
@@ -85,13 +86,10 @@ class Parity(RowsPanel):
                 )
                 ends = np.column_stack([points[:, 0], view.place(0, ideal)[:, 1]])
                 marks.append(Line(strokes(points, ends), self.theme.tint(styled.colour, 0.45), 1.1, clip=self.box))
-            marks += self.dots(points, "" if self.classes and self.alone else styled.colour, styled.shape)
-            marks += self.batch(styled, state, lambda rows: self._place(view, styled, state.position, rows))  # noqa: B023
+            marks += self.dots(points, None if self.classes and self.alone else (styled.colour, styled.shape))
+            marks += self.batch(styled, state, partial(self._place, view, styled, state.position))
         return marks + self.predictions(scenery, moment, None) + self.equation(moment)
 
     def trace(self, view: View, moment: Moment) -> Array:
-        rows = self.rows[:: len(self.rows) // 24 + 1]
-        shown = [
-            (s, state.position if state.index < s.gone else s.run.path[s.gone]) for s, state in moment.of(self.runs)
-        ]
-        return np.concatenate([self._place(view, styled, w, rows) for styled, w in shown])
+        rows, shown = self.rows[:: len(self.rows) // 24 + 1], moment.of(self.runs)
+        return np.concatenate([self._place(view, styled, styled.position(state), rows) for styled, state in shown])

@@ -1,14 +1,16 @@
-"""What the three views of a fit share: the rows as dots, the batch, and the model's numbers above the plot."""
+"""What the three views of a fit share: the rows as dots, the batch, and the model's numbers."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
 from gdanim.data.dataset import Column
 from gdanim.draw.hypothesis import Wording, hypotheses
 from gdanim.draw.moment import Moment
-from gdanim.draw.page.axes import Axis
+from gdanim.draw.page.axes import Axis, View
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Dots, Mark
@@ -23,8 +25,10 @@ from gdanim.fit.predictions import answer, question
 from gdanim.fit.problem import SAMPLE_ROWS
 from gdanim.fit.recording import State
 
-FEW_ROWS, MANY_ROWS, MOST_RINGS = 60, 250, 300
-MOST_GHOSTS = 12
+FEW_ROWS, MANY_ROWS, A_CLOUD = 60, 250, 1000
+USUAL_AREA = 170_000  # of a plot, in square points
+RARE = 0.15  # of the rows
+MOST_RINGS, MOST_GHOSTS = 300, 12
 
 
 class RowsPanel(Panel):
@@ -35,8 +39,7 @@ class RowsPanel(Panel):
         super().__init__(page, cell, runs)
         task = runs[0].run.problem.task
         assert task is not None
-        self.task, self.data = task, task.data
-        self.classes = self.picture.classes_of(self.data.y)
+        self.data, self.classes = task.data, self.picture.classes_of(task.data.y)
         self.rows: Rows = np.arange(self.data.rows)  # those that are drawn
         if self.data.rows > self.most_rows:
             self.rows = np.sort(np.random.default_rng(0).choice(self.data.rows, self.most_rows, replace=False))
@@ -53,40 +56,53 @@ class RowsPanel(Panel):
         return self.picture.name_of(column.name) if chosen is None else chosen
 
     def class_style(self, index: int) -> tuple[str, str]:
+        """Its colour and shape."""
         colours = self.theme.classes
         return colours[index % len(colours)], CLASS_SHAPES[(index + index // len(colours)) % len(CLASS_SHAPES)]
 
-    def dots(self, points: Array, colour: str = "", shape: str = "circle", counted: bool = False) -> list[Mark]:
-        """A dot for each drawn row: smaller as they crowd, hollow if held out, and the rarest class on top."""
-        count = len(points) * 170_000 / max(self.box.width * self.box.height, 1)  # as if in a plot of the usual size
-        size = 8.5 if count <= FEW_ROWS else 7.2 if count <= MANY_ROWS else 5.4 if count <= 1000 else 4
-        kinds = self.y.astype(int) if self.classes and not colour else np.zeros(len(points), int)
-        grades = np.log2(self.sharing).round().clip(0, 5).astype(int) if counted else np.zeros(len(points), int)
-        totals, marks = np.bincount(kinds), []
-        for kind in np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]:
-            ink, form = self.class_style(kind) if self.classes and not colour else (colour or self.theme.dots, shape)
-            rare = totals[kind] < 0.15 * len(points)
-            alpha = 1 if count <= 1000 or rare else 0.6
-            for grade in range(grades.max(), -1, -1):
-                for hollow in (True, False):
-                    if len(part := points[(kinds == kind) & (grades == grade) & (self.held_out == hollow)]):
-                        large = max(size, 6.5 * rare) * 1.32**grade
-                        fill, edge = (self.theme.ground, ink) if hollow else (ink, self.theme.ground)
-                        sizes = (large - 1.6, fill, edge, 1.3) if hollow else (large, fill, edge, 0.7 * (alpha == 1))
-                        marks.append(Dots(part, *sizes, form, alpha, clip=self.box, gid="rows"))
-        return list(marks)
-
-    @cached_property
-    def sharing(self) -> Rows:
-        """For each drawn row, how many have just its values."""
-        _, which, counts = np.unique(
-            np.column_stack([self.features, self.y]), axis=0, return_inverse=True, return_counts=True
-        )
-        return counts[which.ravel()]
+    @property
+    def best(self) -> Array | None:
+        """The optimum, if it is to be shown and all the runs have the same."""
+        same = len({styled.run.problem.task for styled in self.runs}) == 1
+        return self.runs[0].run.problem.optimum if same and self.picture.shows("optimum") else None
 
     def remarks(self) -> list[str]:
         sample = self.say("sample", shown=f"{len(self.rows):,}", rows=f"{self.data.rows:,}")
         return [self.say("hollow") if self.held_out.any() else "", sample if len(self.rows) < self.data.rows else ""]
+
+    # The rows
+
+    def dots(self, points: Array, style: tuple[str, str] | None = None, counted: bool = False) -> list[Mark]:
+        """A dot for each drawn row: smaller as they crowd, hollow if held out, and the rarest class on top."""
+        crowd = len(points) * USUAL_AREA / (self.box.width * self.box.height)
+        usual = 8.5 if crowd <= FEW_ROWS else 7.4 if crowd <= MANY_ROWS else 5.6 if crowd <= A_CLOUD else 4.2
+        by_class = self.classes and style is None
+        kinds = self.y.astype(int) if by_class else np.zeros(len(points), int)
+        grades = np.log2(self.sharing).round().clip(0, 5).astype(int) if counted else np.zeros(len(points), int)
+        totals, ground = np.bincount(kinds), self.theme.ground
+        marks: list[Mark] = []
+        for kind, grade, hollow in product(np.argsort(-totals), range(grades.max(), -1, -1), (True, False)):
+            if not len(part := points[(kinds == kind) & (grades == grade) & (self.held_out == hollow)]):
+                continue
+            colour, shape = self.class_style(kind) if by_class else style or (self.theme.dots, "circle")
+            rare = totals[kind] < RARE * len(points)
+            size = (max(usual, 7) if rare else usual) * 1.3**grade * (1.12 if by_class else 1)
+            if hollow:
+                dots = Dots(part, size - 1.6, ground, colour, 1.3, shape)
+            elif crowd <= MANY_ROWS or rare or grade:
+                dots = Dots(part, size, colour, ground, 0.7, shape)
+            else:
+                dots = Dots(part, size - 0.5, colour, shape=shape, alpha=0.85 if crowd <= A_CLOUD else 0.55)
+            dots.clip, dots.gid = self.box, "rows"
+            marks.append(dots)
+        return marks
+
+    @cached_property
+    def sharing(self) -> Rows:
+        """For each drawn row, how many have just its values."""
+        table = np.column_stack([self.features, self.y])
+        _, which, counts = np.unique(table, axis=0, return_inverse=True, return_counts=True)
+        return counts[which.ravel()]
 
     @property
     def sharing_remark(self) -> str:
@@ -104,89 +120,84 @@ class RowsPanel(Panel):
             return []
         return [Dots(place(state.rows[:MOST_RINGS]), 14, None, styled.colour, 2, clip=self.box, gid="batch")]
 
-    def ghost_moments(self, scenery: Scenery, styled: StyledRun) -> list[Moment]:
-        """A few earlier moments, far enough apart on the page that a still tells the story."""
+    # The model
+
+    def ghosts(self, view: View) -> list[tuple[float, StyledRun, State]]:
+        """A few earlier states and their times, far enough apart on the page that a still tells the story."""
         if not (self.alone and self.picture.shows("ghosts")):
             return []
-        kept, last = [], None
-        for moment, points in self._history(scenery, styled):
-            if last is None or np.abs(points - last).max() > self.box.height / (1.2 * MOST_GHOSTS):
-                kept.append(moment)
+        kept, last, reach = [], None, self.box.grown(self.box.height / 3)
+        for moment, styled, state in self._history:
+            points = reach.clamp(np.nan_to_num(self.trace(view, moment)))
+            moved = last is None or np.abs(points - last).max() > self.box.height / (1.2 * MOST_GHOSTS)
+            if moved and self.box.holds(points).any():
+                kept.append((moment.time, styled, state))
                 last = points
-        return kept[:4] + kept[4 :: len(kept) // MOST_GHOSTS + 1]
-
-    def _history(self, scenery: Scenery, styled: StyledRun) -> list[tuple[Moment, Array]]:
-        reach = self.box.grown(self.box.height / 3)
-        shown = [m for m in self.sampled_moments if all(state.index < s.gone for s, state in m.of(self.runs))]
-        traces = ((moment, reach.clamp(np.nan_to_num(self.trace(scenery.view, moment)))) for moment in shown)
-        return [(moment, points) for moment, points in traces if self.box.holds(points).any()]
+        return kept[:4] + kept[4 :: len(kept) // MOST_GHOSTS | 1]  # an odd stride keeps both sides of a zigzag
 
     @cached_property
-    def sampled_moments(self) -> list[Moment]:
+    def _history(self) -> list[tuple[Moment, StyledRun, State]]:
         """The first snapshots, and some of the later ones."""
         steps = self.picture.recording.snapshots
-        later = np.geomspace(1, len(steps), 44).round().astype(int) - 1
-        return [Moment.at(self.picture, steps[index]) for index in sorted({*range(min(len(steps), 17)), *later})]
+        chosen = {*range(min(len(steps), 17)), *np.geomspace(1, len(steps), 44).round().astype(int) - 1}
+        moments = [Moment.at(self.picture, steps[index]) for index in sorted(chosen)]
+        shown = [(moment, *moment.of(self.runs)[0]) for moment in moments]
+        return [(moment, styled, state) for moment, styled, state in shown if state.index < styled.framed + 2]
 
-    # The model's numbers
+    def off_the_chart(self, scenery: Scenery, styled: StyledRun) -> list[Mark]:
+        return scenery.space.corner(self.say("off the chart"), styled.colour, avoid=[]) if self.alone else []
 
     @property
     def caption_size(self) -> float:
-        return (
-            SMALL
-            if self.picture.comparison
-            else LARGE
-            if self.box.width > 400 and self.data.rows and len(self.task.model.parameters) == 2
-            else MEDIUM
-        )
+        if self.picture.comparison:
+            return SMALL
+        return LARGE if self.box.width > 400 and len(self.picture.problem.parameters) == 2 else MEDIUM
 
     @cached_property
-    def wordings(self) -> dict[StyledRun, Wording]:
-        if not (self.alone and self.picture.shows("numbers")):
-            return {}
-        # The runs of a sweep share the number format of the one that ends lowest.
+    def wording(self) -> Wording | None:
+        """Of the equation above the plot. The runs of a sweep share that of the one which ends lowest."""
+        if not (self.alone and self.picture.shows("numbers") and self.picture.recording.one_set_of_parameters):
+            return None
         lead = min(self.runs, key=lambda styled: styled.run.costs[-1])
         choices = hypotheses(self.picture, lead)
-        wording = Wording.first_fitting(choices, [lead], self.type, self.caption_room, self.caption_size)
-        return dict.fromkeys(self.runs, wording) if wording else {}
+        return Wording.first_fitting(choices, lead, self.type, self.caption_room, self.caption_size)
 
     @property
     def caption_width(self) -> float:
-        return max((wording.width for wording in self.wordings.values()), default=0)
+        return self.wording.width if self.wording else 0
 
     def equation(self, moment: Moment) -> list[Mark]:
         styled, state = moment.of(self.runs)[0]
-        wording = self.wordings.get(styled)
-        return self.caption(wording.text(state), styled.colour, self.caption_size) if wording else []
+        if self.wording is None:
+            return []
+        return self.caption(self.wording.text(state), self.picture.line_colour(styled), self.caption_size)
 
-    def prediction(self, styled: StyledRun, state: State) -> str:
-        """h(120) = 4,760, or the likeliest class."""
-        assert self.look.predict is not None
-        values = answer(styled.run.problem, state.w, self.look.predict)
-        lead = f"h({question(self.data, self.look.predict).replace('-', '−') if not self.data.x[0].dates else question(self.data, self.look.predict)})"
-        if len(values) > 1:
-            return f"{lead}: {self.classes[values.argmax()]} {values.max():.0%}"
-        return f"{lead} = {significant(values[0], 4)}"
-
-    def predictions(
-        self, scenery: Scenery, moment: Moment, at: Callable[[StyledRun, State], Array] | None
-    ) -> list[Mark]:
-        """Each run's answer, beside its place in the plot or else in a corner."""
+    def predictions(self, scenery: Scenery, moment: Moment, place: Callable[[Array], Array] | None) -> list[Mark]:
+        """Each run's answer for `predict`: where `place` puts the model's outputs, or else in a corner."""
+        if (x := self.look.predict) is None:
+            return []
         marks: list[Mark] = []
         avoid: list[Box] = []
-        for styled, state in moment.of(self.runs) if self.look.predict else ():
-            text, space = self.prediction(styled, state) if self.picture.shows("numbers") else "", scenery.space
-            if at and self.box.contains(*(point := at(styled, state))):
-                marks.append(Dots(point[None], 12, styled.colour, self.theme.ground, 1.5, "diamond", gid="prediction"))
+        for styled, state in moment.of(self.runs):
+            text, colour, beside = self._answer(x, styled, state), self.picture.line_colour(styled), []
+            if place and self.box.contains(*(point := place(answer(styled.run.problem, state.position, x)))):
+                marks.append(Dots(point[None], 12, colour, self.theme.ground, 1.5, "diamond", gid="prediction"))
                 sides = ((-1, -1), (1, 1), (1, -1), (-1, 1))
-                beside = space.label(text, [point], styled.colour, bold=True, gaps=(12, 26), sides=sides, avoid=avoid)
-                marks += beside or space.corner(text, styled.colour, bold=True, avoid=avoid)
-            else:
-                marks += space.corner(text, styled.colour, bold=True, avoid=avoid)
+                beside = scenery.space.label(text, [point], colour, bold=True, gaps=(12, 26), sides=sides, avoid=avoid)
+            marks += beside or scenery.space.corner(text, colour, bold=True, avoid=avoid)
         return marks
 
+    def _answer(self, x: Sequence[float], styled: StyledRun, state: State) -> str:
+        """h(120) = 4,760, or the likeliest of several classes."""
+        if not self.picture.shows("numbers"):
+            return ""
+        asked, values = re.sub(r"(?<!\d)-", "−", question(self.data, x)), answer(styled.run.problem, state.w, x)
+        if len(values) > 1:
+            return f"h({asked}): {self.classes[values.argmax()]} {values.max():.0%}"
+        return f"h({asked}) = {significant(values[0], 4)}"
+
     def readout(self, moment: Moment) -> Hashable:
-        styled, state = moment.of(self.runs)[0]
-        if self.look.predict or any(each.run.setup.batch for each in self.runs):
+        shown = moment.of(self.runs)
+        if self.look.predict or any(styled.run.setup.batch for styled in self.runs):
             return moment.time
-        return self.wordings[styled].text(state) if self.wordings else None
+        return self.wording and self.wording.text(shown[0][1]), *(state.index < s.gone for s, state in shown)
