@@ -10,7 +10,7 @@ import numpy as np
 
 from gdanim.data.cells.kinds import Cell, fold, is_gap, label, mostly_values, quote
 from gdanim.data.cells.numerals import number
-from gdanim.data.columns import Parsed
+from gdanim.data.parsing import Parsed
 from gdanim.data.table import Cells, listing
 from gdanim.errors import SceneError
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from gdanim.data.cells.kinds import is_gap, label, quote
 from gdanim.data.choice import is_index
-from gdanim.data.columns import numbers
 from gdanim.data.formats.objects import plain
 from gdanim.data.parameters import displaces, is_usual, names_a_line, parameter_order
+from gdanim.data.parsing import numbers
 from gdanim.data.reading import Reading
 from gdanim.data.sources import open_table
 from gdanim.data.table import Cells, Table, listing
@@ -22,7 +22,7 @@ MAX_STEPS = 1_000_000
 
 # Where a log has several of these, the earlier one counts the steps.
 _COUNTERS = [
-    re.compile(name, re.IGNORECASE)
+    re.compile(rf"(?:n_|num_)?(?:{name})[\W_]*(?:no\.?|num|number|count)?", re.IGNORECASE)
     for name in (r"(?:global.?)?steps?|ステップ", r"iter(?:ation)?s?|itr?|反復|回数", r"epochs?|エポック")
 ]
 _LETTER_COUNTER = re.compile(r"[iknt]")

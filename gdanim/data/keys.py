@@ -14,8 +14,8 @@ Key = str | int  # as the user gives it
 ROW = -1  # in place of a column: the row's own number
 
 _RANGE = re.compile(r"(\d{1,9}) ?[-–~] ?(\d{1,9})")
-_ARITHMETIC = re.compile(r"[-+*/^(×·−÷²³√]")
-_WORD = re.compile(r"[^\W\d]\w*")
+_ARITHMETIC = re.compile(r"[-+*/^(×·−÷√⁰¹²³⁴-⁹（＋－＊／＾]|^\d|^(?:log|ln|sqrt) ")
+_WORD = re.compile(r"[^\W\d⁰¹²³⁴-⁹][^\W⁰¹²³⁴-⁹]*")
 _PLAIN_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
 
@@ -67,7 +67,7 @@ def _variables(table: Table, key: str) -> list[Variable]:
         return list(range(first - 1, last))
     if fold(key) == "row":
         return [Computed("row", Formula("row"), {"row": ROW})]
-    if _ARITHMETIC.search(fold(key)) and _WORD.search(key):
+    if _ARITHMETIC.search(key) and _WORD.search(key):
         return [_computed(table, key)]
     raise _no_column(table, key)
 

@@ -50,8 +50,8 @@ def is_usual(name: str) -> bool:
 
 
 def _plain(name: str) -> str:
-    """Theta_1, theta[1] and theta₁ are all theta1."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+    """Theta_1, theta[1] and theta₁ are all theta1, and PyTorch's linear.bias is bias."""
+    return re.sub(r"^.*\.(?=weight|bias)|[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def _is_intercept(word: str) -> bool:

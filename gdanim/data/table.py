@@ -7,6 +7,7 @@ from itertools import compress, filterfalse, islice
 
 from gdanim.data.cells.kinds import Cell, is_gap, mostly_values, quote
 from gdanim.data.cells.numerals import TO_ASCII
+from gdanim.data.cells.packed import Packed
 from gdanim.errors import SceneError
 
 MAX_BYTES = 200_000_000
@@ -49,7 +50,9 @@ class Table:
         return f"{word} {self.names[column]!r}" if self.names[column] else f"{word} {column + 1}"
 
     def error(self, message: str) -> SceneError:
-        """An error about a name or a cell, which a wrongly guessed encoding may be behind."""
+        """An error about a name or a cell, which a wrong guess about the file may be behind."""
+        if self.row_word == "column":
+            return SceneError(f"{message}\nEach row was read as a variable; --no-transpose overrules that.")
         doubt = f"\nThe file was read as {self.encoding}; --encoding overrules that." if self.encoding else ""
         return SceneError(message + doubt)
 
@@ -94,7 +97,8 @@ class Cells:
     @cached_property
     def characters(self) -> set[str]:
         """All that occur in its text, with the full-width ones as ASCII."""
-        return {character.translate(TO_ASCII) for character in set("".join(texts(self.cells)))}
+        pieces = self.cells.pieces() if isinstance(self.cells, Packed) else self.cells
+        return {character.translate(TO_ASCII) for character in set("".join(texts(pieces)))}
 
 
 def texts(cells: Iterable[Cell]) -> Iterator[str]:

@@ -1,16 +1,17 @@
 """Rows that are labelled as a total and add up, wherever they stand."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.data.cells.kinds import fold
-from gdanim.data.columns import numbers
 from gdanim.data.layout.footer import is_total
+from gdanim.data.parsing import numbers
 from gdanim.data.table import Cells, Table, texts
 from gdanim.errors import SceneError
 
@@ -20,10 +21,22 @@ _LABEL = re.compile(
 )
 _MEAN = re.compile(r"\b(?:mean|average|avg)\b|平均")
 _LABEL_COLUMNS = 4  # labels stand at the left
-_SLACK_A_ROW, _MOST_SLACK = 0.005, 0.02  # published figures are rounded, so a sum is off by a share of itself
+# Published figures are rounded, so a sum may be off by a share of itself for each row after the first.
+_LOOSE, _TIGHT, _MOST_SLACK = 0.005, 0.001, 0.02
 _NO_COINCIDENCE = 4  # so many numbers add up to a labelled row only if it is their total
 
 Rows = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    """In one column, how each labelled row stands to its group. An empty cell says nothing against a mean."""
+
+    is_sum: NDArray[np.bool_]
+    is_about_sum: NDArray[np.bool_]
+    is_mean: NDArray[np.bool_]
+    is_near_mean: NDArray[np.bool_]
+    of_many: NDArray[np.bool_]
 
 
 def label_columns(table: Table) -> list[int]:
@@ -45,17 +58,23 @@ def labelled_rows(columns: list[Cells]) -> dict[int, str]:
 
 def find_totals(table: Table, labelled: dict[int, str], decimal: str | None) -> dict[int, str]:
     """Those of the labelled rows that the numbers bear out. Every number column is evidence, fitted or not."""
-    if not labelled:
+    if not labelled or not (columns := list(_evidence(table, labelled, decimal))):
         return {}
-    rows, columns = np.array(list(labelled)), list(_evidence(table, labelled, decimal))
-    is_mean = np.array([bool(_MEAN.search(fold(label))) for label in labelled.values()])
+    rows = np.array(list(labelled))
+    called_a_mean = np.array([bool(_MEAN.search(fold(label))) for label in labelled.values()])
     found = np.zeros(len(rows), bool)
-    for starts, ends in _groups(labelled, len(columns[0])) if columns else ():
-        sums, means, between, sure = zip(*(_compare(values, rows, starts, ends) for values in columns), strict=True)
-        # A column of rates or prices does not add up, and its total lies among its rows.
-        found |= np.any(sure, axis=0) | (np.any(sums, axis=0) & np.all(np.logical_or(sums, between), axis=0))
-        found |= is_mean & np.all(means, axis=0)
-    return {row: labelled[row] for row in rows[found].tolist()}
+    for starts, ends in _groups(labelled, len(columns[0])):
+        comparisons = [_compare(values, rows, starts, ends) for values in columns]
+        found |= np.any([each.is_sum & each.of_many for each in comparisons], axis=0)
+        found |= np.all([each.is_about_sum for each in comparisons], axis=0)
+        found |= np.all([each.is_mean for each in comparisons], axis=0) & called_a_mean
+        # A column of rates or prices does not add up: there the total lies among its rows.
+        some_add_up = np.any([each.is_sum for each in comparisons], axis=0)
+        found |= np.all([each.is_sum | each.is_near_mean for each in comparisons], axis=0) & some_add_up
+    # A label that mostly does not add up is a name, and where it does, that is chance.
+    candidates = {row: labelled[row] for row in rows[found].tolist()}
+    hits, uses = Counter(candidates.values()), Counter(labelled.values())
+    return {row: label for row, label in candidates.items() if 2 * hits[label] >= uses[label]}
 
 
 def _is_label(text: str) -> bool:
@@ -97,8 +116,7 @@ def _neighbours(kinds: dict[int, str], rows: list[int], edge: int) -> Rows:
 
 
 @np.errstate(all="ignore")
-def _compare(values: NDArray[np.float64], rows: Rows, starts: Rows, ends: Rows) -> tuple[NDArray[np.bool_], ...]:
-    """For each labelled row: is it its group's sum, its mean, near that mean, and a sum beyond coincidence?"""
+def _compare(values: NDArray[np.float64], rows: Rows, starts: Rows, ends: Rows) -> _Comparison:
     is_member = np.isfinite(values)
     is_member[rows] = False
     members = np.where(is_member, values, 0)
@@ -108,10 +126,13 @@ def _compare(values: NDArray[np.float64], rows: Rows, starts: Rows, ends: Rows) 
         return np.asarray(running[ends] - running[starts])
 
     own, count, total = values[rows], summed(is_member), summed(members)
-    mean, blank = total / count, np.isnan(own)
+    mean = total / count
     spread = np.sqrt(np.maximum(summed(members**2) / count - mean**2, 0))
-    slack = np.abs(own) * np.clip(_SLACK_A_ROW * (count - 1), 1e-9, _MOST_SLACK)
-    is_sum = (np.abs(own - total) <= slack) & (own != 0)
-    is_mean = blank | ((np.abs(own - mean) <= slack) & (count > 1))
-    between = is_mean | (np.abs(own - mean) <= spread + slack)
-    return is_sum, is_mean, between, is_sum & (summed(members != 0) >= _NO_COINCIDENCE)
+    loose, tight = (np.abs(own) * np.clip(share * (count - 1), 1e-9, _MOST_SLACK) for share in (_LOOSE, _TIGHT))
+    return _Comparison(
+        is_sum=np.abs(own - total) < tight,
+        is_about_sum=np.abs(own - total) < loose,
+        is_mean=np.isnan(own) | ((np.abs(own - mean) <= loose) & (count > 1)),
+        is_near_mean=np.isnan(own) | (np.abs(own - mean) <= spread + loose),
+        of_many=summed(members != 0) >= _NO_COINCIDENCE,
+    )

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from gdanim.data.cells.kinds import quote
 from gdanim.data.choice import Choice
 from gdanim.data.classes import as_classes, as_words, holds_classes, holds_words
-from gdanim.data.columns import Parsed, parse
 from gdanim.data.dataset import Column
 from gdanim.data.keys import ROW, Computed, Variable
+from gdanim.data.parsing import Parsed, parse
 from gdanim.data.table import Cells, Table, listing
 from gdanim.errors import SceneError
 from gdanim.progress import report

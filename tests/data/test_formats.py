@@ -60,6 +60,7 @@ FILES = {
     "t.arff": ARFF + "1,'a, b',3\n2,c,5.5\n% more\n3,'it\\'s',6.5\n4,?,9\n",
     "rows.csv": "Made up\nsize,1,2,3,4\nprice,3,5.5,6.5,9\n",
     "rows.txt": "size 1 2 3 4\nprice 3 5.5 6.5 9\n",
+    "rows.md": "| size | 1 | 2 | 3 | 4 |\n|:---|---|---|---|---|\n| price | 3 | 5.5 | 6.5 | 9 |\n",
     "rows.xlsx": written(lambda file: FRAME.T.to_excel(file, header=False, startcol=1, engine="openpyxl")),
     "quoted.csv": 'size,price,note\n1,3,\n2,5.5,"I tried:\n5, 10, 15\n20, ""25"", 30"\n3,6.5,\n4,9,ok\n',
     "long.csv": f'size,price,note\n1,3,"{"a " * 70_000}"\n2,5.5,\n3,6.5,\n4,9,ok\n',
@@ -158,6 +159,7 @@ WIDE = "year,2019,2020,2021,2022\nAyr,1,2,3,4\nEly,3,5.5,6.5,9\n"
     ("text", "x", "y", "expected"),
     [
         ("a (in),1,2,3,4\nb (in),3,5.5,6.5,9\n", 1, 2, [X, Y]),
+        ("a (in) 1 2 3 4\nb 3 5.5 6.5 9\n", 1, 2, [X, Y]),
         ("month,Jan,Feb\ncost,1,2\nsales,3,5\n", "cost", "sales", [[1, 2], [3, 5]]),
         (WIDE, "Ayr", "Ely", [X, Y]),
         (WIDE, 1, 3, [[2019, 2020, 2021, 2022], Y]),

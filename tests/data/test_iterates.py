@@ -104,6 +104,7 @@ def test_an_endless_loop_is_refused(monkeypatch):
         ("w,b", [1, 0]),
         ("Intercept,Slope", [0, 1]),
         ("m,c", [1, 0]),
+        ("fc.weight,fc.bias", [1, 0]),
         ("a,bias", [1, 0]),
         ("slope,a", [1, 0]),
         ("theta1,theta0", [1, 0]),
@@ -137,7 +138,7 @@ def test_a_log_is_not_guessed_onto_a_formula(save, header):
         read_iterates(save(f"{header}\n1,2\n3,4\n"), ["c", "m"])
 
 
-@pytest.mark.parametrize("header", ["epoch,w,b,loss,lr", "i,slope,bias,dw,db", "step,theta1,theta0,grad0,grad1"])
+@pytest.mark.parametrize("header", ["Epoch #,w,b,loss,lr", "i,slope,bias,dw,db", "step,theta1,theta0,grad0,grad1"])
 def test_a_log_may_skip_steps_and_hold_more(save, header):
     log = read_iterates(save(f"{header}\n1,0,5,9,1\n11,2,6,3,1\n31,3,7,1,1\n"), ["w0", "w1"], intercept=True)
     assert (log.steps.tolist(), log.values.tolist()) == ([0, 10, 30], [[5, 0], [6, 2], [7, 3]])

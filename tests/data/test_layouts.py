@@ -135,6 +135,7 @@ def test_a_row_commented_out_is_reported(read):
         ("a,b\n1,1,200\n2,2,400\n", ["line 2", "3 cells"]),
         ("n a b\nu 1 2\nv 4\nw 3 6\n", ["line 3", "NA"]),
         ('n,a,b\nu,1,2\nv,2,3\n"w,3,4\nx,4,5\ny,5,7\n', ["line 4", "quote"]),
+        ('n,a,b\nu,1,2\n",2,3\n",3,4\nx,4,5\n', ["line 3", "quote"]),
         ("a,b\n2,1\n2,3\n", ["'a'", "constant"]),
         ("a,b\n1,2\n2,\n", ["too few rows"]),
         ("a,b\n1,\n2,\n", ["'b'", "no values"]),

@@ -58,7 +58,7 @@ def is_prose(cell: Cell) -> bool:
 
 def mostly_values(cells: Iterable[Cell]) -> bool:
     """Whether cells make a number column: at least half of those that are not gaps are values."""
-    kinds = [is_value(cell) for cell in cells if not is_gap(cell)]
+    kinds = [isinstance(cell, float) or is_value(cell) for cell in cells if not is_gap(cell)]
     return any(kinds) and 2 * sum(kinds) >= len(kinds)
 
 

@@ -24,5 +24,9 @@ class Packed:
             if text.count(_BETWEEN) == len(cells) - 1:
                 self._blocks[-1] = text
 
+    def pieces(self) -> Iterator[Cell]:
+        """Its blocks of text uncut, and its other cells: the quick way to see which characters it holds."""
+        return chain.from_iterable([block] if isinstance(block, str) else block for block in self._blocks)
+
     def __iter__(self) -> Iterator[Cell]:
         return chain.from_iterable(block.split(_BETWEEN) if isinstance(block, str) else block for block in self._blocks)

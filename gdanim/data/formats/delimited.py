@@ -65,7 +65,7 @@ class _Splitter:
         line = 1
         for cells in reader:
             end = reader.line_num
-            if end > line and any(map(self._holds_rows, cells)) and not self._is_well_quoted:
+            if end > line and any(map(self._swallows_rows, cells)):
                 raise SceneError(
                     f"{self._text.source}, line {line}: a cell runs on and on. Close its quote, or take the quote out."
                 )
@@ -81,10 +81,13 @@ class _Splitter:
             return (line.strip().replace("\u3000", " ") + "\n" for line in lines)
         return lines
 
-    def _holds_rows(self, cell: str) -> bool:
-        """Whether the line breaks in a cell are followed by what look like rows of the table."""
-        later_lines = (line.split(self._delimiter) for line in cell.split("\n")[1:])
-        return any(len(parts) > 1 and any(map(is_value, parts)) for parts in later_lines)
+    def _swallows_rows(self, cell: str) -> bool:
+        """Whether a cell holds what look like rows of the table, and its quotes were not meant to enclose them."""
+        lines = [line.split(self._delimiter) for line in cell.split("\n")]
+        like_rows = [len(parts) > 1 and any(map(is_value, parts)) for parts in lines]
+        if len(lines) > 1 and {cell[0], cell[-1]} in ({self._delimiter}, {self._delimiter, "\n"}):
+            return any(like_rows)  # each quote stands alone in a cell, as a ditto mark does
+        return any(like_rows[1:]) and not self._is_well_quoted
 
     @cached_property
     def _is_well_quoted(self) -> bool:

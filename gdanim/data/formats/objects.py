@@ -21,6 +21,9 @@ from gdanim.errors import SceneError
 
 Named = tuple[str, Any]  # a column's name, or "", and its values: anything with a length that can be sliced
 
+_READY = {float, str, bool}  # cells as they are
+_BUILT_IN = {*_READY, int, list, tuple, dict}
+
 
 def object_table(source: str, columns: list[Named]) -> Table:
     lengths = [len(values) for _, values in columns]
@@ -120,7 +123,7 @@ def _sized(what: str, values: Any) -> Any:
         raise SceneError(f"{what} must be a list, an array or a frame, not {type(values).__name__}.")
     if isinstance(values, Sized) and len(values) > MAX_ROWS:
         raise too_many_rows(what)
-    return [plain(value) for value in islice(values, MAX_ROWS + 1)]
+    return [value if type(value) in _BUILT_IN else plain(value) for value in islice(values, MAX_ROWS + 1)]
 
 
 def plain(value: Any) -> Any:
@@ -142,7 +145,11 @@ def _cells(values: Any) -> Iterable[Cell]:
     dtype = getattr(values, "dtype", None)
     if isinstance(dtype, np.dtype) and dtype.kind in "iuf" and values.ndim == 1:  # numbers alone, kept small
         return array("d", np.ma.filled(np.ma.asarray(values, np.float64), np.nan).tobytes())
-    return [value if type(value) is float else _cell(value) for value in plain(values)]
+    values = plain(values)
+    if set(map(type, values)) <= {int, float}:
+        with suppress(OverflowError):
+            return array("d", values)
+    return [value if type(value) in _READY else _cell(value) for value in values]
 
 
 def _cell(value: object) -> Cell:

@@ -48,24 +48,29 @@ def _table(source: str, value: Any) -> Table:
             return _under_header(source, names, value[1:])
         case list():
             return object_table(source, columns_of(source, value))
-        case dict() if len(inner := [part for part in value.values() if _is_table(part)]) == 1:
-            if not any(isinstance(part, list) and len(part) == len(inner[0]) > 1 for part in _others(value, inner[0])):
-                return _table(source, inner[0])  # as in {"unit": "m", "data": [...]}
+        case dict() if (inner := _wrapped_table(value)) is not None:
+            return _table(source, inner)
         case dict() if value and all(isinstance(part, dict) for part in value.values()):
             return _keyed_twice(source, value)
-    if not isinstance(value, dict):
-        raise SceneError(f"{source} holds no table. Give a list of records, or a list for each column.")
-    return table_of_arrays(source, value)
+        case dict() if any(isinstance(part, list) for part in value.values()):
+            return table_of_arrays(source, value)
+    raise SceneError(f"{source} holds no table. Give a list of records, or a list for each column.")
 
 
-def _others(parts: dict[str, Any], one: Any) -> list[Any]:
-    return [part for part in parts.values() if part is not one]
+def _wrapped_table(parts: dict[str, Any]) -> Any:
+    """The table in {"unit": "m", "data": [...]}. Rows beside a list of the same length are none: they are X and y."""
+    tables = [part for part in parts.values() if _is_table(part)]
+    lengths = [len(part) for part in parts.values() if isinstance(part, list)]
+    if len(tables) != 1 or (isinstance(tables[0], list) and lengths.count(len(tables[0])) > 1):
+        return None
+    return tables[0]
 
 
 def _is_table(value: Any) -> bool:
-    """Whether a value is a list of rows, or holds lists of one length."""
+    """Whether a value is a list of rows, or a list for each of several columns."""
     if isinstance(value, dict):
-        return len(value) > 1 and all(isinstance(part, list) for part in value.values()) and "fields" not in value
+        is_schema = "fields" in value  # of pandas' orient="table"
+        return len(value) > 1 and all(isinstance(part, list) for part in value.values()) and not is_schema
     return isinstance(value, list) and len(value) > 0 and isinstance(value[0], dict | list)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import islice, takewhile, zip_longest
 
 from gdanim.data.cells.kinds import Cell, fold, is_word, label, mostly_values
 from gdanim.data.layout.find import find_table
@@ -15,7 +15,8 @@ from gdanim.errors import SceneError
 MAX_VARIABLES = 5_000
 _CELLS_JUDGED = 50  # of each row
 _FEW_ROWS = 4
-_HOLDS_A_VALUE = re.compile(r".*[\s:=\[(][-+]?[\d.]+")  # "x: 1" is a name and the first number
+_RULE = re.compile(r":?---+:?")  # in Markdown
+_ENDS_IN_A_NUMBER = re.compile(r".*[\s:=\[(][-+]?[\d.]+")  # "x: 1" may be a name and its first value
 
 
 def table_either_way(grid: Grid, transpose: bool | None, asked: Collection[str]) -> Table:
@@ -47,33 +48,41 @@ def refuse_if_sideways(table: Table) -> None:
 
 
 def _full_rows(grid: Grid, most: int) -> list[Row]:
-    """The first rows that are no comment, title or footnote."""
-    rows = (row for row in grid.rows() if not is_comment(row[1]))
-    return list(islice((row for row in rows if len(list(islice(filter(label, row[1]), 2))) > 1), most))
+    """The first rows that are no comment, title, footnote or rule."""
+    rows = ((line, _name_joined(cells) if grid.spaced else cells) for line, cells in grid.rows())
+    return list(islice((row for row in rows if _is_full(row[1])), most))
+
+
+def _is_full(cells: Sequence[Cell]) -> bool:
+    first_two = list(islice(filter(None, map(label, cells)), 2))
+    return len(first_two) == 2 and not is_comment(cells) and not all(map(_RULE.fullmatch, first_two))
+
+
+def _name_joined(cells: Sequence[Cell]) -> Sequence[Cell]:
+    """Where spaces separate the cells, they also cut up a name of several words."""
+    words = len(list(takewhile(is_word, cells)))
+    return [" ".join(map(label, cells[:words])), *cells[words:]] if 1 < words < len(cells) else cells
 
 
 def _runs_along_rows(grid: Grid, asked: set[str]) -> bool:
-    full_rows = [cells for _, cells in _full_rows(grid, SAMPLE_ROWS)]
-    if not 1 < len(full_rows) < SAMPLE_ROWS:
+    top = [cells for _, cells in _full_rows(grid, SAMPLE_ROWS)]
+    if not 1 < len(top) < SAMPLE_ROWS:
         return False
-    margin = min(next(place for place, cell in enumerate(cells) if label(cell)) for cells in full_rows)
-    names = [label(cells[margin]) if margin < len(cells) else "" for cells in full_rows]
-    rows = [cells[margin + 1 : margin + 1 + _CELLS_JUDGED] for cells in full_rows]
-    if not all(map(is_word, names[1:])) or any(
-        re.search("[:=]", name) and _HOLDS_A_VALUE.fullmatch(name) for name in names
-    ):
+    margin = min(next(place for place, cell in enumerate(cells) if label(cell)) for cells in top)
+    names = [label(cells[margin]) for cells in top]
+    rows = [cells[margin + 1 : margin + 1 + _CELLS_JUDGED] for cells in top]
+    if not all(map(is_word, names[1:])):
         return False
     if _asks_for_rows(names, rows, asked):
         return True
-    if (
-        not is_word(names[0])
-        or any(map(_HOLDS_A_VALUE.fullmatch, names))
-        or any(any(map(is_word, row)) for row in rows)
-    ):
-        return False
-    if len(rows) > 2 and all(map(is_year, rows[0])) and "1" not in asked:
-        return False  # a header of years, as over a row for each country
-    return sum(1 for _ in filter(label, full_rows[0])) - 1 > len(rows)
+    only_names = (
+        is_word(names[0]) and len(set(names)) == len(names) and not any(map(_ENDS_IN_A_NUMBER.fullmatch, names))
+    )
+    only_numbers = not any(is_word(cell) for cells in rows for cell in cells)
+    # Years over a row for each country are a header, unless the first "column" is asked for.
+    has_header = len(rows) > 2 and all(map(is_year, rows[0])) and "1" not in asked
+    is_wide = sum(1 for _ in filter(label, top[0])) - 1 > len(rows)
+    return only_names and only_numbers and is_wide and not has_header
 
 
 def _asks_for_rows(names: list[str], rows: list[Sequence[Cell]], asked: set[str]) -> bool:
@@ -94,7 +103,7 @@ def _transposed(grid: Grid) -> Grid:
         if grid.spaced and len(cells) != len(rows[0][1]):
             raise SceneError(
                 f"{grid.source}, line {line} has {len(cells):,} cells where line {rows[0][0]} has {len(rows[0][1]):,}. "
-                "Write NA for a missing value, and put quotes around a name that has spaces."
+                "Write NA for a missing value."
             )
 
     def columns() -> Iterator[Row]:

@@ -61,7 +61,7 @@ def numbers(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Pars
     note = _note_on_mark(column, mark, given=decimal is not None)
     if mark == "." and "_" not in column.characters:
         with suppress(ValueError, TypeError):  # plain numbers, all at once
-            return Parsed(np.fromiter(column.cells, np.float64), note=note)
+            return Parsed(np.fromiter(map(float, column.cells), np.float64), note=note)  # type: ignore[arg-type]
 
     def read(cell: Cell) -> float | None:
         if isinstance(cell, str):
