@@ -8,7 +8,7 @@ from itertools import filterfalse
 
 import numpy as np
 
-from gdanim.data.cells.kinds import Cell, fold, is_gap, label, mostly_values, quote
+from gdanim.data.cells.kinds import Cell, fold, is_gap, is_value, label, mostly_values, quote
 from gdanim.data.cells.numerals import number
 from gdanim.data.parsing import Parsed
 from gdanim.data.table import Cells, listing
@@ -31,11 +31,7 @@ def as_classes(column: Cells) -> Parsed:
             f"This model needs two classes or more, but {column.title} of {column.table.source} has "
             f"{len(classes)}: {listing(map(quote, classes), 1) or 'it is empty'}. Choose another --y."
         )
-    if (
-        len(classes) == 2
-        and classes[1].casefold() in _NEGATIVE_LABELS
-        and classes[0].casefold() not in _NEGATIVE_LABELS
-    ):
+    if [name.casefold() in _NEGATIVE_LABELS for name in classes] == [False, True]:
         return Parsed(1 - parsed.values, classes=classes[::-1])
     return parsed
 
@@ -67,6 +63,8 @@ def holds_words(column: Cells) -> bool:
     if not column.top or mostly_values(column.top):
         return False
     words = {label(cell) for cell in column.top}
+    if sum(map(is_value, words)) > 1 and mostly_values(words):  # numbers, with a mark such as "n.d." in most rows
+        return False
     units = Counter(match[1] for word in words if (match := _QUANTITY.fullmatch(word)))
     commonest = max(units.values(), default=0)
     return commonest < 2 or 2 * commonest <= len(words)

@@ -8,12 +8,12 @@ from gdanim.data.cells.kinds import Cell, label
 from gdanim.data.choice import Choice, Wish, choose, is_index
 from gdanim.data.dataset import Dataset
 from gdanim.data.formats.objects import Named, columns_of, object_table
-from gdanim.data.layout.direction import refuse_if_sideways
+from gdanim.data.layout.direction import refuse_if_sideways, transposed_table
 from gdanim.data.reading import Reading
 from gdanim.data.rows import complete_rows
 from gdanim.data.sources import open_table
 from gdanim.data.table import Body, Table
-from gdanim.data.variables import axis_names
+from gdanim.data.variables import feature_names
 from gdanim.errors import SceneError
 
 
@@ -53,7 +53,7 @@ def read_files(x: Sequence[Path], y: Path, reading: Reading, *, classes: bool | 
 def _paired(source: str, x: list[Named], y: list[Named], decimal: str | None, classes: bool | None) -> Dataset:
     if len(y) != 1 or not x:
         raise SceneError(f"x needs a column or more and y just one, not {len(x)} and {len(y)}.")
-    named = zip(x + y, axis_names(len(x)), strict=True)
+    named = zip(x + y, [*feature_names(len(x)), "y"], strict=True)
     table = object_table(source, [(name or default, values) for (name, values), default in named])
     return complete_rows(table, Choice(list(range(len(x))), len(x)), decimal, classes)
 
@@ -61,7 +61,7 @@ def _paired(source: str, x: list[Named], y: list[Named], decimal: str | None, cl
 def _open_column(path: Path, reading: Reading) -> Table:
     table = open_table(path, replace(reading, transpose=bool(reading.transpose)))
     if len(table.sample[0]) == 1 and reading.transpose is None:  # the values stand in one line
-        return open_table(path, replace(reading, transpose=True))
+        return transposed_table(table)
     whole_numbers = all(label(cell).lstrip("-").isdecimal() for cells in table.sample for cell in cells)
     if table.delimiter == "," and len(table.names) == 2 and whole_numbers and not any(table.names[1:]):
         if reading.decimal is not None:

@@ -12,7 +12,7 @@ from gdanim.data.keys import columns_in
 from gdanim.data.layout.footer import is_total
 from gdanim.data.table import MAX_ROWS, Table, listing, too_many_rows
 from gdanim.data.totals import find_totals, label_columns, labelled_rows
-from gdanim.data.variables import Values, features, read_variables, target
+from gdanim.data.variables import Loaded, Values, feature_names, features, target
 from gdanim.errors import SceneError
 
 _LINES_NAMED = 5
@@ -28,8 +28,11 @@ def complete_rows(table: Table, choice: Choice, decimal: str | None, classes: bo
     labelled = labelled_rows([cells[column] for column in of_labels])
     totals = find_totals(table, labelled, decimal)
     lines = np.delete(np.asarray(body.lines, int), list(totals))
-    *x, y = read = read_variables(table, choice, {c: cells[c].without(totals) for c in used}, lines, decimal, classes)
 
+    loaded = Loaded({column: cells[column].without(totals) for column in used}, len(lines), decimal)
+    x = [loaded.x(variable, name) for variable, name in zip(choice.x, feature_names(len(choice.x)), strict=True)]
+    y = loaded.y(choice.y, classes)
+    read = [*x, y]
     missing = np.any([variable.missing for variable in read], axis=0)
     complete = ~np.any([np.isnan(variable.parsed.values) for variable in read], axis=0)
     if complete.sum() < 2:

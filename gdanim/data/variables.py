@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.data.cells.kinds import quote
-from gdanim.data.choice import Choice
 from gdanim.data.classes import as_classes, as_words, holds_classes, holds_words
 from gdanim.data.dataset import Column
 from gdanim.data.keys import ROW, Computed, Variable
@@ -30,49 +29,59 @@ class Values:
     notes: Sequence[str]
 
 
-def axis_names(features: int) -> list[str]:
+def feature_names(count: int) -> list[str]:
     """For columns that have no name."""
-    return ["x", "y"] if features == 1 else [*(f"x{n + 1}" for n in range(features)), "y"]
+    return ["x"] if count == 1 else [f"x{n + 1}" for n in range(count)]
 
 
-def read_variables(
-    table: Table,
-    choice: Choice,
-    cells: dict[int, Cells],
-    lines: NDArray[np.int64],
-    decimal: str | None,
-    classes: bool | None,
-) -> list[Values]:
-    """Every x, and last y."""
+@dataclass(frozen=True)
+class Loaded:
+    """The cells that the variables are made of."""
 
-    def numbers(column: int) -> Parsed:
-        if column == ROW:
-            return Parsed(np.arange(1.0, len(lines) + 1))
-        return _checked(cells[column], parse(cells[column], decimal, list(cells.values())))
+    cells: dict[int, Cells]
+    rows: int
+    decimal: str | None
 
-    def read(variable: Variable, default_name: str, is_y: bool) -> Values:
-        report("reading")
+    def x(self, variable: Variable, default_name: str) -> Values:
         if isinstance(variable, Computed):
-            if is_y and classes:
-                raise SceneError(f"y: this model needs a column of classes, and {variable.name} is a formula.")
-            return _computed(variable, {name: numbers(column) for name, column in variable.columns.items()})
-        column = cells[variable]
-        if is_y and (holds_classes(column) if classes is None else classes):
-            parsed = as_classes(column)
-        elif holds_words(column):
-            if is_y:
-                raise column.error(column.first_row, "is not a number. To predict a class, give --model logistic.")
-            parsed = as_words(column)
-        else:
-            parsed = numbers(variable)
-        name = table.names[variable] or default_name
-        return Values(name, column.title, parsed, np.isnan(parsed.values), [parsed.note] if parsed.note else [])
+            return self._computed(variable)
+        column = self.cells[variable]
+        return _of_column(column, default_name, as_words(column) if holds_words(column) else self._numbers(variable))
 
-    *names, y_name = axis_names(len(choice.x))
-    return [
-        *(read(x, name, is_y=False) for x, name in zip(choice.x, names, strict=True)),
-        read(choice.y, y_name, is_y=True),
-    ]
+    def y(self, variable: Variable, classes: bool | None) -> Values:
+        if isinstance(variable, Computed):
+            if classes:
+                raise SceneError(f"y: this model needs a column of classes, and {variable.name} is a formula.")
+            return self._computed(variable)
+        column = self.cells[variable]
+        if classes or (classes is None and holds_classes(column)):
+            return _of_column(column, "y", as_classes(column))
+        if holds_words(column):
+            raise column.error(column.first_row, "is not a number. To predict a class, give --model logistic.")
+        return _of_column(column, "y", self._numbers(variable))
+
+    def _numbers(self, column: int) -> Parsed:
+        report("reading")
+        if column == ROW:
+            return Parsed(np.arange(1.0, self.rows + 1))
+        cells = self.cells[column]
+        parsed = parse(cells, self.decimal, list(self.cells.values()))
+        if (infinite := np.isinf(parsed.values)).any():
+            raise cells.error(int(infinite.argmax()), "is infinite. Fix it, or empty the cell to skip the row.")
+        if self.rows and np.isnan(parsed.values).all():
+            raise SceneError(f"{cells.table.source}: {cells.title} has no values. Choose another.")
+        return parsed
+
+    @np.errstate(all="ignore")
+    def _computed(self, variable: Computed) -> Values:
+        inputs = {name: self._numbers(column) for name, column in variable.columns.items()}
+        missing = np.any([np.isnan(each.values) for each in inputs.values()], axis=0)
+        values = variable.formula({name: each.values for name, each in inputs.items()})[0]
+        defined = np.isfinite(values) & ~missing
+        if not defined.any() and not missing.all():
+            raise SceneError(f"{variable.name} is undefined in every row. Check the formula.")
+        notes = [each.note for each in inputs.values() if each.note]
+        return Values(variable.name, variable.name, Parsed(np.where(defined, values, np.nan)), missing, notes)
 
 
 def features(
@@ -90,7 +99,7 @@ def features(
                 )
         elif words:
             first, *others = np.unique(values).astype(int)
-            columns += [Column(f"{variable.name} = {words[code]}", (values == code).astype(float)) for code in others]
+            columns += [Column(f"{variable.name}: {words[code]}", (values == code).astype(float)) for code in others]
             listed = ", ".join(quote(words[code]) for code in others)
             notes.append(
                 f"The words of {variable.title} become 0/1 features: {listed}. "
@@ -113,20 +122,6 @@ def target(table: Table, y: Values, complete: Mask) -> Column:
     return Column(y.name, values, y.parsed.dates, classes)
 
 
-def _checked(column: Cells, parsed: Parsed) -> Parsed:
-    if (infinite := np.isinf(parsed.values)).any():
-        raise column.error(int(infinite.argmax()), "is infinite. Fix it, or empty the cell to skip the row.")
-    if len(parsed.values) and np.isnan(parsed.values).all():
-        raise SceneError(f"{column.table.source}: {column.title} has no values. Choose another.")
-    return parsed
-
-
-@np.errstate(all="ignore")
-def _computed(variable: Computed, inputs: dict[str, Parsed]) -> Values:
-    missing = np.any([np.isnan(each.values) for each in inputs.values()], axis=0)
-    values = variable.formula({name: each.values for name, each in inputs.items()})[0]
-    defined = np.isfinite(values) & ~missing
-    if not defined.any() and not missing.all():
-        raise SceneError(f"{variable.name} is undefined in every row. Check the formula.")
-    notes = [each.note for each in inputs.values() if each.note]
-    return Values(variable.name, variable.name, Parsed(np.where(defined, values, np.nan)), missing, notes)
+def _of_column(column: Cells, default_name: str, parsed: Parsed) -> Values:
+    name = column.table.names[column.column] or default_name
+    return Values(name, column.title, parsed, np.isnan(parsed.values), [parsed.note] if parsed.note else [])

@@ -51,7 +51,7 @@ def test_a_total_in_the_column_of_x(read):
 
 def test_a_total_is_no_word_of_x_and_has_no_row_number(read):
     data = read("town,y\nTotal,14\nAyr,2\nEly,3\nAyr,4\nEly,5\n", ["row", "town"], "y")
-    assert ([column.name for column in data.x], data.x[0].values.tolist()) == (["row", "town = Ely"], X)
+    assert ([column.name for column in data.x], data.x[0].values.tolist()) == (["row", "town: Ely"], X)
 
 
 def test_the_margin_of_a_frame():

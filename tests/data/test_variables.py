@@ -112,9 +112,9 @@ def test_a_model_names_its_columns(read, header, model, y, names):
 def test_words_become_features(read):
     data = read("town,y\nWest,1\neast,2\nNorth,3\nEast. ,4\nNA,5\nNone,6\nSouth,\n", "town", "y")
     assert columns(data) == {
-        "town = None": [0, 0, 0, 0, 1],
-        "town = North": [0, 0, 1, 0, 0],
-        "town = West": [1, 0, 0, 0, 0],
+        "town: None": [0, 0, 0, 0, 1],
+        "town: North": [0, 0, 1, 0, 0],
+        "town: West": [1, 0, 0, 0, 0],
         "y": [1, 2, 3, 4, 6],
     }
     assert "'None', 'North', 'West'. Each is measured against 'east'" in data.notes[0]
@@ -122,7 +122,11 @@ def test_words_become_features(read):
 
 def test_numbers_with_a_unit_are_no_words(read, refusal):
     assert "a unit goes in the header" in refusal("x,y\n5 kg,1\n10 kg,2\n5 kg,3\n", "x", "y")
-    assert read("x,y\n1st,1\n2nd,2\n1st,3\n", "x", "y").x[0].name == "x = 2nd"
+    assert read("x,y\n1st,1\n2nd,2\n1st,3\n", "x", "y").x[0].name == "x: 2nd"
+
+
+def test_numbers_among_many_marks_are_no_words(refusal):
+    assert "'n.d.' is not a number" in refusal("x,y\n1.5,1\nn.d.,2\nn.d.,3\nn.d.,4\n2.5,5\n", "x", "y")
 
 
 def test_too_many_words(refusal):

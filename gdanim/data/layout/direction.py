@@ -75,9 +75,8 @@ def _runs_along_rows(grid: Grid, asked: set[str]) -> bool:
         return False
     if _asks_for_rows(names, rows, asked):
         return True
-    only_names = (
-        is_word(names[0]) and len(set(names)) == len(names) and not any(map(_ENDS_IN_A_NUMBER.fullmatch, names))
-    )
+    distinct = len(set(names)) == len(names)
+    only_names = distinct and is_word(names[0]) and not any(map(_ENDS_IN_A_NUMBER.fullmatch, names))
     only_numbers = not any(is_word(cell) for cells in rows for cell in cells)
     # Years over a row for each country are a header, unless the first "column" is asked for.
     has_header = len(rows) > 2 and all(map(is_year, rows[0])) and "1" not in asked
