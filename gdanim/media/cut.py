@@ -27,11 +27,14 @@ class Cut:
     psnr: int = BEST_PSNR  # that a palette must reach
     crf: int = BEST_CRF  # of H.264: higher is coarser
     glides: frozenset[float] = frozenset()  # the film's times that lie between its snapshots
+    pauses: frozenset[float] = frozenset()  # the times at which the author's note changes, and the clip waits
     rate: Fraction | None = None  # frames a second of a video, which repeats a frame to make it stay
 
     @classmethod
     def of(cls, film: Film) -> "Cut":
-        return cls(film.times, film.delays, film.size, glides=frozenset(film.times) - frozenset(film.snapshots))
+        pauses = frozenset(time for before, time in pairwise(film.times) if film.note(before) != film.note(time))
+        glides = frozenset(film.times) - frozenset(film.snapshots) - pauses
+        return cls(film.times, film.delays, film.size, glides=glides, pauses=pauses)
 
     def ticks(self, per_second: int | Fraction) -> list[int]:
         """The delays in whole ticks. The running time is rounded, so that errors do not add up."""
@@ -80,7 +83,7 @@ class Cut:
         return Fraction(next(exact, 30 if moving.min() >= 1 / 30 else 60))
 
     def _fewer_snapshots(self, count: int) -> "Cut":
-        """The first few, the last, and a spread between."""
+        """The first few, the last, and a spread between that includes the pauses."""
         total = len(self.times)
         head = max(1, min(FIRST_FRAMES, count // 4), 2 * count - total)
         # An overshooting run changes sides at every step, and would flicker between odd and even ones.
@@ -94,6 +97,10 @@ class Cut:
         due = starts[steady].searchsorted(np.linspace(starts[head - 1], starts[total - 1], wanted + 2)[1:-1])
         places = np.minimum(np.maximum.accumulate(due - order), len(steady) - wanted) + order
         spread = [steady[place] for place in places]
+        pauses = {frame for frame in between if self.times[frame] in self.pauses}
+        for pause in sorted(pauses - set(spread)):  # each takes the place of the nearest frame that is not one
+            if others := [frame for frame in spread if frame not in pauses]:
+                spread[spread.index(min(others, key=lambda frame: abs(frame - pause)))] = pause
         return self._keeping(sorted({*range(head), *spread, total - 1}))
 
     def _in_ticks(self, per_second: int | Fraction, shortest: int) -> "Cut":

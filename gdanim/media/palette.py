@@ -96,6 +96,7 @@ def _blends(inks: Floats, grounds: Floats) -> Floats:
 def _choose(candidates: Floats, weights: Floats, flat: Floats, tolerance: float) -> Floats:
     """Start from the flat colours, and keep adding the candidate that bears the most squared error."""
     channels = np.ascontiguousarray(candidates.T, np.float32)
+    squares = (channels * channels).sum(axis=0)
     errors = np.full(len(candidates), 3 * 255**2, np.float32)
     chosen: list[Floats] = []
     required = list(flat)
@@ -105,8 +106,7 @@ def _choose(candidates: Floats, weights: Floats, flat: Floats, tolerance: float)
             break
         colour = required.pop() if required else candidates[np.argmax(burdens)]
         chosen.append(colour)
-        offsets = channels - colour.astype(np.float32)[:, None]
-        np.minimum(errors, (offsets * offsets).sum(axis=0), out=errors)
+        np.minimum(errors, squares - np.float32(2 * colour) @ channels + np.float32(colour @ colour), out=errors)
     return np.array(chosen)
 
 
@@ -120,7 +120,7 @@ def _centres(candidates: Floats, weights: Floats, palette: Floats) -> Floats:
 
 
 def _nearest(colours: Floats, palette: Floats) -> NDArray[np.intp]:
-    # |c − p|² without its constant |c|². Whole numbers, so exact on every machine.
-    squares, doubled = (palette**2).sum(axis=1), 2 * palette.T
-    blocks = np.split(colours, range(256, len(colours), 256))  # that fit the cache
+    # |c − p|² without its constant |c|². Whole numbers that float32 holds, so exact on every machine.
+    squares, doubled = (palette**2).sum(axis=1).astype(np.float32), 2 * palette.T.astype(np.float32)
+    blocks = np.split(colours.astype(np.float32), range(512, len(colours), 512))  # that fit the cache
     return np.concatenate([np.argmin(squares - block @ doubled, axis=1) for block in blocks])

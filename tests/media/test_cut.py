@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from media.films import make_film
 
 from gdanim.media.cut import Cut
 
@@ -68,3 +69,13 @@ def test_in_between_frames_thin_out_evenly_before_any_snapshot_goes():
 def test_a_frame_that_waits_for_the_reader_is_not_lost_among_brief_ones():
     cut = replace(cut_of(range(6)), delays=(0.02, 0.01, 3, 0.01, 0.01, 1)).playable()
     assert cut.times[np.argmax(cut.delays)] == 2
+
+
+@pytest.mark.parametrize("snapshots", [range(101), range(0, 101, 4)])
+def test_a_note_keeps_its_frame_and_its_reading_time(snapshots):
+    delays = [3.0 if step in (33, 35) else 0.04 for step in range(101)]
+    film = make_film(
+        101, snapshots=tuple(snapshots), delays=delays, note=lambda time: "a" * (time >= 33) + "b" * (time >= 35)
+    )
+    cut = Cut.of(film).thinned(12)
+    assert [time for time, delay in zip(cut.times, cut.delays, strict=True) if delay >= 3] == [33, 35]
