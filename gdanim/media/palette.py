@@ -17,6 +17,8 @@ Entries = NDArray[np.uint8]  # of a palette
 UNCHANGED = 0  # the entry that stands for no colour
 MAX_COLOURS = 255
 SAMPLES = 5
+# An error on an edge is hidden, but one in a smooth area shows as a band or a tint, so it counts for more.
+SMOOTH_RUN, SMOOTH_WEIGHT = 3, 12  # pixels in a row of one colour, and how much each counts
 RGB = 0xFFFFFF
 
 
@@ -75,12 +77,13 @@ def _unpack(colours: Packed) -> Floats:
 
 
 def _histogram(frames: Iterable[Pixels]) -> tuple[Packed, Floats]:
-    """The colours of some frames, and the most pixels that each has in any one frame."""
+    """The colours of some frames, and the greatest weight of pixels that each has in any one frame."""
     colours, lengths = [], []
     for pixels in map(pack, frames):  # by runs, which are far fewer than pixels
         starts = np.append(0, np.flatnonzero(pixels[1:] != pixels[:-1]) + 1)
         colours.append(pixels[starts] & RGB)
-        lengths.append(np.diff(starts, append=len(pixels)))
+        runs = np.diff(starts, append=len(pixels))
+        lengths.append(np.where(runs >= SMOOTH_RUN, SMOOTH_WEIGHT * runs, runs))
     seen, which = np.unique(np.concatenate(colours), return_inverse=True)
     by_frame = np.split(which, np.cumsum([len(runs) for runs in lengths])[:-1])
     counts = [np.bincount(*runs, minlength=len(seen)) for runs in zip(by_frame, lengths, strict=True)]
