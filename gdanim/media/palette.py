@@ -17,6 +17,8 @@ Entries = NDArray[np.uint8]  # of a palette
 UNCHANGED = 0  # the entry that stands for no colour
 MAX_COLOURS = 255
 SAMPLES = 5
+# An error on an edge is hidden, but one in a smooth area shows as a band or a tint, so it counts for more.
+SMOOTH_RUN, SMOOTH_WEIGHT = 3, 12  # pixels in a row of one colour, and how much each counts
 RGB = 0xFFFFFF
 
 
@@ -75,12 +77,13 @@ def _unpack(colours: Packed) -> Floats:
 
 
 def _histogram(frames: Iterable[Pixels]) -> tuple[Packed, Floats]:
-    """The colours of some frames, and the most pixels that each has in any one frame."""
+    """The colours of some frames, and the greatest weight of pixels that each has in any one frame."""
     colours, lengths = [], []
     for pixels in map(pack, frames):  # by runs, which are far fewer than pixels
         starts = np.append(0, np.flatnonzero(pixels[1:] != pixels[:-1]) + 1)
         colours.append(pixels[starts] & RGB)
-        lengths.append(np.diff(starts, append=len(pixels)))
+        runs = np.diff(starts, append=len(pixels))
+        lengths.append(np.where(runs >= SMOOTH_RUN, SMOOTH_WEIGHT * runs, runs))
     seen, which = np.unique(np.concatenate(colours), return_inverse=True)
     by_frame = np.split(which, np.cumsum([len(runs) for runs in lengths])[:-1])
     counts = [np.bincount(*runs, minlength=len(seen)) for runs in zip(by_frame, lengths, strict=True)]
@@ -96,6 +99,7 @@ def _blends(inks: Floats, grounds: Floats) -> Floats:
 def _choose(candidates: Floats, weights: Floats, flat: Floats, tolerance: float) -> Floats:
     """Start from the flat colours, and keep adding the candidate that bears the most squared error."""
     channels = np.ascontiguousarray(candidates.T, np.float32)
+    squares = (channels * channels).sum(axis=0)
     errors = np.full(len(candidates), 3 * 255**2, np.float32)
     chosen: list[Floats] = []
     required = list(flat)
@@ -105,8 +109,7 @@ def _choose(candidates: Floats, weights: Floats, flat: Floats, tolerance: float)
             break
         colour = required.pop() if required else candidates[np.argmax(burdens)]
         chosen.append(colour)
-        offsets = channels - colour.astype(np.float32)[:, None]
-        np.minimum(errors, (offsets * offsets).sum(axis=0), out=errors)
+        np.minimum(errors, squares - np.float32(2 * colour) @ channels + np.float32(colour @ colour), out=errors)
     return np.array(chosen)
 
 
@@ -120,7 +123,7 @@ def _centres(candidates: Floats, weights: Floats, palette: Floats) -> Floats:
 
 
 def _nearest(colours: Floats, palette: Floats) -> NDArray[np.intp]:
-    # |c − p|² without its constant |c|². Whole numbers, so exact on every machine.
-    squares, doubled = (palette**2).sum(axis=1), 2 * palette.T
-    blocks = np.split(colours, range(256, len(colours), 256))  # that fit the cache
+    # |c − p|² without its constant |c|². Whole numbers that float32 holds, so exact on every machine.
+    squares, doubled = (palette**2).sum(axis=1).astype(np.float32), 2 * palette.T.astype(np.float32)
+    blocks = np.split(colours.astype(np.float32), range(512, len(colours), 512))  # that fit the cache
     return np.concatenate([np.argmin(squares - block @ doubled, axis=1) for block in blocks])
