@@ -44,6 +44,8 @@ class Arrows:
             return []
         name = self.picture.say("of the batch" if run.setup.batch else "with noise", gradient=self._name)
         tip = head + length * unit(self._on_page(-gradient))
+        if not self.view.box.contains(*tip):
+            tip = self.view.box.way_out(head, tip)[0]
         return [Arrow(head, tip, self.picture.theme.ink, name if noisy else self._name)]
 
     def components(self, state: State) -> tuple[list[Arrow], list[Mark]]:

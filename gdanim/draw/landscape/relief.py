@@ -29,7 +29,7 @@ class Relief:
         self.depth = (high - self.low) or 1.0
         # Where most of the surface lies flat at the foot of one peak, the height is compressed.
         share = (middle - self.low) / self.depth
-        self.scale = "linear" if share > 0.2 or not share else "root" if share > 0.085 else "log"
+        self.scale = "linear" if share > 0.2 or not share else "root" if share > 0.05 else "log"
         self.knee = max(share, 1e-12) / 30
         self.points = self.lifted(points, costs)
 
@@ -73,10 +73,10 @@ class Relief:
         def merit(camera: Camera) -> float:
             spread = np.ptp(camera.project(route), axis=0) / np.ptp(np.nan_to_num(camera.project(ground)), axis=0)
             seen = 3 * self.seen(route, camera).mean() + 1.2 * self.seen(ground, camera).mean()
-            return float(seen + 0.5 * spread[0] + 0.25 * spread[1] - camera.elevation / 45)
+            return float(seen + 0.5 * spread[0] + 0.25 * spread[1] - camera.elevation / 70)
 
         azimuths = [quarter + turn for quarter in (-90, 0, -180, 90) for turn in (28, -28)]
-        return max((Camera(azimuth, elevation) for elevation in (32, 44, 56) for azimuth in azimuths), key=merit)
+        return max((Camera(azimuth, elevation) for elevation in (34, 46, 58) for azimuth in azimuths), key=merit)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,9 @@ class Cell:
     run: int | None  # None for all of them
     region: Box  # all that it may draw on
     box: Box  # of the plot
-    y_axis: bool = True  # whether it has the ticks and the title
+    y_axis: bool = True  # whether it has the labels of its y ticks
+    titled: bool = True  # whether its y title and remarks go above it
+    numbers: bool = True  # whether live numbers do
     x_title: Box | None = None  # where that is centred; a box with no height for the row of the ticks
 
 
@@ -120,7 +122,11 @@ def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
     alike = set(own) <= set(contents.alike) and not lying  # then only the first column has y axes
     gutters = gutters if lying else dict.fromkeys(own, max(gutters.values()))
     lead = gutters[own[0]] if alike else 0
-    for row, strip in enumerate(_down(body, [1.0] * (down - 1) + [1 + AXIS_TITLE * down / body.height])):
+    cramped = down > 1 and (body.width / across / (len(own) if lying else 1) < 260 or body.height / down < 150)
+    heights = [(body.height - AXIS_TITLE - (CAPTION - 4) * cramped) / down] * down
+    heights[0] += (CAPTION - 4) * cramped
+    heights[-1] += AXIS_TITLE
+    for row, strip in enumerate(_down(body, heights)):
         blocks = _across(strip.inset(left=lead), [1.0] * across)
         for place, (run, block) in enumerate(zip(range(row * across, runs), blocks, strict=False)):
             heading, block = _cut(block, HEADING)
@@ -128,13 +134,15 @@ def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
             weights = [1.0 if PANELS[name].shape == "plot" else 0.8 for name in own]
             for name, region in zip(own, (_across if lying else _down)(block, weights), strict=True):
                 titled = row == down - 1 or not (lying or name == own[-1])
-                box = region.inset(gutters[name] - lead, CAPTION, GAP, TICKS + AXIS_TITLE * titled)
+                captioned = row == 0 or not cramped
+                box = region.inset(gutters[name] - lead, CAPTION if captioned else 4, GAP, TICKS + AXIS_TITLE * titled)
                 under = Box(box.left, region.bottom - AXIS_TITLE, box.right, region.bottom)
                 first = not (alike and place)
                 if alike:
                     under = under._replace(right=strip.right - GAP)
                     region = region.inset(left=-lead if first else -GAP / 2, right=GAP / 2)
-                cells.append(Cell(name, run, region, box, y_axis=first, x_title=under if titled and first else None))
+                x_title = under if titled and first else None
+                cells.append(Cell(name, run, region, box, first, first and captioned, not cramped, x_title))
     return Layout(cells, headings, None)
 
 

@@ -176,14 +176,17 @@ class Panel(Part):
     @property
     def caption_room(self) -> float:
         """For live words above the plot. A long y title gives up some of its own room for them."""
+        if not self.cell.numbers:
+            return 0
+        if not (self.cell.titled and self.y_title):
+            return self.box.width
         room = self.box.right - self.region.left
-        title = self.type.width(self.y_title) + 14 if self.cell.y_axis and self.y_title else 0
-        return room - min(title, 0.42 * room) if self.cell.y_axis else self.box.width
+        return room - min(self.type.width(self.y_title) + 14, 0.42 * room)
 
     def caption(self, text: str, colour: str, size: float = MEDIUM, bold: bool = True) -> list[Mark]:
-        """At the right above the plot."""
-        text = self.type.shortened(text, self.caption_width + 1, size, bold)
-        return [self.type.set(text, self.box.right, self.box.top - 9, colour, size, bold, RIGHT)] if text else []
+        """At the right above the plot. Numbers that have outgrown their room are left out, not cut short."""
+        words = self.type.set(text, self.box.right, self.box.top - 9, colour, size, bold, RIGHT)
+        return [words] if text and words.width <= self.caption_width + 8 else []
 
     def remarks_inside(self, space: Space) -> list[Mark]:
         """Those that found no room above the plot."""
@@ -201,7 +204,7 @@ class Panel(Part):
                 text = self.type.shortened(self.x_title, 0.55 * box.width)
                 across = self.type.set(text, box.right, box.bottom + 18, muted, align=RIGHT)
             across.gid = "xlabel"
-        if self.cell.y_axis and self.y_title:
+        if self.cell.titled and self.y_title:
             room = box.right - self.region.left - (self.caption_width + 12 if self.caption_width else 0)
             up = self.type.set(self.type.shortened(self.y_title, room), self.region.left, box.top - 9, muted)
             up.gid = "ylabel"
@@ -210,7 +213,7 @@ class Panel(Part):
     @cached_property
     def _remarks(self) -> tuple[list[Mark], list[str]]:
         """Those that fit above the plot, and the rest. Columns that are alike have them in the first only."""
-        remarks = [remark for remark in self.remarks() if remark] if self.cell.y_axis else []
+        remarks = [remark for remark in self.remarks() if remark] if self.cell.titled else []
         left = self._titles[1].box.right + 16 if self._titles[1] else self.region.left
         right = self.box.right - (self.caption_width + 16 if self.caption_width else 0)
         for count in range(len(remarks), 0, -1):

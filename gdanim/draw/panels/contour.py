@@ -61,7 +61,7 @@ class Contour(Panel):
             text = self.type.first_fitting(self.picture.function_titles, self.caption_room, MEDIUM)
             return Wording(lambda state: text, self.type.width(text, MEDIUM))
         if len(self.runs) == 1 and problem.scaled and is_straight_line(problem) and self.picture.shows("numbers"):
-            room = self.box.right - self.region.left - self.type.width(self.y_title) - 14
+            room = min(self.caption_room, self.box.right - self.region.left - self.type.width(self.y_title) - 14)
             return Wording.first_fitting([scaled_line(self.runs[0])], self.runs[0], self.type, room, MEDIUM)
         return None
 
@@ -162,7 +162,9 @@ class Contour(Panel):
             over += trails.head(styled, point, box, theme)
             if not box.grown(1).contains(*point) and self.picture.shows("labels"):
                 edge = box.way_out(np.array(box.centre), point)[0]
-                over += scenery.space.label(self.say("off the chart"), [edge], styled.colour, gaps=(24,), avoid=avoid)
+                over += scenery.space.label(
+                    self.say("off the chart"), [edge], styled.colour, gaps=(24, 44), avoid=avoid, most_crowd=12
+                )
         if self._wording:
             colour = theme.ink if self.terrain.problem.function else shown[0][0].colour
             over += self.caption(self._wording.text(shown[0][1]), colour, bold=not self.terrain.problem.function)

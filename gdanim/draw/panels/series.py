@@ -158,10 +158,7 @@ def cost_axis(picture: Picture, framed: Array, far: Array, starts: Array) -> Axi
     # On its way to zero, and not to a floor, a cost is followed only so far below its start.
     start = float(starts.max() or far.max() or 1)
     floors = [styled.run.problem.solution.lowest or 0 for styled in picture.runs]
-    lowest = (
-        min(floors)
-        if min(floors) > 1e-22 * start
-        else start * 10.0 ** -(MOST_DECADES * (2 if picture.recording.sweep else 1))
-    )
+    decades = MOST_DECADES * (2 if picture.recording.sweep else 1)
+    lowest = min(floors) if min(floors) > 1e-22 * start else start * 10.0**-decades
     low, high = padded(np.log10([max(far.min(), min(lowest, start)), max(far.max(), start)]), 0.1)
     return Axis((10.0 ** max(low, -300), 10.0 ** min(high, 300)), "log")

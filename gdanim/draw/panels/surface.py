@@ -58,7 +58,8 @@ class Surface(Panel):
         if self.look.view:
             return Camera(*self.look.view)
         routes = (self._routes[styled][0] for styled in self.terrain.company[:: len(self.terrain.company) // 12 + 1])
-        return self.relief.best_camera([points[np.isfinite(points).all(axis=1)] for points in routes])
+        minima = self.relief.at(self.terrain.minima) if len(self.terrain.minima) else np.empty((0, 3))
+        return self.relief.best_camera([points[_on_the_floor(points)] for points in (*routes, minima)])
 
     @cached_property
     def _floor(self) -> Array:

@@ -64,7 +64,7 @@ class Trail:
         line = self.outline(start, end)
         line = line if head is None else np.concatenate([line, head[None]])
         if self._fades:
-            return [Line(line, self.colour, 0.75 * self.width, alpha=0.42, clip=self.box)]
+            return [Line(line, self.colour, 0.75 * self.width, alpha=0.5, clip=self.box)]
         marks: list[Mark] = [Line(line, self.colour, self.width, clip=self.box)] if len(line) > 1 else []
         if (dotted := self._dotted[start : end + 1]).any():
             marks.append(Dots(self.points[self._rows[start : end + 1][dotted]], STEP_DOT, self.colour, clip=self.box))

@@ -92,7 +92,7 @@ class Curve(RowsPanel):
         curves, muted = self._curves(scenery.view, self.runs[0], best), self.theme.muted
         marks: list[Mark] = [Line(joined(curves), muted, 1.3, DASHED, clip=self.box, gid="best")]
         scenery.space.add_line(joined(curves), 3)
-        if self.picture.shows("labels") and self.cell.y_axis and len(curves) == 1:
+        if self.picture.shows("labels") and self.cell.titled and len(curves) == 1:
             x = self.box.left + self.box.width * np.array([0.92, 0.08, 0.84, 0.16, 0.76, 0.24, 0.65, 0.35, 0.5])
             spots, sides = np.column_stack([x, np.interp(x, *curves[0].T)]), ((1, 1), (-1, -1), (-1, 1), (1, -1))
             marks += scenery.space.label(self.say("best fit"), spots, muted, gaps=(9, 14), sides=sides, most_crowd=3)

@@ -63,7 +63,7 @@ class Parity(RowsPanel):
             line = view.place(along, along)
             marks.append(Line(line[[0, -1]], self.theme.muted, 1.3, DASHED, clip=self.box, gid="best"))
             space.add_line(line, 3)
-            if self.picture.shows("labels") and self.cell.y_axis:
+            if self.picture.shows("labels") and self.cell.titled:
                 sides = ((-1, -1), (1, 1))
                 marks += space.label(self.say("perfect"), line[-2:0:-1], self.theme.muted, sides=sides, most_crowd=9)
         return marks + self.remarks_inside(space)

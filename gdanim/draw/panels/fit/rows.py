@@ -182,8 +182,7 @@ class RowsPanel(Panel):
             text, colour, beside = self._answer(x, styled, state), self.picture.line_colour(styled), []
             if place and self.box.contains(*(point := place(answer(styled.run.problem, state.position, x)))):
                 marks.append(Dots(point[None], 12, colour, self.theme.ground, 1.5, "diamond", gid="prediction"))
-                sides = ((-1, -1), (1, 1), (1, -1), (-1, 1))
-                beside = scenery.space.label(text, [point], colour, bold=True, gaps=(12, 26), sides=sides, avoid=avoid)
+                beside = scenery.space.at_marker(text, point, colour, avoid)
             marks += beside or scenery.space.corner(text, colour, bold=True, avoid=avoid)
         return marks
 
