@@ -36,7 +36,7 @@ def record(options: RunOptions, data: Dataset | None, replays: Sequence[Replay] 
     asked = _asked(options, len(replays))
     assigned = replaying.assign(asked, replays)
     problems = Problems(data or _function(options, asked, replays), options.validation, options.seed)
-    logs = [each and replaying.read(request, each, problems) for request, each in zip(asked, assigned, strict=True)]
+    logs = [replaying.read(*pair, problems) for pair in zip(asked, assigned, strict=True)]
     asked = replaying.with_starts(asked, logs)
 
     planner = Planner(problems, open_optimizer="optimizer" not in given and options.sweep != "momentum")

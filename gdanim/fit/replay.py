@@ -34,7 +34,9 @@ def assign(requests: Sequence[Request], replays: Sequence[Replay]) -> list[Repla
     return [next(waiting) if request.optimizer == REPLAY else None for request in requests]
 
 
-def read(request: Request, replay: Replay, problems: Problems) -> Iterates:
+def read(request: Request, replay: Replay | None, problems: Problems) -> Iterates | None:
+    if replay is None:
+        return None
     problem = problems.problem(replace(request, scale="off"))
     return replay.iterates(problem.parameters, has_intercept(problem.task))
 

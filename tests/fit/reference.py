@@ -1,5 +1,7 @@
 """Models, costs and update rules written out again from their definitions, with none of gdanim's code."""
 
+from itertools import pairwise
+
 import numpy as np
 
 
@@ -14,7 +16,7 @@ def linear(degree, heads=1):
 
 
 def network(widths, activation):
-    shapes = [(units, before + 1) for before, units in zip(widths, widths[1:], strict=False)]
+    shapes = [(units, before + 1) for before, units in pairwise(widths)]
 
     def outputs(w, x):
         for number, (units, inputs) in enumerate(shapes):

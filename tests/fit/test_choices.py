@@ -6,7 +6,9 @@ from pytest import approx
 from samples import KINDS, X, Y, only_run
 
 from gdanim import Scene
+from gdanim.fit.functions import FUNCTIONS
 from gdanim.fit.pacing import every_nth, paced
+from gdanim.fit.verdict import ARRIVED
 
 
 def random_table(seed):
@@ -40,6 +42,11 @@ def test_scaling_is_chosen_only_where_raw_descent_would_crawl_and_never_under_a_
     assert not only_run(x=X, y=Y).problem.scaled
     assert only_run(x=1000 * X, y=Y, steps=3).problem.scaled
     assert not only_run(x=1000 * X, y=Y, lr=1e-9).problem.scaled
+
+
+@pytest.mark.parametrize("name", [name for name, classic in FUNCTIONS.items() if classic.minima])
+def test_the_good_rate_takes_a_named_function_to_a_minimum(name):
+    assert only_run(function=name).verdict in ARRIVED
 
 
 def test_every_nth_keeps_both_ends():

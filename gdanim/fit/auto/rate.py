@@ -15,7 +15,7 @@ from gdanim.fit.minimise import search_from
 from gdanim.fit.models import Network
 from gdanim.fit.problem import Problem
 from gdanim.fit.setup import Setup
-from gdanim.fit.symptoms import Symptoms
+from gdanim.fit.symptoms import RESTING, Symptoms
 from gdanim.numbers import round_down, round_up
 
 WORDS = ("small", "good", "large")
@@ -95,7 +95,10 @@ def _good_by_trial(setup: Setup) -> float:
     for steps in (SHORT_TRIAL, LONG_TRIAL):
         paths = try_rates(setup, rates, steps)
         calm, late = _calm_and_late(problem, paths)
-        minima = _minima(problem, paths[-1, sorted({late.argmin(), np.where(calm, late, np.inf).argmin()})])
+        # On bumpy ground the lowest trials may all be hopping about, while a gentler one rests in a dip.
+        resting = np.abs((paths[-1] - paths[-2]) / problem.scale(setup.origin)).max(axis=1) < RESTING
+        kinds = [True, calm, calm & resting] if steps == LONG_TRIAL and problem.function else [True, calm]
+        minima = _minima(problem, paths[-1, sorted({np.where(kind, late, np.inf).argmin() for kind in kinds})])
         if not minima and (problem.function or problem.solution.convex):
             return _steady(problem, rates, paths)
         left = np.min([np.ones(paths.shape[:2]) * 9, *(arrival.remaining(problem, paths, w) for w in minima)], axis=0)
