@@ -1,11 +1,17 @@
-"""The one error that bad input raises."""
+"""The one error that bad input raises, and help with the words that people type."""
 
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 
 class SceneError(ValueError):
     """Bad input. The message gives the cause and the way out, in a line or two."""
+
+
+def folded(word: object) -> str:
+    """A typed word as it is looked up: in lower case, and without the full-width forms of a Japanese keyboard."""
+    return unicodedata.normalize("NFKC", str(word)).strip().lower()
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

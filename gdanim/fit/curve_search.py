@@ -28,7 +28,8 @@ def lowest_curves(problem: Problem, model: Typed) -> Solution:
 
     def follow(guess: Array) -> Array:
         def residuals(factors: Array) -> Array:
-            return np.clip(np.nan_to_num(curves.completed(guess * factors)[1] / task.reach, nan=1e10), -1e10, 1e10)
+            misses: Array = np.nan_to_num(curves.completed(guess * factors)[1] / task.reach, nan=1e10)
+            return misses.clip(-1e10, 1e10)
 
         method = "lm" if len(rows) >= len(guess) else "trf"
         found = least_squares(residuals, np.ones(len(guess)), method=method, max_nfev=60 * len(guess))  # type: ignore[arg-type]

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from gdanim.errors import SceneError, suggest
+from gdanim.errors import SceneError, folded, suggest
 from gdanim.fit.arrays import Array, Map, Range
 from gdanim.fit.minimise import search_from
 from gdanim.fit.objectives import CallableValue, FormulaValue, Objective
@@ -79,7 +79,7 @@ def function_problem(choice: str | Callable[[Array], float], starts: Starts, var
     if callable(choice):
         names = tuple(f"w{j}" for j in range(variables))
         return _unnamed(names, CallableValue(choice), Function(name_of(choice), None), starts(names))
-    word = re.sub("[ _–]", "-", choice.strip().lower())
+    word = re.sub("[ _–]", "-", folded(choice))
     if word in FUNCTIONS:
         return _named(word, FUNCTIONS[word])
     if re.fullmatch(r"[a-z]{5,}", word) or get_close_matches(word, FUNCTIONS, cutoff=0.8):

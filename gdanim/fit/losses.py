@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdanim.errors import SceneError, suggest
+from gdanim.errors import SceneError, folded, suggest
 from gdanim.fit.arrays import Array, Map
 
 OfRows = Callable[[Array, Array], Array]  # (h, y) -> a value for each row
@@ -131,7 +131,7 @@ CROSS_ENTROPY = Loss(
 
 
 def loss_named(text: str) -> Loss:
-    name, colon, delta = (part.strip() for part in text.lower().partition(":"))
+    name, colon, delta = (part.strip() for part in folded(text).partition(":"))
     if name == "huber" and colon:
         try:
             width = float(delta)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdanim.errors import SceneError, suggest
+from gdanim.errors import SceneError, folded, suggest
 from gdanim.fit.arrays import Array
 from gdanim.formula import Formula
 
@@ -54,7 +54,7 @@ SCHEDULES = {
 
 def schedule_named(text: str) -> Schedule | None:
     """None for a constant rate."""
-    word = text.strip().lower()
+    word = folded(text)
     if word == "constant" or word in SCHEDULES:
         return SCHEDULES.get(word)
     if re.fullmatch(r"[a-z][a-z _-]+", word):

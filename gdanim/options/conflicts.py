@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from gdanim.errors import folded
 from gdanim.fit.auto.sweep import VALUES
 from gdanim.fit.models import FAMILIES
 from gdanim.fit.optimizers import OPTIMIZERS
@@ -28,7 +29,7 @@ class Conflict:
 
 
 def _words(layer: Layer, option: str) -> set[str]:
-    return {str(value).strip().lower().replace("_", "-") for value in commas(layer.get(option, ""))}
+    return {folded(value).replace("_", "-") for value in commas(layer.get(option, ""))}
 
 
 def _only_replays(layer: Layer) -> bool:
@@ -96,6 +97,10 @@ def _outdated(earlier: Layer, later: Layer) -> set[str]:
         outdated |= {"data", "function", *READING_OPTIONS}
     if "data" in later and are_values(earlier.get("y")):
         outdated |= {"x", "y"}
+    if "optimizer" in later and (names := _words(later, "optimizer")) <= {*OPTIMIZERS, "sgd"}:
+        outdated |= {"momentum", "beta2"} - {
+            each for name in names & OPTIMIZERS.keys() for each in OPTIMIZERS[name].wants
+        }
     if "optimizer" in later and isinstance(earlier.get("optimizer"), list):
         runs = len(commas(later["optimizer"]))
         listed = {name: old for name in LISTED_FOR_OPTIMIZERS if isinstance(old := earlier.get(name), list)}

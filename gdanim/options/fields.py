@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from gdanim.errors import SceneError, suggest
+from gdanim.errors import SceneError, folded, suggest
 from gdanim.lists import split_list
 
 
@@ -72,7 +72,7 @@ def one_of(choices: Collection[str]) -> Callable[[Any], str]:
     """A validator that names the nearest choice."""
 
     def choose(value: Any) -> str:
-        word = str(value).lower()
+        word = folded(value)
         if word not in choices:
             raise ValueError(f"{value!r} is unknown. {suggest(word, choices)}")
         return word

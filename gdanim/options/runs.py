@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from gdanim.data import MAX_STEPS
-from gdanim.errors import suggest
+from gdanim.errors import folded, suggest
 from gdanim.fit.auto.rate import WORDS
 from gdanim.fit.auto.sweep import VALUES
 from gdanim.fit.functions import FUNCTIONS
@@ -37,9 +37,9 @@ def _number(value: Any) -> float:
 
 def _rate(value: Any) -> float | str:
     if isinstance(value, str) and value.isalpha():
-        if value.lower() not in WORDS:
+        if folded(value) not in WORDS:
             raise ValueError(f"{value!r} is neither a number nor a known word. {suggest(value, WORDS)}")
-        return value.lower()
+        return folded(value)
     if not _number(value) > 0:
         raise ValueError(f"must be a number above zero, not {value!r:.40}.")
     return float(value)
@@ -65,7 +65,7 @@ def _start(value: Any) -> Start:
 
 def _optimizer(value: Any) -> str | Generator:
     if not callable(value):
-        word = str(value).lower().replace("_", "-")
+        word = folded(value).replace("_", "-")
         return one_of([*OPTIMIZERS, REPLAY])("gd" if word == "sgd" else word)
     try:
         signature(value).bind_partial("grad", "w", "lr")
@@ -80,7 +80,7 @@ def _optimizer(value: Any) -> str | Generator:
 
 
 def _batch(value: Any) -> int | str:
-    if str(value).lower() == "all":
+    if folded(value) == "all":
         return "all"
     if not str(value).isdecimal() or int(value) < 1:
         raise ValueError(f"must be a number of rows from 1, or 'all', not {value!r}.")

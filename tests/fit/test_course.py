@@ -124,6 +124,20 @@ def test_a_python_function_descends_like_its_formula():
     assert called.path == approx(only_run(function="x^2 + cosh(y)", **options).path, abs=1e-8)
 
 
+def test_words_may_be_typed_full_width():
+    run = only_run(function="ｂｏｏｔｈ", optimizer="Ａｄａｍ", lr="ｇｏｏｄ", schedule="ｃｏｓｉｎｅ", steps=1)
+    assert (run.problem.function.name, run.settings["optimizer"], run.setup.schedule.name) == (
+        "booth",
+        "adam",
+        "cosine",
+    )
+
+
+def test_a_later_optimizer_drops_the_settings_that_it_has_no_use_for():
+    scene = Scene(**LINE, optimizer="adam", momentum=0.5, beta2=0.9)
+    assert scene.replace(optimizer="nesterov").given().keys() == {"x", "y", "optimizer", "momentum"}
+
+
 def test_a_start_by_name():
     assert only_run(**LINE, start="w=3, b=10", steps=0).params.tolist() == [[10, 3]]
     assert only_run(function="u^2 + v^2", start={"v": 1, "u": 2}, steps=0).params.tolist() == [[2, 1]]

@@ -59,6 +59,8 @@ def enough_steps(descents: Sequence[Descent]) -> int:
             break
     if arrivals and not (going and patience == most):
         needed = max(step for step in arrivals if step <= longest)
+        if going and any(setup.optimizer and setup.optimizer.usual_rate for setup in setups):
+            needed = max(needed, LOOKS[0])  # Newton is there before the others have shown what they do
     else:
         needed = horizon if going else max(others)
     return next((steps for steps in ROUND_STEPS if steps >= min(needed, most)), most)
@@ -94,7 +96,7 @@ def _end(run: Symptoms) -> tuple[int, bool] | None:
             return max(step, 1), True
         if run.wanders and not run.stays_high:
             left = arrival.remaining(problem, path, minimum)
-            near = left <= max(arrival.NEARBY, np.median(left[len(path) // 2 :]))
+            near = left <= max(arrival.NEARBY, float(np.median(left[len(path) // 2 :])))
             return 2 * int(near.argmax()) + 20, True
     if horizon > LOOKS[0]:
         if run.wanders and run.stays_high:

@@ -9,18 +9,21 @@ from gdanim.fit import arrival
 from gdanim.fit.arrays import Array, Mask, Rows
 from gdanim.fit.auto.length import enough_steps, rehearsal
 from gdanim.fit.auto.trials import ladder, try_rates
-from gdanim.fit.conditioning import curvatures, plain_steps
+from gdanim.fit.conditioning import CRAWL, curvatures, plain_steps
 from gdanim.fit.descent import Descent
 from gdanim.fit.minimise import search_from
 from gdanim.fit.models import Network
 from gdanim.fit.problem import Problem
 from gdanim.fit.setup import Setup
 from gdanim.fit.symptoms import RESTING, Symptoms
+from gdanim.fit.task import MOST_WHITENED
 from gdanim.numbers import round_down, round_up
 
 WORDS = ("small", "good", "large")
 WATCHABLE = 110  # steps: a run that arrives sooner is over before the eye has followed it
 SHORT_TRIAL, LONG_TRIAL = 200, 1200
+BRISK = 0.15  # of the way left, at each step
+PATIENT_WORK = 10_000_000  # steps × rows
 PLAINLY_GONE = 40  # steps, after which `large` must be above where it started
 
 
@@ -34,6 +37,9 @@ def good_rate(setup: Setup) -> float:
     trial = replace(setup, problem=problem.sketch)
     if problem.task and isinstance(problem.task.model, Network):
         return _good_for_a_network(trial)
+    round_at_the_bottom = problem.scaling == "whiten" and problem.minima and len(setup.origin) <= MOST_WHITENED
+    if problem.task and problem.task.data.y.classes and round_at_the_bottom and setup.plain:
+        return round_down(_good_for_whitened_classes(setup), 1)
     return _good_by_trial(trial)
 
 
@@ -85,7 +91,15 @@ def _good_on_a_quadratic(problem: Problem) -> float:
     """Slow enough to watch in a round bowl; in a long valley, as fast as its steep sides allow."""
     least, most = curvatures(problem)
     in_a_hurry = 9000 < plain_steps(problem) < 25_000  # only a zigzag arrives within the steps on offer
-    return min(0.15 / least, (1.8 if in_a_hurry else 0.8) / most)
+    return min(BRISK / least, (1.8 if in_a_hurry else 0.8) / most)
+
+
+def _good_for_whitened_classes(setup: Setup) -> float:
+    """The curvature is 1 at the optimum and far more at the start, where a brisk rate would leap to the answer."""
+    problem = setup.problem
+    at_the_start = np.linalg.eigvalsh(problem.hessian(setup.origin))[-1]
+    affordable_steps = np.clip(PATIENT_WORK / problem.work, SHORT_TRIAL, CRAWL)
+    return float(np.clip(BRISK / at_the_start, 10 / affordable_steps, BRISK))
 
 
 def _good_by_trial(setup: Setup) -> float:
@@ -97,8 +111,8 @@ def _good_by_trial(setup: Setup) -> float:
         calm, late = _calm_and_late(problem, paths)
         # On bumpy ground the lowest trials may all be hopping about, while a gentler one rests in a dip.
         resting = np.abs((paths[-1] - paths[-2]) / problem.scale(setup.origin)).max(axis=1) < RESTING
-        kinds = [True, calm, calm & resting] if steps == LONG_TRIAL and problem.function else [True, calm]
-        minima = _minima(problem, paths[-1, sorted({np.where(kind, late, np.inf).argmin() for kind in kinds})])
+        kinds = [np.ones_like(calm), calm, *([calm & resting] if steps == LONG_TRIAL and problem.function else [])]
+        minima = _minima(problem, paths[-1, np.unique(np.where(kinds, late, np.inf).argmin(axis=1))])
         if not minima and (problem.function or problem.solution.convex):
             return _steady(problem, rates, paths)
         left = np.min([np.ones(paths.shape[:2]) * 9, *(arrival.remaining(problem, paths, w) for w in minima)], axis=0)

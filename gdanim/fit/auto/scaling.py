@@ -59,18 +59,21 @@ def _scalings(task: Task) -> Sequence[str]:
     model = task.model
     if not isinstance(model, Linear):
         return scalings
-    is_straight = model.heads == 1 and model.powers.sum(axis=1).max() == 1
-    cheap = task.reducible or (is_straight and task.loss.corner is None and len(task.training) <= SAMPLE_ROWS)
-    patience = CRAWL if cheap else QUICK
-    while len(scalings) > 1 and (steps := plain_steps(task.pose(scalings[0]))) > patience:
-        # A long valley that descent can still follow is left as it is, unless standardising makes it short.
-        to_whiten = scalings[1] == "whiten"
-        if to_whiten and cheap and first.solution.minima:
-            break
-        if (cheap or to_whiten) and steps <= WORTH_SCALING * plain_steps(task.pose(scalings[1])):
-            break
+    while len(scalings) > 1 and _worth_skipping(task, model, *scalings[:2]):
         scalings.pop(0)
     return scalings
+
+
+def _worth_skipping(task: Task, model: Linear, scaling: str, stronger: str) -> bool:
+    """A long valley that descent can still follow is left as it is, because it is what there is to see."""
+    problem = task.pose(scaling)
+    is_straight = model.heads == 1 and model.powers.sum(axis=1).max() == 1
+    cheap = task.reducible or (is_straight and task.loss.corner is None and len(task.training) <= SAMPLE_ROWS)
+    if (steps := plain_steps(problem)) <= (CRAWL if cheap else QUICK):
+        return False
+    if stronger == "whiten" and cheap and problem.solution.minima:  # a trial tells whether it arrives
+        return False
+    return (stronger == "on" and not cheap) or steps > WORTH_SCALING * plain_steps(task.pose(stronger))
 
 
 def _with_starts(task: Task, scalings: Sequence[str], open_start: bool) -> Iterator[Choice]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from gdanim.data.dataset import Dataset
-from gdanim.errors import SceneError, suggest
+from gdanim.errors import SceneError, folded, suggest
 from gdanim.fit.models.base import Model
 from gdanim.fit.models.linear import Linear, polynomial
 from gdanim.fit.models.network import Network, network
@@ -60,4 +60,4 @@ def wants_classes(texts: Sequence[str]) -> bool | None:
 
 
 def _words(text: str) -> list[str]:
-    return [word.strip() for word in text.lower().split(":")]
+    return [word.strip() for word in folded(text).split(":")]
