@@ -72,14 +72,6 @@ class Setup:
         rows = self.rows(step)
         return self.problem.on_rows(rows, len(rows))
 
-    def growth(self, curvatures: Array) -> Array | None:
-        """The factor by which a step multiplies the error along each curvature, where theory gives one."""
-        if not (self.optimizer and self.optimizer.recurrence and self.lr) or self.batch or self.schedule:
-            return None
-        p, q = self.optimizer.recurrence(self.lr * curvatures, self.momentum or 0)
-        root = np.sqrt(np.square(p) - 4 * q + 0j)
-        return np.asarray(np.maximum(np.abs(p + root), np.abs(p - root)) / 2)
-
 
 @lru_cache(maxsize=12)
 def _shuffled(rows: int, seed: int, epoch: int) -> Rows:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.fit import arrival, motion
+from gdanim.fit import arrival, motion, stability
 from gdanim.fit.arrays import Array
 from gdanim.fit.descent import Descent, Trajectory
 from gdanim.fit.minimise import Bottom, search_from
@@ -12,10 +12,10 @@ from gdanim.fit.models import Network
 
 LOOK_AHEAD = (300, 2000)  # steps: as many again as were shown, within these
 LOOK_WORK = 30_000_000  # steps × rows, past which the look is shorter
-ROUNDING = 1e-12
 RESTING = 1e-9  # of the problem's scale
 UNSEEN = 0.003  # of the way: an adaptive optimizer always trembles, and this little does not show
 CLOSING = 0.7  # a mean squared distance that falls to this in a quarter of the run is still falling
+NO_BETTER = 0.99  # of the cost a quarter of the run ago
 FEWEST_STEPS = 12  # in which hovering can be told from a swing
 
 
@@ -31,38 +31,15 @@ class Symptoms:
 
     @cached_property
     def growth(self) -> float | None:
-        """The factor by which the error grows at each step, in the long run. None if theory does not tell."""
-        quadratic, w = self.problem.quadratic, self.shown.path[-1]
-        if quadratic is None:
-            known = arrival.known_minimum(self.problem, w)
-            landed = known is not None and arrival.distances(self.problem, w, known) < arrival.TOLERANCE
-            return growth if landed and (growth := self._growth_at(w)) is not None and growth < 1 else None
-        curvatures, directions = quadratic.axes
-        if (factors := self._factors(curvatures)) is None:
-            return None
-        # A direction that the start has no part in stays empty, unless rounding fills it. Only a look tells.
-        parts = np.abs(directions @ self.problem.gradient(self.setup.origin))
-        growth = float(factors[(parts > ROUNDING * parts.max()) | bool(self.setup.noise)].max(initial=0))
-        return growth if growth > 1 + ROUNDING or factors.max() <= 1 + ROUNDING else None
-
-    def _factors(self, curvatures: Array) -> Array | None:
-        """A direction too level to move in at this rate is not an unstable one."""
-        factors = self.setup.growth(curvatures)
-        return None if factors is None else np.where(np.abs(curvatures) * (self.setup.lr or 0) > 1e-9, factors, 0)
-
-    def _growth_at(self, w: Array) -> float | None:
-        if not self.problem.smooth or self.setup.noisy or self.setup.growth(np.ones(1)) is None:
-            return None
-        factors = self._factors(np.linalg.eigvalsh(self.problem.hessian(w)))
-        return None if factors is None else float(factors.max())
+        return stability.growth(self.setup, self.shown.path[-1])
 
     @property
     def unstable(self) -> bool:
-        return self.growth is not None and self.growth > 1 + ROUNDING
+        return self.growth is not None and self.growth > 1 + stability.ROUNDING
 
     @property
     def stable(self) -> bool:
-        return self.growth is not None and self.growth < 1 - ROUNDING and not self.setup.noisy
+        return self.growth is not None and self.growth < 1 - stability.ROUNDING and not self.setup.noisy
 
     # The longer look
 
@@ -85,7 +62,7 @@ class Symptoms:
         sure = problem.function or not solution.no_optimum
         if known is not None and sure and arrival.distances(problem, w, known) < arrival.NEARBY:
             return Bottom(known, "minimum")
-        if problem.task and isinstance(problem.task.model, Network):  # too many minima to search among
+        if self._is_network:  # too many minima to search among
             return Bottom(w, "minimum") if self._slope_vanished(1e-6) else None
         if solution.convex:
             return None
@@ -162,13 +139,15 @@ class Symptoms:
         fading = (np.diff(motion.peaks(costs[len(costs) // 2 :])) < 0).all()
         if (
             self.minimum is not None
-            and (growth := self._growth_at(self.minimum)) is not None
+            and (growth := stability.growth_near(setup, self.minimum)) is not None
             and (growth > 1 or fading)
         ):
             return growth > 1
         earlier_cost, late_cost = (part.mean() for part in np.array_split(costs[len(costs) // 2 :], 2))
         around = np.linalg.norm(late.mean(axis=0)) < 2 * np.linalg.norm(late.std(axis=0)) and self.minimum is not None
         closing = np.square(late).mean() < CLOSING * np.square(earlier).mean()
+        if self._is_network:  # it drifts along a valley that has no one bottom, so only its cost tells
+            return bool(late_cost > NO_BETTER * earlier_cost)
         if around and setup.noisy and setup.schedule is None:
             return True
         return bool(not closing and (around or late_cost >= earlier_cost))
@@ -221,10 +200,13 @@ class Symptoms:
     @property
     def _overflows(self) -> bool:
         """It was cut short by the size of its numbers, and not by the edge of a domain."""
-        path, task = self.future.path, self.problem.task
-        everywhere = self.problem.solution.convex or (task and isinstance(task.model, Network))
+        path, everywhere = self.future.path, self.problem.solution.convex or self._is_network
         beyond = self.future.rates[-1] == np.inf and self.bottom is not None and self.bottom.kind == "far"
         return bool(everywhere or beyond or np.abs(path[-1]).max() >= 1e6 * self.problem.scale(path[0]).max())
+
+    @property
+    def _is_network(self) -> bool:
+        return self.problem.task is not None and isinstance(self.problem.task.model, Network)
 
     def _climbs(self, trajectory: Trajectory) -> bool:
         """Where the slope or the step has a bound, a run may bounce high, but cannot grow without limit."""
