@@ -10,7 +10,7 @@ import pytest
 from samples import ROOT
 
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^```(sh|python|toml)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(sh|python|toml|csv)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def blocks(page):
@@ -21,7 +21,7 @@ def blocks(page):
 def test_examples_run(page, gdanim):
     shutil.copytree(ROOT / "scenes", "scenes")
     for language, file, code in blocks(page):
-        if language == "toml":
+        if language in ("toml", "csv"):
             Path(file).write_text(code, "utf-8")
         elif language == "sh":
             for program, *args in (shlex.split(line, comments=True) for line in code.splitlines()):
