@@ -10,6 +10,7 @@ from gdanim.testing import assert_frames_match
 
 @pytest.mark.parametrize("name", built_in_scenes())
 def test_each_matches_its_baseline(name):
+    """The baselines are kept as each release wrote them, so this also shows that older ones still hold."""
     assert_frames_match(Scene.load(name), ROOT / f"tests/baselines/{name}.json")
 
 
