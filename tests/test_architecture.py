@@ -34,15 +34,15 @@ def test_imports_point_one_way(part):
     assert set(imported_by(part)) & WATCHED <= MAY_IMPORT[part] | {part}
 
 
-def test_only_drawing_loads_matplotlib(folder):
+def test_only_drawing_loads_matplotlib_and_a_line_fit_loads_no_scipy(folder):
     script = """
 import sys, gdanim.testing
 from gdanim.cli.commands import run
 for command in ("render --help", "scenes", "show", "frames -o a.json", "check line-fit a.json"):
     assert run(command.split()) == 0
-assert not {"matplotlib", "pytest", "av", "imageio"} & set(sys.modules)
+assert not {"matplotlib", "scipy", "pytest", "av", "imageio"} & set(sys.modules)
 assert run("render --steps 2 -o a.gif".split()) == 0
-assert not {"matplotlib.pyplot", "av"} & set(sys.modules)
+assert not {"matplotlib.pyplot", "scipy", "av"} & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-X", "utf8", "-c", script], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr

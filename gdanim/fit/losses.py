@@ -19,7 +19,6 @@ class Loss:
     slope: OfRows  # in h
     curvature: OfRows
     tex: str  # the cost, in terms of the residual r
-    slope_tex: str  # its derivative in a parameter is this, times ∂h/∂θ
     mean: bool = True  # over the rows; otherwise their sum
     square: float | None = None  # if the loss is (square / 2) · r²
     corner: float | None = None  # if it grows like |r|: the half-width of its rounded corner
@@ -29,14 +28,13 @@ class Loss:
         return 1 / rows if self.mean else 1.0
 
 
-def squared(name: str, square: float, tex: str, slope_tex: str, mean: bool = True) -> Loss:
+def squared(name: str, square: float, tex: str, mean: bool = True) -> Loss:
     return Loss(
         name,
         value=lambda h, y: square / 2 * np.square(h - y),
         slope=lambda h, y: square * (h - y),
         curvature=lambda h, y: np.full_like(h, square),
         tex=tex,
-        slope_tex=slope_tex,
         mean=mean,
         square=square,
     )
@@ -56,7 +54,6 @@ def huber(delta: float, gain: float = 1) -> Loss:
         slope=lambda h, y: gain * np.clip(h - y, -delta, delta),
         curvature=lambda h, y: gain * (np.abs(h - y) <= delta).astype(float),
         tex=r"\frac{1}{m} \sum H_δ(r)",
-        slope_tex=r"\frac{1}{m} \sum \mathrm{clip}(r, ±δ)",
         corner=delta,
     )
 
@@ -90,20 +87,19 @@ def _softmax_curvature(h: Array, y: Array) -> Array:
     return np.asarray(p[:, None] * (np.eye(len(p))[:, :, None] - p))
 
 
-HALF_MSE = squared("half-mse", 1, r"\frac{1}{2m} \sum r^2", r"\frac{1}{m} \sum r")
+HALF_MSE = squared("half-mse", 1, r"\frac{1}{2m} \sum r^2")
 LOSSES = {
     loss.name: loss
     for loss in (
         HALF_MSE,
-        squared("mse", 2, r"\frac{1}{m} \sum r^2", r"\frac{2}{m} \sum r"),
-        squared("half-sse", 1, r"\frac{1}{2} \sum r^2", r"\sum r", mean=False),
+        squared("mse", 2, r"\frac{1}{m} \sum r^2"),
+        squared("half-sse", 1, r"\frac{1}{2} \sum r^2", mean=False),
         Loss(
             "mae",
             value=lambda h, y: np.abs(h - y),
             slope=lambda h, y: np.sign(h - y),
             curvature=lambda h, y: np.zeros_like(h),
             tex=r"\frac{1}{m} \sum |r|",
-            slope_tex=r"\frac{1}{m} \sum \mathrm{sign}(r)",
             corner=0,
         ),
         huber(1),
@@ -115,7 +111,6 @@ LOG_LOSS = Loss(
     slope=lambda h, y: (1 - 2 * y) * sigmoid((1 - 2 * y) * h),
     curvature=lambda h, y: sigmoid(h) * sigmoid(-h),
     tex=r"-\frac{1}{m} \sum [y \log h + (1 - y) \log(1 - h)]",
-    slope_tex=r"\frac{1}{m} \sum r",
     link=sigmoid,
 )
 # Here h has a row for each class.
@@ -125,7 +120,6 @@ CROSS_ENTROPY = Loss(
     slope=lambda h, y: softmax(h) - _one_hot(h, y),
     curvature=_softmax_curvature,
     tex=r"-\frac{1}{m} \sum \log h_y",
-    slope_tex=r"\frac{1}{m} \sum r",
     link=softmax,
 )
 
