@@ -1,10 +1,11 @@
 """A player in one HTML file. Its frames are the changed pixels only, deflated together.
 
-The stream that assets/player.js reads is a row of chunks, each after its length: a JSON header, then for
+The stream that assets/reel.js reads is a row of chunks, each after its length: a JSON header, then for
 every frame the runs (pixels to skip and to set, in turn) and the palette entries to set them to.
 """
 
 import json
+import re
 import zlib
 from base64 import b64encode
 from collections.abc import Callable, Iterator
@@ -22,32 +23,47 @@ from gdanim.media.film import Film, Pixels
 from gdanim.media.palette import Palette
 from gdanim.media.screen import Places, Screen
 
+ASSETS = files("gdanim.media") / "assets"
+SCRIPTS = ("reel.js", "readout.js", "player.js")
+
 
 @contextmanager
 def writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
-    palette = Palette(film, cut)
-    screen = Screen(palette, cut)
-    header = {
-        "steps": cut.times,
-        "delays": cut.ticks(1000),
-        "captions": [film.caption(step) for step in cut.times],
-        "palette": list(bytes(palette)),
-        "loop": film.loop,
-    }
     before, after = _page(film, cut)
     with path.open("wb") as file:
-        stream = _ChunkStream(file)
-
-        def write(frame: Pixels) -> None:
-            places = screen.update(frame)
-            stream.write(_runs(places))
-            stream.write(screen.shown[places].tobytes())
-
         file.write(before)
-        stream.write(json.dumps(header).encode())
-        yield write
-        stream.finish()
+        with reel_writer(file, film, cut) as write:
+            yield write
         file.write(after)
+
+
+@contextmanager
+def reel_writer(file: BinaryIO, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
+    """The stream alone, for any page that has the player's scripts."""
+    palette = Palette(film, cut)
+    screen, stream = Screen(palette, cut), _ChunkStream(file)
+    header = {
+        "size": cut.size,
+        "palette": list(bytes(palette)),
+        "times": cut.times,
+        "delays": cut.ticks(1000),
+        "stops": [frame for frame, time in enumerate(cut.times) if time not in cut.glides],
+        "loop": film.loop,
+        "captions": [film.caption(time) for time in cut.times],
+        "notes": [film.note(time) for time in cut.times],
+        "alt": film.alt(cut.times[-1]),
+        "lang": film.lang,
+        "words": dict(film.words),
+    }
+
+    def write(frame: Pixels) -> None:
+        places = screen.update(frame)
+        stream.write(_runs(places))
+        stream.write(screen.shown[places].tobytes())
+
+    stream.write(json.dumps(header).encode())
+    yield write
+    stream.finish()
 
 
 class _ChunkStream:
@@ -80,14 +96,12 @@ def _runs(places: Places) -> bytes:
 
 def _page(film: Film, cut: Cut) -> list[bytes]:
     """The page before and after its frames."""
-    page, style, script = (
-        (files(__package__) / "assets" / f"player.{suffix}").read_text("utf-8") for suffix in ("html", "css", "js")
-    )
-    alt = film.alt(film.times[-1])
-    texts = dict(film.words) | {"lang": film.lang, "title": film.title or alt, "alt": alt}
+    page, style, *modules = ((ASSETS / name).read_text("utf-8") for name in ("player.html", "player.css", *SCRIPTS))
+    script = re.sub(r"^import .*\n", "", "".join(modules), flags=re.MULTILINE)  # they become one module
+    alt = film.alt(cut.times[-1])
+    texts = {"lang": film.lang, "title": film.title or alt, "alt": alt}
     fields = {name: escape(text) for name, text in texts.items()}
-    width, height = cut.size
     return [
-        Template(part).substitute(fields, style=style, script=script, width=width, height=height).encode()
+        Template(part).substitute(fields, style=style, script=script, width=cut.size[0]).encode()
         for part in page.split("$frames")
     ]

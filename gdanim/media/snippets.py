@@ -15,7 +15,12 @@ from gdanim.media.variants import query_of
 if TYPE_CHECKING:
     from gdanim.media.clip import Clip
 
-PLAYER_CONTROLS = 150  # pixels of height below the picture
+PLAYER_CONTROLS = 96  # pixels of height below the picture, with two lines of text
+# The player knows how its text wraps, so it tells its frame what height to take.
+FIT_TO_PLAYER = (
+    "window.addEventListener('message',e=>{if(e.source===this.contentWindow)this.style.height=e.data+'px'});"
+    "this.contentWindow.postMessage('height','*')"
+)
 MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>&$|~]")
 TO_FULL_WIDTH = ord("！") - ord("!")
 CHOOSERS = {"img": "picture", "video": "video"}  # the elements in which a browser chooses among sources
@@ -105,10 +110,13 @@ def _element(clip: "Clip", source: str) -> str:
 
 
 def _iframe(clip: "Clip", attribute: str, source: str) -> str:
+    """Where a site allows no script, the height in the style is a close guess."""
     width, height = clip.size
+    guess = f"calc(min({height}px,{100 * height / width:.4g}vw) + {PLAYER_CONTROLS}px)"
     return (
         f'<iframe {attribute}="{escape(source)}" width="{width}" height="{height + PLAYER_CONTROLS}" '
-        f'title="{escape(_alt(clip))}" style="max-width:100%;border:0"></iframe>'
+        f'title="{escape(_alt(clip))}" style="max-width:100%;height:{guess};border:0" allowfullscreen '
+        f'onload="{escape(FIT_TO_PLAYER, quote=False)}"></iframe>'
     )
 
 

@@ -1,119 +1,200 @@
-const $ = (id) => document.getElementById(id);
+import { Readout } from "./readout.js";
 
-async function readChunks(base64) {
-  const deflated = new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
-  const inflated = deflated.stream().pipeThrough(new DecompressionStream("deflate"));
-  const view = new DataView(await new Response(inflated).arrayBuffer());
-  const chunks = [];
-  for (let at = 0; at < view.byteLength; at += 4 + chunks.at(-1).length) {
-    chunks.push(new Uint8Array(view.buffer, at + 4, view.getUint32(at, true)));
+const LONGEST_TICK = 250; // milliseconds, so that a hidden tab resumes where it was
+const SEEN = 0.25; // the share of the picture that must be on the screen for it to play
+const icon = (path) => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
+const MARKUP = `
+  <canvas role="img"></canvas>
+  <div class="below">
+    <div class="controls">
+      <button class="play" disabled>${icon("M8 5v14l11-7z")}${icon("M6 5h4v14H6zm8 0h4v14h-4z")}</button>
+      <button class="back" disabled>${icon("M14.5 5.5L16 7l-5 5 5 5-1.5 1.5L8 12z")}</button>
+      <button class="forward" disabled>${icon("M9.5 5.5L8 7l5 5-5 5 1.5 1.5L16 12z")}</button>
+      <input class="seek" type="range" min="0" value="0" disabled>
+      <span class="step"></span>
+      <button class="full" disabled>${icon("M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z")}</button>
+    </div>
+    <div class="readout" aria-atomic="true"></div>
+  </div>`;
+
+/** Plays a reel inside `root`, and sends it a "moved" event when the reader pauses, plays or seeks. */
+export class Player {
+  #root;
+  #reel = null;
+  #readout;
+  #wanted = !matchMedia("(prefers-reduced-motion: reduce)").matches; // whether the reader wants it to play
+  #seen = false;
+  #timer = null;
+  time = null; // of the frame on the screen
+
+  constructor(root, { keysFrom = root } = {}) {
+    this.#root = root;
+    root.classList.add("player");
+    root.innerHTML = MARKUP;
+    this.canvas = this.#part("canvas");
+    this.canvas.onclick = this.#part(".play").onclick = () => this.#toggle();
+    this.#part(".back").onclick = () => this.#step(-1);
+    this.#part(".forward").onclick = () => this.#step(1);
+    this.#part(".full").onclick = () => this.#fillScreen();
+    this.#part(".full").hidden = !document.fullscreenEnabled;
+    this.#part(".seek").onpointerdown = () => this.#reel && this.#seek(this.#reel.frame);
+    this.#part(".seek").oninput = (event) => this.#seek(event.target.valueAsNumber);
+    keysFrom.addEventListener("keydown", (event) => this.#press(event));
+    // Some browsers press a focused button when Space is let go.
+    keysFrom.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
+    const noteSeen = (entries) => {
+      this.#seen = entries.at(-1).intersectionRatio >= SEEN;
+      this.#run();
+    };
+    new IntersectionObserver(noteSeen, { threshold: SEEN }).observe(this.canvas);
   }
-  return chunks;
-}
 
-const [header, ...patches] = await readChunks($("frames").textContent);
-const { steps, delays, captions, palette, loop } = JSON.parse(new TextDecoder().decode(header));
-const last = steps.length - 1;
-const context = $("picture").getContext("2d");
-const image = context.createImageData($("picture").width, $("picture").height);
-const entries = new Uint8Array(image.width * image.height);
-let current = -1;
-let timer = null;
+  /** The time at which the reader has stopped it, unless that is the end. */
+  get pausedAt() {
+    return this.#wanted || this.#reel?.frame === this.#reel?.last ? null : this.time;
+  }
 
-// A patch trades its entries for those on the screen, so applying it again undoes it.
-function swap(frame) {
-  const [lengths, patch] = patches.slice(2 * frame, 2 * frame + 2);
-  let [pixel, next, skipping] = [0, 0, true];
-  for (const length of lengths) {
-    const end = pixel + length;
-    for (; !skipping && pixel < end; pixel++, next++) {
-      const entry = patch[next];
-      patch[next] = entries[pixel];
-      entries[pixel] = entry;
-      for (let channel = 0; channel < 3; channel++) {
-        image.data[4 * pixel + channel] = palette[3 * entry + channel];
+  /** The height that it takes when nothing makes the picture shrink. */
+  get fullHeight() {
+    const picture = (this.#root.clientWidth * this.canvas.height) / this.canvas.width;
+    return Math.ceil(picture + this.#part(".controls").offsetHeight + this.#part(".readout").scrollHeight);
+  }
+
+  /** Goes on from the still, if one was shown. */
+  load(reel) {
+    const from = this.time ?? (this.#wanted ? 0 : Infinity);
+    this.#reel = reel;
+    this.#root.lang = reel.lang;
+    this.#readout = new Readout(this.#part(".readout"), reel.captions, reel.notes);
+    this.#name(".back", reel.words.back, "←");
+    this.#name(".forward", reel.words.forward, "→");
+    this.#name(".full", reel.words["full screen"], "F");
+    this.#part(".seek").ariaLabel = this.#part(".step").title = reel.words.step;
+    this.#part(".seek").max = reel.last;
+    this.#part(".step").style.minWidth = `${2 * String(Math.floor(reel.times.at(-1))).length + 2}ch`;
+    this.#prepare(reel.size, reel.alt);
+    for (const control of this.#root.querySelectorAll(":disabled")) control.disabled = false;
+    this.#show(Math.max(0, reel.times.findLastIndex((time) => time <= from)));
+    this.#matchGround();
+    this.#run();
+  }
+
+  /** One picture, in place of a reel that is still being drawn. */
+  hold(image, time, alt) {
+    this.#reel = null;
+    this.time = time;
+    this.#prepare([image.width, image.height], alt);
+    this.canvas.getContext("2d").drawImage(image, 0, 0);
+    this.#matchGround();
+    this.#run();
+  }
+
+  #part(selector) {
+    return this.#root.querySelector(selector);
+  }
+
+  #name(selector, words, key) {
+    Object.assign(this.#part(selector), { ariaLabel: words, title: `${words} (${key})` });
+  }
+
+  #prepare([width, height], alt) {
+    Object.assign(this.canvas, { width, height, ariaLabel: alt });
+    this.#root.classList.toggle("waiting", !this.#reel);
+  }
+
+  #matchGround() {
+    const [red, green, blue] = this.canvas.getContext("2d").getImageData(0, 0, 1, 1).data;
+    this.#root.style.background = `rgb(${red} ${green} ${blue})`;
+    this.#root.style.colorScheme = 0.3 * red + 0.59 * green + 0.11 * blue < 122 ? "dark" : "light";
+    this.#root.dataset.ground = this.#root.style.colorScheme;
+  }
+
+  #show(frame) {
+    const reel = this.#reel;
+    reel.wind(frame);
+    this.time = reel.times[frame];
+    this.canvas.getContext("2d").putImageData(reel.image, 0, 0);
+    const step = `${Math.floor(this.time)} / ${Math.floor(reel.times.at(-1))}`;
+    Object.assign(this.#part(".seek"), { value: frame, ariaValueText: step });
+    this.#part(".seek").style.setProperty("--share", frame / (reel.last || 1));
+    this.#part(".step").textContent = step;
+    this.#readout.show(reel.captions[frame], reel.notes[frame]);
+  }
+
+  /** Plays for as long as that is wanted and can be seen. */
+  #run() {
+    cancelAnimationFrame(this.#timer);
+    const reel = this.#reel;
+    if (!reel) return;
+    const playing = this.#isPlaying();
+    this.#root.classList.toggle("playing", playing);
+    this.#name(".play", reel.words[playing ? "pause" : "play"], "Space");
+    this.#part(".readout").ariaLive = playing ? "off" : "polite";
+    let [before, shownFor] = [performance.now(), 0];
+    const tick = (now) => {
+      shownFor += Math.min(now - before, LONGEST_TICK);
+      before = now;
+      let frame = reel.frame;
+      while (shownFor > reel.delays[frame] && (reel.loop || frame < reel.last)) {
+        shownFor -= Math.max(reel.delays[frame], 0.1);
+        frame = (frame + 1) % reel.times.length;
       }
-    }
-    pixel = end;
-    if (length < 255) skipping = !skipping;
+      if (frame !== reel.frame) this.#show(frame);
+      if (this.#isPlaying()) this.#timer = requestAnimationFrame(tick);
+      else this.#run();
+    };
+    if (playing && this.#seen) this.#timer = requestAnimationFrame(tick);
+  }
+
+  #isPlaying() {
+    return this.#wanted && (this.#reel.loop || this.#reel.frame < this.#reel.last);
+  }
+
+  #want(playing) {
+    this.#wanted = playing;
+    this.#run();
+    this.#root.dispatchEvent(new Event("moved"));
+  }
+
+  #toggle() {
+    if (!this.#reel) return;
+    const playing = this.#isPlaying();
+    if (!playing && this.#reel.frame === this.#reel.last) this.#show(0);
+    this.#want(!playing);
+  }
+
+  #seek(frame) {
+    if (!this.#reel) return;
+    this.#show(frame);
+    this.#want(false);
+  }
+
+  /** To the next snapshot in that direction, past any frames that glide to it. */
+  #step(direction) {
+    if (!this.#reel) return;
+    const { stops, frame, last } = this.#reel;
+    this.#seek(direction > 0 ? (stops.find((stop) => stop > frame) ?? last) : (stops.findLast((stop) => stop < frame) ?? 0));
+  }
+
+  #fillScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else if (document.fullscreenEnabled) this.#root.requestFullscreen();
+  }
+
+  #press(event) {
+    const actions = {
+      " ": () => this.#toggle(),
+      ArrowLeft: () => this.#step(-1),
+      ArrowRight: () => this.#step(1),
+      Home: () => this.#seek(0),
+      End: () => this.#seek(this.#reel?.last),
+      f: () => this.#fillScreen(),
+    };
+    // A lecturer's remote control sends these, and with the screen filled there is no page for them to scroll.
+    if (document.fullscreenElement) Object.assign(actions, { PageUp: actions.ArrowLeft, PageDown: actions.ArrowRight });
+    const action = actions[event.key === "F" ? "f" : event.key];
+    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    action();
   }
 }
-
-function show(frame) {
-  while (current < frame) swap(++current);
-  while (current > frame) swap(current--);
-  context.putImageData(image, 0, 0);
-  $("slider").value = frame;
-  $("slider").setAttribute("aria-valuetext", steps[frame]);
-  $("step").textContent = `${steps[frame]} / ${steps[last]}`;
-  $("caption").textContent = captions[frame];
-}
-
-function showPlaying(playing) {
-  $("play").classList.toggle("playing", playing);
-  $("play").setAttribute("aria-label", $("play").dataset[playing ? "pause" : "play"]);
-  $("readout").setAttribute("aria-live", playing ? "off" : "polite");
-}
-
-function pause() {
-  cancelAnimationFrame(timer);
-  timer = null;
-  showPlaying(false);
-}
-
-function play() {
-  if (current === last) show(0);
-  let before = performance.now();
-  let shownFor = 0;
-  const tick = (now) => {
-    shownFor += Math.min(now - before, 250); // a hidden tab resumes where it was
-    before = now;
-    let frame = current;
-    while (shownFor > delays[frame] && (loop || frame < last)) {
-      shownFor -= Math.max(delays[frame], 0.1);
-      frame = (frame + 1) % steps.length;
-    }
-    if (frame !== current) show(frame);
-    if (frame === last && !loop) pause();
-    else timer = requestAnimationFrame(tick);
-  };
-  timer = requestAnimationFrame(tick);
-  showPlaying(true);
-}
-
-function seek(frame) {
-  pause();
-  show(Math.max(0, Math.min(frame, last)));
-}
-
-const toggle = () => (timer === null ? play() : pause());
-const keys = {
-  ArrowLeft: () => seek(current - 1),
-  ArrowRight: () => seek(current + 1),
-  Home: () => seek(0),
-  End: () => seek(last),
-  " ": toggle,
-};
-
-$("play").onclick = $("picture").onclick = toggle;
-$("back").onclick = keys.ArrowLeft;
-$("forward").onclick = keys.ArrowRight;
-$("slider").max = last;
-$("slider").oninput = (event) => seek(event.target.valueAsNumber);
-document.onkeydown = (event) => {
-  const pressesButton = event.key === " " && event.target.matches("button");
-  if (!(event.key in keys) || pressesButton || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  keys[event.key]();
-};
-
-image.data.fill(255);
-show(0);
-
-// The page takes the picture's background.
-const [red, green, blue] = image.data;
-document.documentElement.style.background = `rgb(${red} ${green} ${blue})`;
-document.documentElement.classList.toggle("dark", red + green + blue < 384);
-
-if (matchMedia("(prefers-reduced-motion: reduce)").matches) seek(last);
-else play();
