@@ -14,6 +14,7 @@ MAY_IMPORT = {
     "draw": {"formula", "data", "fit", "media", "options", "matplotlib"},
     "frames": {"data", "fit", "options"},
     "post": BELOW_SCENE | {"scene"},
+    "preview": BELOW_SCENE | {"scene", "post", "PIL"},
     "cli": BELOW_SCENE | {"scene", "post", "preview", "click"},
 }
 LIBRARIES = {"click", "matplotlib", "scipy", "imageio", "av", "PIL", "pandas", "polars"}

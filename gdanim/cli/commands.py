@@ -1,13 +1,13 @@
 """The commands."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gdanim.cli.flags import Command, flags, given, options_from, scene_from
+from gdanim.cli.flags import Command, as_typed, flags, given, options_from, scene_from
 from gdanim.cli.progress import progress_bar
 from gdanim.cli.summary import summarise
 from gdanim.cli.written import describe_files, describe_snippets
@@ -39,6 +39,7 @@ def gdanim() -> None:
       gdanim render houses.csv                         fit a line to your table
       gdanim render houses.csv --lr small,good,large   compare learning rates
       gdanim render contour-path -o path.mp4           a built-in scene, as video
+      gdanim preview houses.csv                        try rates and starts in the browser
       gdanim render --help                             every option
 
     A SCENE is a built-in name, a .toml file, POST.toml:NAME, a table, or - for standard input.
@@ -208,6 +209,30 @@ def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, *
     for each in built:
         _tell([each.name, *(f"  {line}" for line in (*each.summary, *describe_files(each.clips)))], quiet)
     _tell([f"Wrote {folder / SNIPPETS}", *describe_snippets([clip for each in built for clip in each.clips])], quiet)
+
+
+@gdanim.command(cls=Command)
+@click.argument("source", metavar="[SCENE | POST.toml]", required=False)
+@click.option("--port", type=click.IntRange(0, 65535), help="0 takes any free port. Default: 8642, if it is free.")
+@click.option("--no-open", is_flag=True, help="Print the address, but open no browser.")
+@quiet_flag
+@scene_flags
+def preview(source: str | None, port: int | None, no_open: bool, quiet: bool, **values: Any) -> None:
+    """Show a scene or a post in the browser, and redraw it at every save.
+
+    \b
+      gdanim preview post.toml
+      gdanim preview houses.csv --panels fit,contour
+    """
+    from gdanim.preview import Subject, open_browser, serving  # the server loads only for this command
+
+    subject = Subject(source, options_from(values), as_typed(values))
+    with suppress(KeyboardInterrupt), serving(subject, summarise, port) as (address, board):
+        click.echo(address)
+        _tell(["The page follows your saves, and changes none of your files. Ctrl-C ends it."], quiet)
+        if not no_open:
+            open_browser(address)
+        board.work()
 
 
 def run(args: list[str] | None = None) -> int:

@@ -114,6 +114,17 @@ def options_from(values: dict[str, Any]) -> dict[str, Any]:
     return options
 
 
+def as_typed(values: dict[str, Any]) -> dict[str, list[str]]:
+    """The words of each flag that was typed, to show a command again."""
+    words = {}
+    for name, value in values.items():
+        if isinstance(value, bool):
+            words[name] = [flag_name(name if value else f"no_{name}")]
+        elif value:
+            words[name] = [word for text in value for word in (flag_name(name), text)]
+    return words
+
+
 def scene_from(source: str | None, values: dict[str, Any]) -> Scene:
     options = options_from(values)
     return Scene(**options) if source is None else Scene.load(source, **options)

@@ -1,0 +1,213 @@
+"""Every figure on the page, and the order in which they are drawn.
+
+One thread draws, because matplotlib's parser of equations cannot be shared. It keeps no queue: it looks at
+the cards for the most urgent thing that they lack, so a request that a newer one replaced is never drawn.
+"""
+
+import time
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from threading import Condition
+from typing import Any
+
+from gdanim.errors import SceneError
+from gdanim.numbers import flag_value
+from gdanim.post.figures import Figure
+from gdanim.preview.card import Card, Save
+from gdanim.preview.drawing import DOWNLOADS, Drawing, Summarise
+from gdanim.preview.subject import Subject
+from gdanim.preview.trial import Change, start_under
+from gdanim.progress import listening
+
+# Seconds that a still may go on after it was overtaken. Without them, a dragged slider would show nothing new.
+PATIENCE = 1.0
+CALM = 0.3  # seconds without a change before a clip is begun
+NO_START_THERE = "To move the start, click on the contours or the bowl."
+
+
+@dataclass(frozen=True)
+class Job:
+    card: Card
+    part: str  # "still", "saved still", "reel" or the suffix of a download
+    asked: int
+
+
+class Overtaken(Exception):
+    """There is something more urgent to draw."""
+
+
+class Board:
+    def __init__(self, subject: Subject, summarise: Summarise) -> None:
+        self._subject, self._summarise = subject, summarise
+        self._news = Condition()  # guards all below
+        self._cards: dict[str, Card] = {}
+        self._in_view: list[str] = []
+        self._error = ""  # of the whole file
+        self._version = 0
+        self._changed_at = 0.0
+        self.closed = False
+
+    def read(self, saves: Mapping[str, Save | str] | str) -> None:
+        """The figures after a save, or the reason why the file cannot be read."""
+        with self._changing():
+            self._error = saves if isinstance(saves, str) else ""
+            if not isinstance(saves, str):
+                self._cards = {name: self._cards.get(name) or Card(name) for name in saves}
+                for name, save in saves.items():
+                    self._cards[name].read(save)
+
+    def change(self, name: str, change: Change) -> int:
+        """Gives the first version of the state that knows of it."""
+        with self._changing():
+            self._cards[name].change(change)
+            self._changed_at = time.monotonic()
+            return self._version + 1
+
+    def look(self, paused_at: Mapping[str, float | None]) -> None:
+        """The figures that are on the screen, each with the time at which the author has stopped it."""
+        with self._changing():
+            self._in_view = list(paused_at)
+            for name in paused_at.keys() & self._cards.keys():
+                self._cards[name].paused_at = paused_at[name]
+
+    def state(self, after: int, timeout: float) -> dict[str, Any]:
+        """Waits for a version other than `after`."""
+        with self._news:
+            self._news.wait_for(lambda: self._version != after or self.closed, timeout)
+            return {
+                "version": self._version,
+                "title": self._subject.source or "",
+                "error": self._error,
+                "figures": [card.state() for card in self._cards.values()],
+            }
+
+    def saved_still(self, name: str) -> bytes:
+        """Waits until the last save has been drawn."""
+        with self._news:
+            card = self._cards[name]
+            self._news.wait_for(lambda: card.still_is_of is card.save or name not in self._cards or self.closed)
+            if card.saved_still is None:
+                raise KeyError(name)
+            return card.saved_still
+
+    def part(self, drawing: str, suffix: str) -> bytes:
+        with self._news:
+            shown = {card.shown.id: card.shown for card in self._cards.values() if card.shown}
+            return shown[drawing].parts[suffix]
+
+    def close(self) -> None:
+        with self._changing():
+            self.closed = True
+
+    def work(self) -> None:
+        """Draws until the board is closed."""
+        while job := self._wait_for_job():
+            try:
+                with listening(partial(self._give_way, job, time.monotonic())):
+                    self._do(job)
+            except Overtaken:
+                continue
+            except SceneError as error:
+                self._fail(job, str(error))
+            except Exception as error:  # the preview must outlive a fault in one picture
+                traceback.print_exc()
+                self._fail(job, f"gdanim could not draw this ({error!r}). The terminal shows the details.")
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._news:
+            yield
+            self._version += 1
+            self._news.notify_all()
+
+    def _jobs(self) -> Iterator[Job]:
+        """The most urgent first."""
+        cards = [card for card in self._cards.values() if card.save]
+        in_view = [card for card in cards if card.name in self._in_view]
+
+        def lacking(*parts: str) -> Iterator[Job]:
+            drawn = [(card, card.shown) for card in in_view if card.shown]
+            return (Job(card, part, card.asked) for card, shown in drawn for part in parts if shown.lacks(part))
+
+        yield from (Job(card, "still", card.asked) for card in in_view if card.answered < card.asked)
+        yield from lacking("reel")
+        yield from (Job(card, "still", card.asked) for card in cards if card.answered < card.asked)
+        yield from (Job(card, "saved still", card.asked) for card in cards if card.still_is_of is not card.save)
+        yield from lacking(*DOWNLOADS)
+
+    def _wait_for_job(self) -> Job | None:
+        with self._news:
+            while not self.closed:
+                job = next(self._jobs(), None)
+                if job and (job.part == "still" or time.monotonic() >= self._changed_at + CALM):
+                    return job
+                self._news.wait(CALM / 3)  # never for ever: on Windows, Ctrl-C would not end the wait
+        return None
+
+    def _give_way(self, job: Job, began: float, *_: object) -> None:
+        with self._news:
+            is_patient = job.part == "still" and time.monotonic() < began + PATIENCE
+            if self.closed or (next(self._jobs(), None) != job and not is_patient):
+                raise Overtaken
+
+    def _do(self, job: Job) -> None:
+        card, shown, save = job.card, job.card.shown, job.card.save
+        assert save is not None
+        if job.part == "still":
+            self._take_click(card)
+            self._draw(job, save)
+        elif job.part == "saved still":
+            still = Drawing(save.scene, self._summarise).parts["png"]
+            with self._changing():
+                card.saved_still, card.still_is_of = still, save
+        elif shown:
+            content = shown.reel() if job.part == "reel" else shown.download(job.part)
+            with self._changing():
+                shown.parts[job.part] = content
+
+    def _take_click(self, card: Card) -> None:
+        """Turns a click into a start. Only the thread that draws may ask a film where its panels are."""
+        with self._news:
+            click, card.click = card.click, None
+        if click is None or card.shown is None:
+            return
+        start, starts = start_under(click, card.shown.film), card.shown.facts["controls"]["starts"]
+        with self._changing():
+            if start and starts:
+                starts = [flag_value(start) if run == click.run else old for run, old in enumerate(starts)]
+                card.trial = card.trial.changed({"start": starts}, card.shown.recording)
+            else:
+                card.hint = NO_START_THERE
+
+    def _draw(self, job: Job, save: Save) -> None:
+        card, subject = job.card, self._subject
+        tried = card.trial.options(save.scene)
+        scene = subject.load(save.source, tried) if tried else save.scene
+        drawing = Drawing(scene, self._summarise, card.paused_at)
+        drawing.facts |= {
+            "command": subject.command(save.source, tried, f"{card.name}.gif"),
+            "toml": subject.toml(save.source, scene),
+            "hasPhoneVariant": "phone" in Figure.of(scene, {}).delivery.variants,
+        }
+        is_saved_still = not tried and drawing.time == drawing.film.times[-1]
+        with self._changing():
+            if job.asked > card.answered:  # a bad save meanwhile has answered already
+                card.answered, card.error = job.asked, ""
+            card.shown = drawing
+            if is_saved_still:
+                card.saved_still, card.still_is_of = drawing.parts["png"], save
+
+    def _fail(self, job: Job, reason: str) -> None:
+        card = job.card
+        with self._changing():
+            if job.asked != card.asked:
+                return
+            if job.part == "still":
+                card.answered, card.error = job.asked, reason
+            elif job.part == "saved still":
+                card.still_is_of = card.save
+            elif card.shown:
+                card.shown.problems[job.part] = reason

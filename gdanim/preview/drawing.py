@@ -1,0 +1,80 @@
+"""One version of a figure, and the pictures and files that are made of it."""
+
+from collections.abc import Callable, Iterable
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from uuid import uuid4
+
+from PIL import Image
+
+from gdanim.errors import SceneError
+from gdanim.frames.export import SceneRecording
+from gdanim.media import publish
+from gdanim.media.cut import Cut
+from gdanim.media.player import reel_writer
+from gdanim.post.figures import delivery_for
+from gdanim.preview.controls import controls_of
+from gdanim.progress import report
+from gdanim.scene import Scene
+
+Summarise = Callable[[Scene, SceneRecording], Iterable[str]]
+DOWNLOADS = ("gif", "mp4")
+
+
+class Drawing:
+    """The still is made at once. The reel for the player and the downloads are made when there is time."""
+
+    def __init__(self, scene: Scene, summarise: Summarise, paused_at: float | None = None) -> None:
+        self.id = uuid4().hex  # in its addresses, so that a page never mixes two versions
+        self.scene, self.recording = scene, scene.record()
+        self.film = film = scene.film(self.recording)
+        self.time = max(time for time in film.times if paused_at is None or time <= paused_at or not time)
+        self.parts = {"png": self.still(self.time)}  # by suffix
+        self.problems: dict[str, str] = {}  # why a part could not be made
+        self.notes = list(film.notes)
+        self.facts: dict[str, Any] = {
+            "alt": film.alt(self.time),
+            "summary": list(summarise(scene, self.recording)),
+            "controls": controls_of(scene, self.recording),
+        }
+
+    def still(self, time: float) -> bytes:
+        file = BytesIO()
+        frame = next(self.film.draw([time], self.film.size))
+        Image.fromarray(frame[..., :3]).save(file, "png", compress_level=1)
+        return file.getvalue()
+
+    def lacks(self, part: str) -> bool:
+        return part not in self.parts and part not in self.problems
+
+    def reel(self) -> bytes:
+        file, cut = BytesIO(), Cut.of(self.film)
+        with reel_writer(file, self.film, cut) as write:
+            for done, frame in enumerate(self.film.draw(cut.times, cut.size), 1):
+                write(frame)
+                report("drawing", done, len(cut.times))
+        return file.getvalue()
+
+    def download(self, suffix: str) -> bytes:
+        """The very file that the command writes, within the limits that its post sets."""
+        with TemporaryDirectory() as folder:
+            path = Path(folder, f"{self.scene.name}.{suffix}")
+            delivery = delivery_for([path], self.scene, {})
+            try:
+                (clip,) = publish(self.film, [path], max_size=delivery.max_size, site=delivery.site)
+            except SceneError as error:
+                raise SceneError(str(error).replace(str(path), path.name)) from None
+            self.notes += [f"{suffix.upper()}: {note}" for note in clip.notes]
+            return path.read_bytes()
+
+    def state(self) -> dict[str, Any]:
+        sizes = {part: len(content) for part, content in self.parts.items()}
+        return self.facts | {
+            "id": self.id,
+            "time": self.time,
+            "sizes": sizes,
+            "notes": [*self.notes, *self.problems.values()],
+            "failed": list(self.problems),
+        }
