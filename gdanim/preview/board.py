@@ -16,7 +16,7 @@ from typing import Any
 from gdanim.errors import SceneError
 from gdanim.numbers import flag_value
 from gdanim.post.figures import Figure
-from gdanim.preview.card import Card, Save
+from gdanim.preview.card import Card, Save, Saves
 from gdanim.preview.drawing import DOWNLOADS, Drawing, Summarise
 from gdanim.preview.subject import Subject
 from gdanim.preview.trial import Change, start_under
@@ -31,7 +31,7 @@ NO_START_THERE = "To move the start, click on the contours or the bowl."
 @dataclass(frozen=True)
 class Job:
     card: Card
-    part: str  # "still", "saved still", "reel" or the suffix of a download
+    part: str  # "click", "still", "saved still", "reel" or the suffix of a download
     asked: int
 
 
@@ -50,8 +50,7 @@ class Board:
         self._changed_at = 0.0
         self.closed = False
 
-    def read(self, saves: Mapping[str, Save | str] | str) -> None:
-        """The figures after a save, or the reason why the file cannot be read."""
+    def read(self, saves: Saves) -> None:
         with self._changing():
             self._error = saves if isinstance(saves, str) else ""
             if not isinstance(saves, str):
@@ -132,6 +131,7 @@ class Board:
             drawn = [(card, card.shown) for card in in_view if card.shown]
             return (Job(card, part, card.asked) for card, shown in drawn for part in parts if shown.lacks(part))
 
+        yield from (Job(card, "click", card.asked) for card in cards if card.click)
         yield from (Job(card, "still", card.asked) for card in in_view if card.answered < card.asked)
         yield from lacking("reel")
         yield from (Job(card, "still", card.asked) for card in cards if card.answered < card.asked)
@@ -142,7 +142,7 @@ class Board:
         with self._news:
             while not self.closed:
                 job = next(self._jobs(), None)
-                if job and (job.part == "still" or time.monotonic() >= self._changed_at + CALM):
+                if job and (job.part in ("click", "still") or time.monotonic() >= self._changed_at + CALM):
                     return job
                 self._news.wait(CALM / 3)  # never for ever: on Windows, Ctrl-C would not end the wait
         return None
@@ -156,29 +156,29 @@ class Board:
     def _do(self, job: Job) -> None:
         card, shown, save = job.card, job.card.shown, job.card.save
         assert save is not None
-        if job.part == "still":
+        if job.part == "click":
             self._take_click(card)
+        elif job.part == "still":
             self._draw(job, save)
         elif job.part == "saved still":
             still = Drawing(save.scene, self._summarise).parts["png"]
             with self._changing():
                 card.saved_still, card.still_is_of = still, save
         elif shown:
-            content = shown.reel() if job.part == "reel" else shown.download(job.part)
+            parts = {"reel": shown.reel()} if job.part == "reel" else shown.downloads(job.part)
             with self._changing():
-                shown.parts[job.part] = content
+                shown.parts |= parts
 
     def _take_click(self, card: Card) -> None:
         """Turns a click into a start. Only the thread that draws may ask a film where its panels are."""
-        with self._news:
-            click, card.click = card.click, None
-        if click is None or card.shown is None:
-            return
-        start, starts = start_under(click, card.shown.film), card.shown.facts["controls"]["starts"]
         with self._changing():
+            click, card.click = card.click, None
+            assert click is not None
+            assert card.shown is not None
+            start, starts = start_under(click, card.shown.film), card.shown.facts["controls"]["starts"]
             if start and starts:
                 starts = [flag_value(start) if run == click.run else old for run, old in enumerate(starts)]
-                card.trial = card.trial.changed({"start": starts}, card.shown.recording)
+                card.change(Change(start=starts))
             else:
                 card.hint = NO_START_THERE
 

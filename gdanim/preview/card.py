@@ -24,6 +24,10 @@ class Save:
         return mine == its
 
 
+# By the figure's name. Text is the reason why a figure, or the whole file, cannot be read.
+Saves = dict[str, Save | str] | str
+
+
 @dataclass(eq=False)
 class Card:
     name: str
@@ -40,26 +44,27 @@ class Card:
     paused_at: float | None = None
 
     def read(self, save: Save | str) -> None:
-        """A new save, or the reason why it cannot be read."""
         if isinstance(save, str):
             self.error = save
             self.asked = self.answered = self.asked + 1
         elif self.error or not (self.save and self.save.draws_as(save)):
             if self.save:
                 self.trial = self.trial.after_save(self.save.scene, save.scene)
-            self.save = save
+            self.save, self.hint = save, ""
             self.asked += 1
 
     def change(self, change: Change) -> None:
-        values = change.model_dump(exclude_unset=True, exclude={"click"})
-        self.trial = self.trial.changed(values, self.shown.recording if self.shown else None)
-        self.click, self.hint = change.click or self.click, ""
-        self.asked += 1
+        self.hint = ""
+        if change.click and self.shown:
+            self.click = change.click
+        if values := change.model_dump(exclude_unset=True, exclude={"click"}):
+            self.trial = self.trial.changed(values, self.shown.recording if self.shown else None)
+            self.asked += 1
 
     def state(self) -> dict[str, Any]:
         return {
             "name": self.name,
-            "busy": self.answered < self.asked,
+            "busy": self.answered < self.asked or self.click is not None,
             "error": self.error,
             "hint": self.hint,
             "tried": list(self.trial.chosen),

@@ -1,5 +1,6 @@
 """One version of a figure, and the pictures and files that are made of it."""
 
+import os
 from collections.abc import Callable, Iterable
 from io import BytesIO
 from pathlib import Path
@@ -31,7 +32,7 @@ class Drawing:
         self.scene, self.recording = scene, scene.record()
         self.film = film = scene.film(self.recording)
         self.time = max(time for time in film.times if paused_at is None or time <= paused_at or not time)
-        self.parts = {"png": self.still(self.time)}  # by suffix
+        self.parts = {"png": self._still(self.time)}  # by suffix
         self.problems: dict[str, str] = {}  # why a part could not be made
         self.notes = list(film.notes)
         self.facts: dict[str, Any] = {
@@ -40,7 +41,7 @@ class Drawing:
             "controls": controls_of(scene, self.recording),
         }
 
-    def still(self, time: float) -> bytes:
+    def _still(self, time: float) -> bytes:
         file = BytesIO()
         frame = next(self.film.draw([time], self.film.size))
         Image.fromarray(frame[..., :3]).save(file, "png", compress_level=1)
@@ -57,17 +58,18 @@ class Drawing:
                 report("drawing", done, len(cut.times))
         return file.getvalue()
 
-    def download(self, suffix: str) -> bytes:
-        """The very file that the command writes, within the limits that its post sets."""
+    def downloads(self, suffix: str) -> dict[str, bytes]:
+        """The very file that the command writes. With no limit that might refuse one, all come from one pass."""
+        delivery = delivery_for([Path(f"figure.{suffix}")], self.scene, {})
+        suffixes = [suffix] if self.scene.publishing.keys() & {"max_size", "site"} else DOWNLOADS
         with TemporaryDirectory() as folder:
-            path = Path(folder, f"{self.scene.name}.{suffix}")
-            delivery = delivery_for([path], self.scene, {})
+            paths = {each: Path(folder, f"{self.scene.name}.{each}") for each in suffixes}
             try:
-                (clip,) = publish(self.film, [path], max_size=delivery.max_size, site=delivery.site)
+                clips = publish(self.film, [*paths.values()], max_size=delivery.max_size, site=delivery.site)
             except SceneError as error:
-                raise SceneError(str(error).replace(str(path), path.name)) from None
-            self.notes += [f"{suffix.upper()}: {note}" for note in clip.notes]
-            return path.read_bytes()
+                raise SceneError(str(error).replace(folder + os.sep, "")) from None
+            self.notes += [f"{clip.path.name}: {note}" for clip in clips for note in clip.notes]
+            return {each: path.read_bytes() for each, path in paths.items()}
 
     def state(self) -> dict[str, Any]:
         sizes = {part: len(content) for part, content in self.parts.items()}

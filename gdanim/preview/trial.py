@@ -55,10 +55,13 @@ class Trial:
         return Trial(chosen, _picked(recording))
 
     def after_save(self, old: Scene, new: Scene) -> "Trial":
-        """The author's last word holds: an option that the save changed is no longer tried."""
+        """The author's last word holds: an option that the save changed is no longer tried.
+
+        Nor is anything that was chosen for another problem, or for other runs.
+        """
         before, after = old.given(), new.given()
         changed = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
-        if changed & {"data", "x", "y", "function", "model"}:
+        if changed & {"data", "x", "y", "function", "model", "sweep"} or len(old.requests()) != len(new.requests()):
             return Trial({name: value for name, value in self.chosen.items() if name in ("theme", "size")})
         changed |= {"steps"} if "epochs" in changed else set()
         chosen, picked = ({k: v for k, v in layer.items() if k not in changed} for layer in (self.chosen, self.picked))
@@ -88,10 +91,10 @@ def takes_rate(optimizer: Any) -> bool:
 
 def start_under(click: Click, film: Film) -> list[float] | None:
     """With no more digits than it takes to tell one pixel from the next."""
-    if (start := film.start_at(click.across, click.down, click.time)) is None:
+    if (start := film.start_at(click.across, click.down)) is None:
         return None
     width, height = film.size
-    near = (film.start_at(click.across + x, click.down + y, click.time) for x, y in ((1 / width, 0), (0, 1 / height)))
+    near = (film.start_at(click.across + x, click.down + y) for x, y in ((1 / width, 0), (0, 1 / height)))
     moves = np.abs([np.subtract(each or start, start) for each in near])
     rounded = []
     for value, along in zip(start, moves.T, strict=True):

@@ -5,15 +5,17 @@ editors that save by renaming, and there are only a few files.
 """
 
 import time
+from itertools import count, takewhile
 from pathlib import Path
 
 from gdanim.errors import SceneError
 from gdanim.files import STANDARD_INPUT
 from gdanim.preview.board import Board
-from gdanim.preview.card import Save, Stamp
+from gdanim.preview.card import Save, Saves, Stamp
 from gdanim.preview.subject import Subject
 
 POLL = 0.05  # seconds
+POLLS_PER_RETRY = 20
 
 
 class Watcher:
@@ -21,28 +23,36 @@ class Watcher:
         """Refuses a subject of which nothing can be read. Later faults go to the page."""
         self._subject, self._board = subject, board
         self._stamps = {subject.file: stamp_of(subject.file)} if subject.file else {}
-        saves = self._saves()
-        if not any(isinstance(save, Save) for save in saves.values()):
-            raise SceneError(next(iter(saves.values())))
+        self._saves = saves = self._read()
+        if isinstance(saves, str) or not any(isinstance(save, Save) for save in saves.values()):
+            raise SceneError(_faults(saves)[0])
         if not subject.file and (missing := [file for file, stamp in self._stamps.items() if stamp is None]):
             raise SceneError(f"There is no file {missing[0]}.")
         board.read(saves)
 
     def watch(self) -> None:
         before = self._stamps
-        while not self._board.closed:
+        for poll in takewhile(lambda _: not self._board.closed, count()):
             time.sleep(POLL)
             now = {file: stamp_of(file) for file in self._stamps}
             if now == before != self._stamps:  # the editor has finished writing
                 self._stamps = dict(now)
-                try:
-                    self._board.read(self._saves())
-                except SceneError as error:
-                    self._board.read(str(error))
+                self._tell(self._read())
+            elif now == self._stamps and poll % POLLS_PER_RETRY == 0 and (faults := _faults(self._saves)):
+                # A figure that cannot be read does not say which files it needs.
+                if _faults(saves := self._read()) != faults:
+                    self._tell(saves)
             before = now
 
-    def _saves(self) -> dict[str, Save | str]:
-        return {name: self._save(source) for name, source in self._subject.sources().items()}
+    def _tell(self, saves: Saves) -> None:
+        self._saves = saves
+        self._board.read(saves)
+
+    def _read(self) -> Saves:
+        try:
+            return {name: self._save(source) for name, source in self._subject.sources().items()}
+        except SceneError as error:
+            return str(error)
 
     def _save(self, source: str | None) -> Save | str:
         try:
@@ -60,3 +70,7 @@ def stamp_of(file: Path) -> Stamp:
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _faults(saves: Saves) -> list[str]:
+    return [saves] if isinstance(saves, str) else [save for save in saves.values() if isinstance(save, str)]

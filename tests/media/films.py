@@ -11,6 +11,7 @@ from gdanim.media.film import Film
 
 WHITE, ORANGE, GREEN = (255, 255, 255), (213, 94, 0), (0, 158, 115)
 HOSTILE = '</script></title><img src=x onerror="boom()">](x.html) & "q" $frames\n\n日本語'
+WORDS = {"play": "Play", "pause": "Pause", "back": "Back", "forward": "Next", "step": "Step", "full screen": "Fill"}
 
 
 def picture(step, size):
@@ -50,7 +51,7 @@ def make_film(frames=12, size=(160, 90), delay=0.05, hold=0.0, steps=None, **cha
         loop=True,
         colours=("#ffffff", "#d55e00", "#009e73"),
         lang="en",
-        words={"play": "Play", "pause": "Pause", "back": "Previous frame", "forward": "Next frame", "step": "Step"},
+        words=WORDS,
         title="Rings",
         note=lambda time: "",
         start_at=lambda x, y: None,

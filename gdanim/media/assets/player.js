@@ -22,6 +22,7 @@ export class Player {
   #root;
   #reel = null;
   #readout;
+  #context;
   #wanted = !matchMedia("(prefers-reduced-motion: reduce)").matches; // whether the reader wants it to play
   #seen = false;
   #timer = null;
@@ -32,6 +33,7 @@ export class Player {
     root.classList.add("player");
     root.innerHTML = MARKUP;
     this.canvas = this.#part("canvas");
+    this.#context = this.canvas.getContext("2d", { willReadFrequently: true });
     this.canvas.onclick = this.#part(".play").onclick = () => this.#toggle();
     this.#part(".back").onclick = () => this.#step(-1);
     this.#part(".forward").onclick = () => this.#step(1);
@@ -84,7 +86,7 @@ export class Player {
     this.#reel = null;
     this.time = time;
     this.#prepare([image.width, image.height], alt);
-    this.canvas.getContext("2d").drawImage(image, 0, 0);
+    this.#context.drawImage(image, 0, 0);
     this.#matchGround();
     this.#run();
   }
@@ -103,7 +105,7 @@ export class Player {
   }
 
   #matchGround() {
-    const [red, green, blue] = this.canvas.getContext("2d").getImageData(0, 0, 1, 1).data;
+    const [red, green, blue] = this.#context.getImageData(0, 0, 1, 1).data;
     this.#root.style.background = `rgb(${red} ${green} ${blue})`;
     this.#root.style.colorScheme = 0.3 * red + 0.59 * green + 0.11 * blue < 122 ? "dark" : "light";
     this.#root.dataset.ground = this.#root.style.colorScheme;
@@ -113,7 +115,7 @@ export class Player {
     const reel = this.#reel;
     reel.wind(frame);
     this.time = reel.times[frame];
-    this.canvas.getContext("2d").putImageData(reel.image, 0, 0);
+    this.#context.putImageData(reel.image, 0, 0);
     const step = `${Math.floor(this.time)} / ${Math.floor(reel.times.at(-1))}`;
     Object.assign(this.#part(".seek"), { value: frame, ariaValueText: step });
     this.#part(".seek").style.setProperty("--share", frame / (reel.last || 1));

@@ -20,10 +20,12 @@ function tellView() {
   });
 }
 
-const viewport = new IntersectionObserver((entries) => {
+function noteView(entries) {
   for (const { target, isIntersecting } of entries) inView[isIntersecting ? "add" : "delete"](target);
   tellView();
-});
+}
+
+const viewport = new IntersectionObserver(noteView, { rootMargin: "-15% 0px" }); // a mere edge does not count
 
 function addCard(name) {
   const card = new Card(name);

@@ -78,6 +78,7 @@ export class Tools {
   show({ rates, optimizers, choices, starts, parameters, steps, theme, phone }) {
     rowsOf(this.#fieldset("lr"), rates.length, () => fromTemplate("rate")).forEach((row, run) => {
       showRate(row, rates[run], nameOf("Learning rate", run, rates.length));
+      row.querySelector(".critical").classList.toggle("repeated", rates[run].critical === rates[run + 1]?.critical);
     });
     const newSelect = () => {
       const select = document.createElement("select");

@@ -167,9 +167,10 @@ WORDS = {
     # The player
     "player play": "Play",
     "player pause": "Pause",
-    "player back": "Previous frame",
-    "player forward": "Next frame",
+    "player back": "Previous step",
+    "player forward": "Next step",
     "player step": "Step",
+    "player full screen": "Full screen",
     # Names: of functions, losses and optimizers, and in the tables of the built-in scenes. Any may be left out.
     "name rosenbrock": "Rosenbrock’s function",
     "name himmelblau": "Himmelblau’s function",

@@ -167,9 +167,10 @@ WORDS = {
     # The player
     "player play": "再生",
     "player pause": "一時停止",
-    "player back": "前のコマ",
-    "player forward": "次のコマ",
+    "player back": "前のステップ",
+    "player forward": "次のステップ",
     "player step": "ステップ",
+    "player full screen": "全画面",
     # Names: of functions, losses and optimizers, and in the tables of the built-in scenes. Any may be left out.
     "name rosenbrock": "ローゼンブロック関数",
     "name himmelblau": "ヒンメルブラウ関数",

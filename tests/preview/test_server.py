@@ -1,0 +1,143 @@
+"""The preview as its page sees it, over HTTP."""
+
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from threading import Event
+from urllib.request import urlopen
+
+import pytest
+from preview.previews import POST, pixels, previewing, write_post
+
+from gdanim import Scene
+from gdanim.cli.summary import summarise
+
+
+@pytest.fixture
+def preview(folder):
+    with previewing(write_post()) as client:
+        yield client
+
+
+def last_frame(source):
+    *_, frame = Scene.load(source).images()
+    return frame
+
+
+def test_a_save_redraws_only_what_changed(preview):
+    before = preview.state()
+    Path("post/points.csv").write_text("x,y\n1,9\n2,4.5\n3,1\n")
+    after = preview.state(lambda state: state["line"] != before["line"])
+    assert after["bowl"] == before["bowl"]
+    assert (pixels(preview.ask("/figures/line.png")[1]) == last_frame("post/post.toml:line")).all()
+    write_post(POST.replace("figure.line", "figure.renamed"))
+    after = preview.state(lambda state: "renamed" in state)
+    assert [figure["name"] for figure in after["figures"]] == ["renamed", "bowl"]
+    assert after["bowl"] == before["bowl"]
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"), [("data = = ", "not valid TOML"), ("dta = ", "Did you mean"), ('data = "no.csv" # ', "no.csv")]
+)
+def test_a_bad_save_keeps_the_picture_and_the_next_recovers(preview, slip, message):
+    good = preview.ask("/figures/line.png")
+    write_post(POST.replace("data = ", slip))
+    state = preview.state(lambda state: message in state["error"] + state["line"]["error"])
+    assert preview.ask("/figures/line.png") == good == (200, preview.part(state["line"], "png"))
+    write_post()
+    preview.state(lambda state: not state["error"] + state["line"]["error"])
+
+
+def test_a_scene_file_that_comes_later_is_noticed(folder):
+    with previewing(write_post(POST + '[figure.late]\nscene = "late.toml"')) as preview:
+        assert "late.toml" in preview.state()["late"]["error"]
+        assert preview.ask("/figures/late.png")[0] == 404
+        Path("post/late.toml").write_text('function = "x^2"')
+        assert preview.state(lambda state: state["late"]["drawing"])["late"]["error"] == ""
+
+
+def test_the_command_the_toml_and_the_downloads_are_of_the_picture(preview, gdanim):
+    preview.state()
+    preview.ask("/view", {"line": None})
+    preview.change("line", lr=[0.05], optimizer=["momentum"], start=["-1,2"], theme="dark")
+    figure = preview.state(lambda state: "mp4" in state["line"]["drawing"]["sizes"])["line"]
+    assert (pixels(preview.ask("/figures/line.png")[1]) == last_frame("post/post.toml:line")).all()
+    assert sorted(path.name for path in Path().rglob("*")) == ["points.csv", "post", "post.toml"]
+    assert Path("post/post.toml").read_text() == POST
+    gif, still = preview.part(figure, "gif"), pixels(preview.part(figure, "png"))
+
+    write_post(figure["drawing"]["toml"])
+    assert preview.state(lambda state: "bowl" not in state)["line"]["tried"] == []
+    assert (last_frame("post/post.toml:line") == still).all()
+    write_post()
+    preview.state(lambda state: "bowl" in state)  # two threads must not draw at once
+    preview.ask("/view", {})
+    preview.state()
+    assert gdanim(*shlex.split(figure["drawing"]["command"])[1:]).status == 0
+    assert Path("line.gif").read_bytes() == gif
+
+
+def test_only_the_newest_request_is_drawn(folder):
+    rates, has_begun, may_go_on = [], Event(), Event()
+
+    def slowly(scene, recording):
+        rates.append(scene.lr[0])
+        has_begun.set()
+        may_go_on.wait()
+        return summarise(scene, recording)
+
+    with previewing(write_post() + ":bowl", summarise=slowly) as preview:
+        has_begun.wait()
+        for rate in (0.2, 0.3, 0.4):
+            preview.ask("/figures/bowl", {"lr": [rate]})
+        may_go_on.set()
+        preview.state()
+    assert rates == [0.1, 0.4]
+
+
+def test_the_usual_limits_hold(preview):
+    good = preview.state()["line"]["drawing"]
+    figure = preview.change("line", steps=10**9)
+    assert "limit" in figure["error"]
+    assert figure["drawing"] == good
+    assert preview.change("line", steps=None)["error"] == ""
+
+
+def test_it_serves_only_its_own_page_and_takes_only_the_options_shown(preview):
+    for path in ("/post/post.toml", "/points.csv", "/figures/../points.csv", "/../pyproject.toml", "/drawings/a.png"):
+        assert preview.ask(path)[0] == 404
+    for headers in ({"Host": "elsewhere.example"}, {"Origin": "http://elsewhere.example"}, {"Origin": "null"}):
+        assert preview.ask("/", **headers)[0] == preview.ask("/figures/line", {"steps": 1}, **headers)[0] == 403
+    for message in ({"data": "a.csv"}, {"font": "a.ttf"}, {"size": "4096x4096"}, {"start": ["0" * 70_000]}, [1]):
+        assert preview.ask("/figures/line", message)[0] == 400
+    assert preview.ask("/figures/line", {"steps": 1}, **{"Content-Type": "text/plain"})[0] == 400
+    assert preview.state()["line"]["tried"] == []
+
+
+@pytest.mark.parametrize(
+    ("args", "message"), [(["no.toml"], "no.toml"), (["no.csv"], "no.csv"), (["--lr", "-1"], "above zero")]
+)
+def test_what_cannot_be_read_at_all_is_refused_at_once(gdanim, args, message):
+    result = gdanim("preview", *args, "--no-open", "--port", 0)
+    assert (result.status, result.out) == (2, "")
+    assert message in result.err
+
+
+def test_a_port_in_use_is_named(gdanim):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "Give another --port" in gdanim("preview", "--no-open", "--port", taken.getsockname()[1]).err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_the_command_prints_its_address_and_ends_cleanly(folder):
+    command = [sys.executable, "-m", "gdanim", "preview", "saddle", "--no-open", "--port", "0", "-q"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            with urlopen(process.stdout.readline().strip() + "figures/saddle.png") as reply:
+                assert pixels(reply.read()).shape == (540, 960, 3)
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert (process.wait(), process.stderr.read()) == (0, "")

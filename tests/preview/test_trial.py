@@ -1,0 +1,102 @@
+"""What the page sets replaces what was saved, and its command and TOML say so."""
+
+import random
+import shlex
+from pathlib import Path
+
+import pytest
+from preview.previews import subject_of
+from pytest import approx
+
+from gdanim import Scene
+from gdanim.preview.controls import controls_of
+from gdanim.preview.trial import Click, Trial, start_under
+
+TABLE = "size,price\n800,30\n1200,41\n1500,58\n2100,70\n2600,95\n"
+SAVED = [
+    'data = "t.csv"',
+    'data = "t.csv"\nlr = ["small", "good", "large"]\nsteps = 20',
+    'data = "t.csv"\nbatch = [2, "all"]\nepochs = 3\nbackground = "ivory"',
+    'data = "t.csv"\nscale = ["off", "on"]\nsteps = 9',
+    'function = "booth"\noptimizer = "adam"\nmomentum = 0.5\nbeta2 = 0.9\nschedule = "cosine"\nsteps = 9',
+    'function = "booth"\noptimizer = ["line-search", "momentum"]\nmomentum = 0.5\nsteps = 9',
+    'function = "x^2 + y^2"\nstart = [[1, 2], [-2, 1]]\nlr = 0.1\nsteps = 9',
+    'scene = "line-fit"\nsteps = 9',
+]
+
+
+@pytest.fixture(autouse=True)
+def table(folder):
+    Path("t.csv").write_text(TABLE)
+
+
+def tried(saved, **values):
+    trial = Trial().changed(values, saved.record())
+    return saved.replace(**trial.options(saved))
+
+
+def any_change(controls, rng):
+    """One that the page offers."""
+    changes = {"steps": rng.randrange(1, 9), "theme": rng.choice(["light", "dark"]), "size": "phone"}
+    changes["lr"] = [rng.choice(["good", (each["value"] or 1) / 2]) for each in controls["rates"]]
+    changes["optimizer"] = [rng.choice(list(controls["choices"])) for _ in controls["optimizers"]]
+    changes["start"] = [",".join(str(rng.randint(-3, 3)) for _ in controls["parameters"]) for _ in controls["starts"]]
+    return dict([rng.choice([(name, value) for name, value in changes.items() if value])])
+
+
+@pytest.mark.parametrize("text", SAVED)
+def test_any_changes_run_and_the_command_and_toml_repeat_them(text):
+    Path("s.toml").write_text(text)
+    subject, rng, trial = subject_of("s.toml", "--title", "It's $5", "--no-loop"), random.Random(text), Trial()
+    scene = saved = subject.load("s.toml", {})
+    for _ in range(8):
+        recording = scene.record()
+        trial = trial.changed(any_change(controls_of(scene, recording), rng), recording)
+        options = trial.options(saved)
+        scene = subject.load("s.toml", options)
+        typed = subject_of(*shlex.split(subject.command("s.toml", options, "a.gif"))[2:-2])
+        Path("copy.toml").write_text(subject.toml("s.toml", scene))
+        assert typed.load(typed.source, {}).given() == Scene.load("copy.toml").given() == scene.given()
+
+
+def test_a_tried_rate_keeps_the_scaling_that_was_picked():
+    saved = Scene(data="t.csv")
+    (before,) = saved.record().runs
+    (after,) = tried(saved, lr=[before.setup.lr]).record().runs
+    assert before.problem.scaled
+    assert after.costs == approx(before.costs)
+
+
+def test_the_critical_rate_is_marked_for_each_run_that_has_one():
+    scene = Scene(function="x^2 + 4*y^2", optimizer="gd,adam", lr="0.1,0.3", steps=2)
+    assert controls_of(scene, scene.record())["rates"] == [
+        {"value": 0.1, "critical": 2 / 8},
+        {"value": 0.3, "critical": None},
+    ]
+
+
+def test_a_sweep_and_a_replay_offer_only_what_they_can_take():
+    sweep = Scene(function="x^2", sweep="lr", lr="0.1,0.2,0.3", steps=2)
+    assert controls_of(sweep, sweep.record())["rates"] == []
+    replay = Scene(function="x^2 + y^2", replay=[[1, 1], [0.5, 0.5], [0.2, 0.2]])
+    controls = controls_of(replay, replay.record())
+    assert controls["rates"] == controls["optimizers"] == controls["starts"] == []
+
+
+def test_a_theme_shows_through_a_saved_background():
+    assert next(tried(Scene(function="x^2", steps=0, background="ivory"), theme="dark").images())[0, 0].max() < 40
+
+
+def test_a_save_ends_the_trial_of_what_it_changed():
+    old, trial = Scene(function="booth", lr=0.01), Trial({"lr": [0.02], "steps": 5, "theme": "dark"})
+    assert trial.after_save(old, old.replace(title="Booth")) == trial
+    assert trial.after_save(old, old.replace(lr=0.03)).chosen == {"steps": 5, "theme": "dark"}
+    assert trial.after_save(old, old.replace(function="beale")).chosen == {"theme": "dark"}
+
+
+def test_a_clicked_start_is_short_and_within_a_pixel():
+    film = Scene(function="x^2 + y^2", panels="contour", window="-4,4,-4,4", steps=1).film()
+    start = start_under(Click(across=0.4321, down=0.6543, time=0), film)
+    assert start == approx(film.start_at(0.4321, 0.6543, 0), abs=0.01)
+    assert start == [round(value, 3) for value in start]
+    assert start_under(Click(across=0, down=0, time=0), film) is None
