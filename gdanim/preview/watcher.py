@@ -38,11 +38,14 @@ class Watcher:
             if now == before != self._stamps:  # the editor has finished writing
                 self._stamps = dict(now)
                 self._tell(self._read())
-            elif now == self._stamps and poll % POLLS_PER_RETRY == 0 and (faults := _faults(self._saves)):
-                # A figure that cannot be read does not say which files it needs.
-                if _faults(saves := self._read()) != faults:
-                    self._tell(saves)
+            elif now == self._stamps and poll % POLLS_PER_RETRY == 0:
+                self._retry()
             before = now
+
+    def _retry(self) -> None:
+        """A figure that cannot be read does not say which files it needs."""
+        if (faults := _faults(self._saves)) and _faults(saves := self._read()) != faults:
+            self._tell(saves)
 
     def _tell(self, saves: Saves) -> None:
         self._saves = saves
