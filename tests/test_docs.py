@@ -18,7 +18,10 @@ def blocks(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
-def test_examples_run(page, gdanim):
+def test_examples_run(page, gdanim, monkeypatch):
+    # A preview starts and reads its figures, and then ends at once, with no browser.
+    monkeypatch.setattr("gdanim.preview.Board.work", lambda board: None)
+    monkeypatch.setattr("gdanim.preview.open_browser", lambda address: None)
     shutil.copytree(ROOT / "scenes", "scenes")
     for language, file, code in blocks(page):
         if language in ("toml", "csv"):
