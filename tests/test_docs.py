@@ -10,7 +10,7 @@ import pytest
 from samples import ROOT
 
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^```(sh|python|toml)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(sh|python|toml|csv)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def blocks(page):
@@ -18,10 +18,13 @@ def blocks(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
-def test_examples_run(page, gdanim):
+def test_examples_run(page, gdanim, monkeypatch):
+    # A preview starts and reads its figures, and then ends at once, with no browser.
+    monkeypatch.setattr("gdanim.preview.Board.work", lambda board: None)
+    monkeypatch.setattr("gdanim.preview.open_browser", lambda address: None)
     shutil.copytree(ROOT / "scenes", "scenes")
     for language, file, code in blocks(page):
-        if language == "toml":
+        if language in ("toml", "csv"):
             Path(file).write_text(code, "utf-8")
         elif language == "sh":
             for program, *args in (shlex.split(line, comments=True) for line in code.splitlines()):
