@@ -44,10 +44,11 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
 
         return figure_of(composition(size), Moment.at(picture, step))
 
-    def start_at(across: float, down: float) -> tuple[float, ...] | None:
+    def start_at(across: float, down: float, time: float) -> tuple[float, ...] | None:
         whole = composition(look.size)
         x, y = across * whole.page.box.width, down * whole.page.box.height
-        return next((panel.start_at(x, y) for panel in whole.panels if panel.box.contains(x, y)), None)
+        panel = next((panel for panel in whole.panels if panel.box.contains(x, y)), None)
+        return panel.start_at(panel.view_at(time).values_at(np.array([x, y]))) if panel else None
 
     timeline = timeline_of(picture, lambda: composition(look.size))
     classes = theme.classes[: len(picture.data.y.classes or ())] if picture.data else ()
@@ -69,9 +70,7 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
             *(s.colour for s in picture.runs),
         ),
         lang=look.lang,
-        words={
-            key.removeprefix("player "): text for key, text in LANGUAGES[look.lang].items() if key.startswith("player ")
-        },
+        words=_player_words(picture),
         title=picture.title,
         alt=description.alt,
         caption=description.caption,
@@ -79,3 +78,9 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
         start_at=start_at,
         notes=(f"No font here has {' '.join(missing)}, so the picture shows a box instead.",) if missing else (),
     )
+
+
+def _player_words(picture: Picture) -> dict[str, str]:
+    keys = (key for key in LANGUAGES[picture.look.lang] if key.startswith("player "))
+    words = {key.removeprefix("player "): picture.say(key) for key in keys}
+    return words | ({"step": picture.say("frame")} if picture.recording.sweep else {})

@@ -8,7 +8,7 @@ from gdanim.draw.hypothesis import Words, hypotheses
 from gdanim.draw.legend import verdict_words
 from gdanim.draw.moment import Moment
 from gdanim.draw.picture import Picture
-from gdanim.draw.runs import StyledRun
+from gdanim.draw.runs import StyledRun, shared_settings
 from gdanim.draw.style.numbers import brief
 
 
@@ -26,16 +26,18 @@ class Description:
         if picture.look.alt is not None:
             return picture.look.alt
         moment = Moment.at(picture, time)
-        shown = say("comma").join(say(f"alt {self._kind(name)}") for name in self.panels)
+        shown = say("comma").join(say(f"alt {self._kind(name)}", or_else=name) for name in self.panels)
         sentences = [say("alt title", title=picture.title.rstrip(".。")) if picture.title else ""]
         sentences += [
             self._subject(max(state.step for state in moment.states.values())),
             say("alt panels", panels=shown),
         ]
+        if picture.comparison and (shared := shared_settings(picture.recording, say)):
+            sentences.append(say("alt shared", settings=say("comma").join(shared)))
         if picture.recording.sweep:
             sentences.append(say("alt sweep", first=picture.runs[0].name, last=picture.runs[int(time)].name))
         for styled, state in moment.states.items():
-            name = say("comma").join(filter(None, [styled.name, styled.details]))
+            name = self._name(styled)
             costs = {"first": brief(styled.run.costs[0]), "last": brief(state.cost)}
             sentences.append(say("alt run" if state.step else "alt start", name=name, **costs))
             sentences += [
@@ -46,6 +48,9 @@ class Description:
             if len(moment.states) == 1 and not styled.diverges and state.step:
                 sentences += [say("alt result", model=model(state)) for model in self._models[styled]]
         return say("between sentences").join(filter(None, sentences))
+
+    def _name(self, styled: StyledRun) -> str:
+        return self.say("comma").join(filter(None, [styled.name, styled.details]))
 
     def _kind(self, panel: str) -> str:
         data = self.picture.data
@@ -76,5 +81,5 @@ class Description:
             stopped = (
                 f" ({self.say('stopped')})" if styled.run.trajectory.cut_short and state.step == styled.run.last else ""
             )
-            lines.append(f"{styled.name}: {', '.join(parts)}{stopped}")
+            lines.append(f"{self._name(styled)}: {', '.join(parts)}{stopped}")
         return "\n".join(lines)

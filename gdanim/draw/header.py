@@ -6,7 +6,7 @@ from functools import cached_property
 from gdanim.draw.legend import verdict_words
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.layout import MARGIN
-from gdanim.draw.page.marks import Mark
+from gdanim.draw.page.marks import Area, Mark
 from gdanim.draw.page.text import CENTRE, LARGE, MEDIUM, RIGHT, TITLE, Span
 from gdanim.draw.part import Page, Part
 from gdanim.draw.picture import Picture
@@ -18,7 +18,7 @@ from gdanim.numbers import round_down
 FIRST_BASELINE, TITLE_LINE, SMALL_LINE, NOTE_LINE = 36, 28, 22, 25
 LONG_TITLE = 21  # the size of a title that does not fit beside the step
 GAP = 20
-MOST_NOTE_LINES = 5
+NOTE_PAD, MOST_NOTE_LINES = 4, 5
 
 
 class Header(Part):
@@ -125,17 +125,21 @@ class Note(Part):
 
     def __init__(self, page: Page) -> None:
         super().__init__(page, page.box)
-        width = page.box.width - 2 * MARGIN
+        width = page.box.width - 2 * MARGIN - 4 * NOTE_PAD
         self.lines = {text: self.type.wrapped(text, width, MOST_NOTE_LINES, LARGE) for text in self.look.note.values()}
         height = NOTE_LINE * max(map(len, self.lines.values()), default=0)
-        self.region = page.box._replace(top=page.box.bottom - height - 8).snapped(page.zoom)
+        height += 2 * NOTE_PAD + 6 if height else 0
+        self.region = page.box.inset(top=page.box.height - height - 8).snapped(page.zoom)
 
     def passing(self, moment: Moment) -> list[Mark]:
-        lines, middle = self.lines.get(note_at(self.picture, moment.time), []), self.region.centre[0]
-        return [
-            self.type.set(line, middle, self.region.top + LARGE + row * NOTE_LINE, self.theme.ink, LARGE, align=CENTRE)
-            for row, line in enumerate(lines)
-        ]
+        if not (lines := self.lines.get(note_at(self.picture, moment.time))):
+            return []
+        band = self.region.inset(MARGIN, 5, MARGIN, 9).snapped(self.page.zoom)
+        (x, y), first = band.centre, 0.33 * LARGE - NOTE_LINE * (len(lines) - 1) / 2
+        marks: list[Mark] = [Area(band.corners, self.theme.plot)]
+        for row, line in enumerate(lines):
+            marks.append(self.type.set(line, x, y + first + row * NOTE_LINE, self.theme.ink, LARGE, align=CENTRE))
+        return marks
 
     def signature(self, moment: Moment) -> Hashable:
         return note_at(self.picture, moment.time)

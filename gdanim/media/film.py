@@ -37,6 +37,6 @@ class Film:
     alt: Callable[[float], str]  # the clip in words, as far as a time
     caption: Callable[[float], str]  # the numbers at a time, as text, a line for each run
     note: Callable[[float], str]  # the author's note that is shown at a time, or ""
-    # The start, in the data's units, under a click at these fractions of the picture from its top left.
-    start_at: Callable[[float, float], tuple[float, ...] | None]
+    # The start, in the data's units, under a click at these fractions of the picture from its top left, at a time.
+    start_at: Callable[[float, float, float], tuple[float, ...] | None]
     notes: tuple[str, ...] = ()  # what the author should know about the picture, as sentences

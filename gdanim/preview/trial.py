@@ -91,10 +91,10 @@ def takes_rate(optimizer: Any) -> bool:
 
 def start_under(click: Click, film: Film) -> list[float] | None:
     """With no more digits than it takes to tell one pixel from the next."""
-    if (start := film.start_at(click.across, click.down)) is None:
+    if (start := film.start_at(click.across, click.down, click.time)) is None:
         return None
     width, height = film.size
-    near = (film.start_at(click.across + x, click.down + y) for x, y in ((1 / width, 0), (0, 1 / height)))
+    near = (film.start_at(click.across + x, click.down + y, click.time) for x, y in ((1 / width, 0), (0, 1 / height)))
     moves = np.abs([np.subtract(each or start, start) for each in near])
     rounded = []
     for value, along in zip(start, moves.T, strict=True):

@@ -54,7 +54,7 @@ def make_film(frames=12, size=(160, 90), delay=0.05, hold=0.0, steps=None, **cha
         words=WORDS,
         title="Rings",
         note=lambda time: "",
-        start_at=lambda x, y: None,
+        start_at=lambda x, y, time: None,
         alt=lambda step: "A ring moves.",
         caption=lambda step: f"cost {100 - step}",
     )

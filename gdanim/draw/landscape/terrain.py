@@ -115,13 +115,17 @@ class Terrain:
 
     @cached_property
     def titles(self) -> tuple[str, str]:
-        symbols, look = self.picture.parameters(self.problem), self.picture.look
-        if self.problem.task is None:
+        symbols, look, task = self.picture.parameters(self.problem), self.picture.look, self.problem.task
+        if task is None:
             return look.xlabel or symbols[self.plane[0]], look.ylabel or symbols[self.plane[1]]
         meanings = meanings_of(self.picture, self.company[0], self.problem)
-        form = "{} {}" if is_straight_line(self.problem) else "{1} ({0})"
-        across, up = (form.format(meanings[j], symbols[j]) if meanings[j] else symbols[j] for j in self.plane)
-        return across, up
+
+        def title(j: int) -> str:
+            if meanings[j] and task.model.weights[j] and not is_straight_line(self.problem):
+                return self.picture.say("weight of", name=meanings[j], symbol=symbols[j])
+            return f"{meanings[j]} {symbols[j]}".strip()
+
+        return title(self.plane[0]), title(self.plane[1])
 
     @property
     def remarks(self) -> list[str]:

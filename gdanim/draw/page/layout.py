@@ -12,7 +12,7 @@ MARGIN = 22
 CAPTION, TICKS, AXIS_TITLE, HEADING = 27, 22, 20, 27  # heights
 GAP = 12  # beside a plot, for the half of a marker or a tick's label that sticks out
 LEAST_GUTTER = 20
-ROOMY, ROOMY_AT_THE_FOOT = 330, 160  # a shorter cell puts the title of its x axis in the row of its ticks
+ROOMY = 150  # a shorter cell puts the title of its x axis in the row of its ticks
 WIDE, UPRIGHT = 2.3, 1.15  # aspects of the page
 
 
@@ -162,7 +162,7 @@ def _cell(name: str, region: Box, gutter: float, body: Box) -> Cell:
         return Cell(name, None, region, region.inset(top=CAPTION if level else 2, right=GAP, bottom=4))
     if not PANELS[name].axes:
         return Cell(name, None, region, region.inset(top=CAPTION, right=GAP))
-    roomy = region.height >= (ROOMY if region.bottom < body.bottom - 1 else ROOMY_AT_THE_FOOT) or region.width < 300
+    roomy = region.height >= ROOMY or region.width < 300
     box = region.inset(max(gutter, LEAST_GUTTER), CAPTION, GAP, TICKS + (AXIS_TITLE if roomy else 2))
     under = Box(box.left, region.bottom - (AXIS_TITLE if roomy else 0), box.right, region.bottom)
     return Cell(name, None, region, box, x_title=under)
@@ -170,7 +170,7 @@ def _cell(name: str, region: Box, gutter: float, body: Box) -> Cell:
 
 def _heights(box: Box, rows: Sequence[Sequence[str]], needs: Needs, first: float = 1) -> list[float]:
     shapes = [{PANELS[name].shape for name in row} for row in rows]
-    weights = [1.0 if "plot" in each else 0.62 if "strip" in each else 0 for each in shapes]
+    weights = [1.0 if "plot" in each else 0.6 if "strip" in each else 0 for each in shapes]
     if not any(weights):
         return [1.0] * len(rows)
     weights[0] *= first

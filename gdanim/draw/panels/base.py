@@ -21,6 +21,7 @@ from gdanim.draw.runs import StyledRun
 from gdanim.fit.arrays import Array
 
 TICK_GAP = 6  # between a y label and its plot
+MOST_TRACES = 400
 FINEST_MOVE = 0.25  # points; less is not worth a new drawing
 
 
@@ -43,6 +44,7 @@ class Panel(Part):
         self.cell, self.runs, self.box = cell, runs, cell.box.snapped(page.zoom)
         self.alone = len(runs) == 1 or bool(page.picture.recording.sweep)  # one run is shown at a time
         self._sceneries: dict[View, Scenery] = {}
+        self._traces: dict[float, Array] = {}
         self._moving_view: tuple[float, View] | None = None
 
     @cached_property
@@ -83,8 +85,8 @@ class Panel(Part):
         """That a panel of text needs."""
         return 0
 
-    def start_at(self, x: float, y: float) -> tuple[float, ...] | None:
-        """The parameters, in data units, under a point of the plot."""
+    def start_at(self, values: Array) -> tuple[float, ...] | None:
+        """The parameters, in data units, at this x and y of the plot."""
         return None
 
     @cached_property
@@ -117,11 +119,18 @@ class Panel(Part):
     def passing(self, moment: Moment) -> list[Mark]:
         return self.moving(self.scenery(moment.time), moment)
 
+    def traced(self, moment: Moment) -> Array:
+        """The `trace` in the view of that moment. The pace, the signature and the marks all ask for it."""
+        if (points := self._traces.get(moment.time)) is None:
+            if len(self._traces) > MOST_TRACES:
+                self._traces.clear()
+            points = self._traces[moment.time] = self.trace(self.view_at(moment.time), moment)
+        return points
+
     def signature(self, moment: Moment) -> Hashable:
         if self.picture.recording.sweep:
             return moment.time
-        places = np.rint(self.trace(self.view_at(moment.time), moment) / FINEST_MOVE)
-        return places.tobytes(), self.readout(moment)
+        return np.rint(self.traced(moment) / FINEST_MOVE).tobytes(), self.readout(moment)
 
     # The axes
 

@@ -41,6 +41,9 @@ class Bowl(Panel):
     def remarks(self) -> list[str]:
         return self.terrain.remarks
 
+    def start_at(self, values: Array) -> tuple[float, ...] | None:
+        return tuple(self.terrain.problem.to_data(self.origin + values[0] * self.direction).tolist())
+
     def _along(self, points: Array) -> Array:
         return np.asarray((points - self.origin) @ self.direction)
 
@@ -133,7 +136,7 @@ class Bowl(Panel):
         box, theme, shown = self.box, self.theme, moment.of(self.runs)
         under: list[Mark] = []
         over: list[Mark] = []
-        for (styled, state), head in zip(shown, self.trace(scenery.view, moment), strict=True):
+        for (styled, state), head in zip(shown, self.traced(moment), strict=True):
             points = self._points[styled]
             under += scenery.kept[styled] if self.picture.recording.sweep else []
             if share := self._share(styled, state):

@@ -48,10 +48,15 @@ class Contour(Panel):
         return [
             *self.terrain.remarks,
             scaling_rule(self.picture, problem) if is_straight_line(problem) or problem.scaling == "whiten" else "",
-            say("section") if len(problem.parameters) > 2 else "",
+            say("section" if len(self.terrain.minima) else "section at end") if self._is_section else "",
             "" if equal else say("axes differ"),
             say("magnified", times=times) if "velocity" in self.look.add and times > 1 else "",
         ]
+
+    @property
+    def _is_section(self) -> bool:
+        """An intercept that follows the weights is at its best everywhere, and needs no word."""
+        return len(self.terrain.anchor) > (3 if self.terrain.basis[:, 0].any() and 0 not in self.terrain.plane else 2)
 
     @cached_property
     def _wording(self) -> Wording | None:
@@ -69,9 +74,8 @@ class Contour(Panel):
     def caption_width(self) -> float:
         return self._wording.width if self._wording else 0
 
-    def start_at(self, x: float, y: float) -> tuple[float, ...] | None:
-        point = self.terrain.lifted(self.views[0].values_at(np.array([x, y])))
-        return tuple(self.terrain.problem.to_data(point).tolist())
+    def start_at(self, values: Array) -> tuple[float, ...] | None:
+        return tuple(self.terrain.problem.to_data(self.terrain.lifted(values)).tolist())
 
     @cached_property
     def _levels(self) -> Array:
@@ -146,7 +150,7 @@ class Contour(Panel):
         view, box, theme, shown = scenery.view, self.box, self.theme, moment.of(self.runs)
         under: list[Mark] = []
         over: list[Mark] = []
-        heads = self.trace(view, moment)
+        heads = self.traced(moment)
         avoid = [self.marker_box(point) for point in heads]
         for (styled, state), point in zip(shown, heads, strict=True):
             trail: trails.Trail = scenery.kept[styled]
@@ -171,12 +175,11 @@ class Contour(Panel):
         return [*under, *scenery.kept["crosses"], *over]
 
     def _ring(self, view: View, styled: StyledRun, state: State) -> Mark:
-        """The contour through the run's point."""
-        level = float(
-            self.terrain.costs(styled.moved(state.position, self.terrain.problem)[None, self.terrain.plane])[0]
-        )
-        points = view.place_points(self._contours_in(view).line(level))
-        return Line(points, styled.colour, 1.3, alpha=0.75, clip=self.box, gid="level")
+        """The contour through the run's point. A step across the valley does not make it shrink and grow again."""
+        points = np.array([state.position, state.w, state.w if state.next is None else state.next])
+        here, *ends = self.terrain.costs(styled.moved(points, self.terrain.problem)[:, self.terrain.plane]).tolist()
+        line = view.place_points(self._contours_in(view).line(max(here, min(ends))))
+        return Line(line, styled.colour, 1.3, alpha=0.75, clip=self.box, gid="level")
 
     def _arrows(self, scenery: Scenery, styled: StyledRun, state: State, head: Array, avoid: list[Box]) -> list[Mark]:
         if not self.box.contains(*head) or self.picture.recording.sweep:

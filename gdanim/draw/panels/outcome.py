@@ -105,7 +105,7 @@ class Outcome(Panel):
         return marks
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
-        index, heads = int(moment.time), self.trace(scenery.view, moment)
+        index, heads = int(moment.time), self.traced(moment)
         avoid = [self.marker_box(point) for point in self.box.clamp(heads)]
         lines: list[Mark] = []
         over: list[Mark] = []

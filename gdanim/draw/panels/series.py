@@ -81,7 +81,7 @@ class SeriesPanel(Panel):
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         shown = [(each, moment.states[each.styled]) for each in self.series if each.styled in moment.states]
-        heads = self.trace(scenery.view, moment)
+        heads = self.traced(moment)
         avoid = [self.marker_box(point) for point in self.box.clamp(heads)]
         lines: list[Mark] = []
         over: list[Mark] = []

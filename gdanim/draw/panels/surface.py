@@ -144,7 +144,7 @@ class Surface(Panel):
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         under: list[Mark] = []
         over: list[Mark] = []
-        for (styled, state), head in zip(moment.of(self.runs), self.trace(scenery.view, moment), strict=True):
+        for (styled, state), head in zip(moment.of(self.runs), self.traced(moment), strict=True):
             points, times, seen = scenery.kept[styled]
             count = int(times.searchsorted(state.time / styled.run.pace, "right"))
             line, seen = np.vstack([points[:count], head]), np.append(seen[:count], seen[count - 1])

@@ -42,8 +42,7 @@ class Boundary(RowsPanel):
         return [View(self.box, x, y)]
 
     def remarks(self) -> list[str]:
-        best = self.say("dashed best") if self._best is not None and self.picture.shows("labels") else ""
-        return [*super().remarks(), self.sharing_remark, best]
+        return [*super().remarks(), self.sharing_remark]
 
     @cached_property
     def _flat(self) -> bool:
@@ -94,8 +93,16 @@ class Boundary(RowsPanel):
         kept["rows"] = self.dots(points, counted=True)
         if self._best is not None:
             kept["rows"].insert(0, Line(self._best, self.theme.muted, 1.3, DASHED, clip=box, gid="best"))
-        kept["words"] = self._names_inside(scenery, points) + self.remarks_inside(space)
+        kept["words"] = self._best_label(scenery) + self._names_inside(scenery, points) + self.remarks_inside(space)
         return self.ground(view) + self.tick_labels(view)
+
+    def _best_label(self, scenery: Scenery) -> list[Mark]:
+        if self._best is None or not (self.picture.shows("labels") and self.cell.titled):
+            return []
+        scenery.space.add_line(self._best, 3)
+        spots = np.concatenate([self._best, (self._best[1:] + self._best[:-1]) / 2])
+        spots = spots[self.box.holds(spots)][:: len(spots) // 24 + 1]
+        return scenery.space.label(self.say("best fit"), spots, self.theme.muted, gaps=(10, 16), most_crowd=2)
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         view = scenery.view

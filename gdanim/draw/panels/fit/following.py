@@ -12,7 +12,7 @@ from gdanim.fit.arrays import Array, Range
 IN_VIEW = 0.62  # the share of a curve that must be
 MOST_MOVES, LEAST_MOVE = 3, 2.2  # and by what factor a move on the way shrinks the range at least
 CLOSE_ENOUGH = 1.45  # times the last range: no move is made for less
-OVERSHOOT_ROOM = 0.7  # on each side, as a multiple of the range of the data and the starts
+OVERSHOOT_ROOM = 0.5  # on each side, as a multiple of the range of the data and the starts
 MOST_STEPS = 200
 
 

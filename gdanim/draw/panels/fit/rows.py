@@ -86,13 +86,13 @@ class RowsPanel(Panel):
                 continue
             colour, shape = self.class_style(kind) if by_class else style or (self.theme.dots, "circle")
             rare = totals[kind] < RARE * len(points)
-            size = (max(usual, 7) if rare else usual) * 1.3**grade * (1.12 if by_class else 1)
+            size = (max(usual, 7) if rare else usual) * 1.3**grade * (1.2 if by_class else 1)
             if hollow:
                 dots = Dots(part, size - 1.6, ground, colour, 1.3, shape)
             elif crowd <= MANY_ROWS or rare or grade:
                 dots = Dots(part, size, colour, ground, 0.7, shape)
             else:
-                dots = Dots(part, size - 0.5, colour, shape=shape, alpha=0.85 if crowd <= A_CLOUD else 0.55)
+                dots = Dots(part, size - 0.5, colour, shape=shape, alpha=0.92 if crowd <= A_CLOUD else 0.55)
             dots.clip, dots.gid = self.box, "rows"
             marks.append(dots)
         return marks
