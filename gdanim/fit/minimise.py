@@ -89,7 +89,7 @@ def _smooth(problem: Problem, w: Array) -> Array:
     f = _Unitless(problem, w)
     # A small first radius keeps the search in the valley that it starts in.
     radius = 1.0 if problem.task else 0.02
-    options: Any = {"gtol": 1e-13, "maxiter": 200, "initial_trust_radius": radius, "max_trust_radius": 10 * FAR}
+    options: Any = {"gtol": 1e-13, "maxiter": 100, "initial_trust_radius": radius, "max_trust_radius": 10 * FAR}
     visited = [0 * w]
 
     def visit(xk: Any) -> None:

@@ -43,10 +43,14 @@ class Setup:
         return self.optimizer is GD and self.batch is None and self.schedule is None
 
     @property
-    def rate_varies(self) -> bool:
+    def searches(self) -> bool:
+        """Whether each step tries several rates, and takes one."""
         optimizer = self.optimizer
-        searches = optimizer and not optimizer.custom and (not optimizer.takes_rate or "cost" in optimizer.wants)
-        return bool(self.schedule or searches)
+        return bool(optimizer and not optimizer.custom and (not optimizer.takes_rate or "cost" in optimizer.wants))
+
+    @property
+    def rate_varies(self) -> bool:
+        return self.schedule is not None or self.searches
 
     @property
     def critical_lr(self) -> float | None:

@@ -61,6 +61,6 @@ def _enough(setups: Sequence[Setup], sweep: str | None, picker: Picker) -> int:
     if sweep:
         setups = [replace(setups[0], lr=picker.good(setups[0]))] if sweep == "lr" else setups[:: -(-len(setups) // 6)]
     steps = enough_steps([picker.rehearsal(replace(setup, problem=setup.problem.sketch)) for setup in setups])
-    most = min(most_steps(setup.problem) for setup in setups)
+    most = min(most_steps(setup) for setup in setups)
     steps = min(steps, most, SWEEP_STEPS.get(sweep or "", most))
     return max(stretched(steps, setup.schedule, most) if setup.schedule else steps for setup in setups)

@@ -45,6 +45,10 @@ def _finds_its_rate(layer: Layer) -> bool:
     return all(name in OPTIMIZERS and not OPTIMIZERS[name].takes_rate for name in _words(layer, "optimizer"))
 
 
+def _sweeps_a_penalty(layer: Layer) -> bool:
+    return folded(layer["sweep"]) in OF_ROWS
+
+
 CONFLICTS = (
     Conflict("function", OF_ROWS, "a function has no rows", also_replaces=(*READING_OPTIONS, "scale")),
     Conflict("data", ("function",), "a function has no rows"),
@@ -62,6 +66,7 @@ CONFLICTS = (
     Conflict("epochs", ("steps",), "each of them sets the length"),
     Conflict("every", ("max_frames",), "each of them picks the frames"),
     Conflict("max_frames", ("every",), "each of them picks the frames"),
+    Conflict("sweep", ("function",), "a function has no weights to penalise", _sweeps_a_penalty),
     Conflict("sweep", ("every", "max_frames"), "the frames of a sweep are its values"),
 )
 LISTED_FOR_OPTIMIZERS = ("lr", "momentum", "beta2", "label", "color")

@@ -148,6 +148,7 @@ def test_a_start_by_name():
     [
         ({"function": "x^2", "l2": 1}, "no rows"),
         ({"function": "x^2", "epochs": 2}, "no rows"),
+        ({"function": "x^2", "sweep": "l2"}, "no weights"),
         (LINE | {"steps": 3, "epochs": 2}, "length"),
         (LINE | {"optimizer": "newton", "cost": "mae"}, "kinks"),
         (LINE | {"beta2": 0.5}, "beta2: no optimizer"),

@@ -8,7 +8,6 @@ from gdanim.fit import arrival
 from gdanim.fit.auto.trials import coarse
 from gdanim.fit.descent import Descent
 from gdanim.fit.models import Network
-from gdanim.fit.problem import Problem
 from gdanim.fit.schedules import Schedule
 from gdanim.fit.setup import Setup
 from gdanim.fit.symptoms import Symptoms
@@ -20,6 +19,7 @@ ROUND_STEPS = (
 )
 LOOKS = (100, 200, 500, 1000, 2000, 5000, 10_000)
 NETWORK_STEPS = 2000
+SEARCH_EFFORT = 5  # a step of a line search takes at least as long as so many plain ones
 MOST_WORK = 500_000_000  # steps × rows
 
 
@@ -29,15 +29,18 @@ def rehearsal(setup: Setup) -> Descent:
     return Descent(setup, coarse(setup) if chaotic else None)
 
 
-def most_steps(problem: Problem) -> int:
+def most_steps(setup: Setup) -> int:
+    problem, effort = setup.problem, SEARCH_EFFORT if setup.searches else 1
     usual = NETWORK_STEPS if problem.task and isinstance(problem.task.model, Network) else ROUND_STEPS[-1]
-    return max(steps for steps in ROUND_STEPS if steps <= min(usual, max(MOST_WORK // problem.work, LOOKS[0])))
+    return max(
+        steps for steps in ROUND_STEPS if steps <= max(min(usual, MOST_WORK // problem.work) // effort, LOOKS[0])
+    )
 
 
 def enough_steps(descents: Sequence[Descent]) -> int:
     """Until the runs that get somewhere have, but not for one that is many times slower than the first."""
     setups = [descent.setup for descent in descents]
-    most = min(most_steps(setup.problem) for setup in setups)
+    most = min(most_steps(setup) for setup in setups)
     if len({setup.problem.task for setup in setups}) > 1:  # the point is where each ends
         patience = most
     elif setups[0].problem.quadratic:  # its steps cost next to nothing, so a race waits for its stragglers
@@ -74,7 +77,7 @@ def stretched(steps: int, schedule: Schedule, most: int) -> int:
 
 def enough_epochs(descents: Sequence[Descent]) -> int:
     """Until the slowest has arrived, unless the run with the smallest batch would then be too long."""
-    most = min(most_steps(each.setup.problem) // each.setup.steps_per_epoch for each in descents)
+    most = min(most_steps(each.setup) // each.setup.steps_per_epoch for each in descents)
     slowest = min(descents, key=lambda descent: descent.setup.steps_per_epoch)
     needed = enough_steps([slowest]) / slowest.setup.steps_per_epoch
     choices = [epochs for epochs in (1, 2, 3, 5, *ROUND_STEPS) if epochs <= max(most, 1)]
