@@ -23,7 +23,7 @@ def controls_of(scene: Scene, recording: Recording) -> dict[str, Any]:
     rates = [] if recording.sweep == "lr" else each_or_one("lr", [run for run in own if run.setup.lr])
     has_start = recording.one_set_of_parameters and len(recording.problem.parameters) <= MOST_TYPED
     return {
-        "rates": [{"value": run.setup.lr, "critical": _critical([run] if len(rates) > 1 else own)} for run in rates],
+        "rates": [_rate(recording, run, own if len(rates) == 1 else [run]) for run in rates],
         "optimizers": [run.settings["optimizer"] for run in each_or_one("optimizer", own)],
         "choices": {name: optimizer.title for name, optimizer in OPTIMIZERS.items()},
         "starts": [flag_value(run.setup.start.tolist()) for run in each_or_one("start", own)] if has_start else [],
@@ -34,7 +34,13 @@ def controls_of(scene: Scene, recording: Recording) -> dict[str, Any]:
     }
 
 
-def _critical(runs: Sequence[Run]) -> float | None:
-    """The rate above which the first of these runs to do so diverges."""
-    rates = [run.setup.critical_lr for run in runs if run.setup.critical_lr]
-    return round_down(min(rates), 3) if rates else None
+def _rate(recording: Recording, run: Run, sharing: Sequence[Run]) -> dict[str, Any]:
+    """The slider of the runs that share the rate of `run`. Its mark is where the first of them would diverge."""
+    critical = [each.setup.critical_lr for each in sharing if each.setup.critical_lr]
+    differing = [name for name in recording.differing if name != "lr" and run.settings[name] is not None]
+    name = run.label or ", ".join(f"{name} {flag_value(run.settings[name])}" for name in differing)
+    return {
+        "value": run.setup.lr,
+        "critical": round_down(min(critical), 3) if critical else None,
+        "run": name if len(sharing) == 1 and not recording.sweep else "",
+    }

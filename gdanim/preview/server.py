@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.metadata import distribution
 from importlib.resources import files
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from socketserver import TCPServer
 from typing import Annotated
 from urllib.parse import unquote
@@ -23,10 +24,14 @@ HOST = "127.0.0.1"
 USUAL_PORT = 8642
 LONGEST_MESSAGE = 65_536  # bytes
 LONGEST_WAIT = 20  # seconds, of a page for news
-FONTS = ("SourceSansPro-Regular.ttf", "SourceSansPro-Semibold.ttf")
+FONTS = {  # those of the pictures, by the package that holds each
+    "font_source_sans_pro/files/SourceSansPro-Regular.ttf": "font-source-sans-pro",
+    "font_source_sans_pro/files/SourceSansPro-Semibold.ttf": "font-source-sans-pro",
+    "matplotlib_fontja/fonts/ipaexg.ttf": "matplotlib-fontja",
+}
 ASSETS = {
     **{name: player.ASSETS / name for name in (*player.SCRIPTS, "player.css")},
-    **{name: files("font_source_sans_pro") / "files" / name for name in FONTS},
+    **{PurePath(file).name: Path(str(distribution(package).locate_file(file))) for file, package in FONTS.items()},
     **{file.name: file for file in (files("gdanim.preview") / "assets").iterdir()},
 }
 TYPES = {

@@ -50,9 +50,8 @@ class Trial:
     def changed(self, values: Layer, recording: Recording | None) -> "Trial":
         """`recording` is of the picture that the author sees."""
         chosen = {name: value for name, value in (self.chosen | values).items() if value is not None}
-        if "lr" in self.chosen or recording is None:
-            return Trial(chosen, self.picked)
-        return Trial(chosen, _picked(recording))
+        picked = self.picked if "lr" in self.chosen or recording is None else _picked(recording)
+        return Trial(chosen, {name: value for name, value in picked.items() if name not in values})
 
     def after_save(self, old: Scene, new: Scene) -> "Trial":
         """The author's last word holds: an option that the save changed is no longer tried.
@@ -105,6 +104,8 @@ def start_under(click: Click, film: Film) -> list[float] | None:
 
 def _picked(recording: Recording) -> Layer:
     picked = {name: list(values) for name, values in recording.picks.items() if name in ("optimizer", "start")}
+    if "steps" in recording.picks:
+        (picked["steps"],) = recording.picks["steps"]
     if recording.problem.task:
         scalings = [run.problem.scaling for run in recording.runs]
         picked["scale"] = scalings[:1] if len(set(scalings)) == 1 else scalings

@@ -59,19 +59,20 @@ def test_any_changes_run_and_the_command_and_toml_repeat_them(text):
         assert typed.load(typed.source, {}).given() == Scene.load("copy.toml").given() == scene.given()
 
 
-def test_a_tried_rate_keeps_the_scaling_that_was_picked():
+def test_a_tried_rate_keeps_the_scaling_and_the_length_that_were_picked():
     saved = Scene(data="t.csv")
     (before,) = saved.record().runs
     (after,) = tried(saved, lr=[before.setup.lr]).record().runs
     assert before.problem.scaled
     assert after.costs == approx(before.costs)
+    assert tried(saved, lr=[before.setup.lr / 10]).record().steps == before.last
 
 
 def test_the_critical_rate_is_marked_for_each_run_that_has_one():
     scene = Scene(function="x^2 + 4*y^2", optimizer="gd,adam", lr="0.1,0.3", steps=2)
     assert controls_of(scene, scene.record())["rates"] == [
-        {"value": 0.1, "critical": 2 / 8},
-        {"value": 0.3, "critical": None},
+        {"value": 0.1, "critical": 2 / 8, "run": "optimizer gd"},
+        {"value": 0.3, "critical": None, "run": "optimizer adam"},
     ]
 
 

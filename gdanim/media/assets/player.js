@@ -2,6 +2,7 @@ import { Readout } from "./readout.js";
 
 const LONGEST_TICK = 250; // milliseconds, so that a hidden tab resumes where it was
 const SEEN = 0.25; // the share of the picture that must be on the screen for it to play
+const stepAt = (time) => Math.floor(time).toLocaleString("en");
 const icon = (path) => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
 const MARKUP = `
   <canvas role="img"></canvas>
@@ -22,18 +23,19 @@ export class Player {
   #root;
   #reel = null;
   #readout;
-  #context;
+  #picture = new OffscreenCanvas(16, 9); // at its own size
+  #context = this.#picture.getContext("2d", { willReadFrequently: true });
   #wanted = !matchMedia("(prefers-reduced-motion: reduce)").matches; // whether the reader wants it to play
   #seen = false;
   #timer = null;
   time = null; // of the frame on the screen
+  pausedAt = null; // the time at which the reader has stopped it, unless that is the end
 
   constructor(root, { keysFrom = root } = {}) {
     this.#root = root;
     root.classList.add("player");
     root.innerHTML = MARKUP;
     this.canvas = this.#part("canvas");
-    this.#context = this.canvas.getContext("2d", { willReadFrequently: true });
     this.canvas.onclick = this.#part(".play").onclick = () => this.#toggle();
     this.#part(".back").onclick = () => this.#step(-1);
     this.#part(".forward").onclick = () => this.#step(1);
@@ -49,16 +51,16 @@ export class Player {
       this.#run();
     };
     new IntersectionObserver(noteSeen, { threshold: SEEN }).observe(this.canvas);
+    new ResizeObserver(() => this.#paint()).observe(this.canvas);
   }
 
-  /** The time at which the reader has stopped it, unless that is the end. */
-  get pausedAt() {
-    return this.#wanted || this.#reel?.frame === this.#reel?.last ? null : this.time;
+  get aspect() {
+    return this.#picture.width / this.#picture.height;
   }
 
   /** The height that it takes when nothing makes the picture shrink. */
   get fullHeight() {
-    const picture = (this.#root.clientWidth * this.canvas.height) / this.canvas.width;
+    const picture = this.#root.clientWidth / this.aspect;
     return Math.ceil(picture + this.#part(".controls").offsetHeight + this.#part(".readout").scrollHeight);
   }
 
@@ -73,7 +75,7 @@ export class Player {
     this.#name(".full", reel.words["full screen"], "F");
     this.#part(".seek").ariaLabel = this.#part(".step").title = reel.words.step;
     this.#part(".seek").max = reel.last;
-    this.#part(".step").style.minWidth = `${2 * String(Math.floor(reel.times.at(-1))).length + 2}ch`;
+    this.#part(".step").style.minWidth = `${2 * stepAt(reel.times.at(-1)).length + 2}ch`;
     this.#prepare(reel.size, reel.alt);
     for (const control of this.#root.querySelectorAll(":disabled")) control.disabled = false;
     this.#show(Math.max(0, reel.times.findLastIndex((time) => time <= from)));
@@ -87,6 +89,7 @@ export class Player {
     this.time = time;
     this.#prepare([image.width, image.height], alt);
     this.#context.drawImage(image, 0, 0);
+    this.#paint();
     this.#matchGround();
     this.#run();
   }
@@ -100,8 +103,19 @@ export class Player {
   }
 
   #prepare([width, height], alt) {
-    Object.assign(this.canvas, { width, height, ariaLabel: alt });
+    Object.assign(this.#picture, { width, height });
+    this.canvas.ariaLabel = alt;
+    this.canvas.style.aspectRatio = `${width} / ${height}`;
     this.#root.classList.toggle("waiting", !this.#reel);
+  }
+
+  /** Browsers break thin strokes when they shrink a canvas to half or less, so that part is done here. */
+  #paint() {
+    const { width, height } = this.#picture;
+    const shrink = Math.max(1, Math.floor(width / (this.canvas.clientWidth * devicePixelRatio || width)));
+    Object.assign(this.canvas, { width: Math.round(width / shrink), height: Math.round(height / shrink) });
+    const context = Object.assign(this.canvas.getContext("2d"), { imageSmoothingQuality: "high" });
+    context.drawImage(this.#picture, 0, 0, this.canvas.width, this.canvas.height);
   }
 
   #matchGround() {
@@ -116,7 +130,8 @@ export class Player {
     reel.wind(frame);
     this.time = reel.times[frame];
     this.#context.putImageData(reel.image, 0, 0);
-    const step = `${Math.floor(this.time)} / ${Math.floor(reel.times.at(-1))}`;
+    this.#paint();
+    const step = `${stepAt(this.time)} / ${stepAt(reel.times.at(-1))}`;
     Object.assign(this.#part(".seek"), { value: frame, ariaValueText: step });
     this.#part(".seek").style.setProperty("--share", frame / (reel.last || 1));
     this.#part(".step").textContent = step;
@@ -154,6 +169,7 @@ export class Player {
 
   #want(playing) {
     this.#wanted = playing;
+    this.pausedAt = playing || this.#reel.frame === this.#reel.last ? null : this.time;
     this.#run();
     this.#root.dispatchEvent(new Event("moved"));
   }

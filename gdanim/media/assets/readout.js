@@ -1,7 +1,8 @@
 // Splitting at this leaves words at the even places and numbers at the odd ones.
 const NUMBER = /((?<![\p{L}\d])[−-]?\d+(?:[.,]\d+)*(?:e[−+-]?\d+|\s?×\s?10[⁻⁰¹²³⁴-⁹]+)?)/u;
 
-const piecesOf = (caption) => caption.split("\n").map((line) => line.split(NUMBER));
+// A line wraps between its clauses first, so that a name stays with its number.
+const BETWEEN_CLAUSES = /(?<=[,:]) /;
 
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
@@ -18,20 +19,14 @@ function widthOf(number) {
 
 /** A frame's note and numbers as text. Nothing moves while a clip plays, because each part has room for its largest. */
 export class Readout {
-  #widths = []; // of each number of each line
+  #widths = new Map(); // of the widest number at each place
   #note = element("div", "note");
   #caption = element("div", "caption");
 
   constructor(root, captions, notes) {
-    for (const caption of new Set(captions)) {
-      piecesOf(caption).forEach((pieces, line) => {
-        const widths = (this.#widths[line] ??= []);
-        pieces.forEach((piece, place) => {
-          if (place % 2) widths[place] = Math.max(widths[place] ?? 0, widthOf(piece));
-        });
-      });
-    }
-    const wordings = new Map(captions.map((caption) => [caption.split(NUMBER).filter((_, at) => at % 2 === 0).join(), caption]));
+    for (const caption of new Set(captions)) this.#lines(caption);
+    const wordingOf = (caption) => caption.split(NUMBER).filter((_, at) => at % 2 === 0).join();
+    const wordings = new Map(captions.map((caption) => [wordingOf(caption), caption]));
     const everyNote = [...new Set(notes)].map((note) => element("div", "room", note));
     const everyWording = [...wordings.values()].map((caption) => element("div", "room", ...this.#lines(caption)));
     root.replaceChildren(
@@ -46,14 +41,21 @@ export class Readout {
   }
 
   #lines(caption) {
-    return piecesOf(caption).map((pieces, line) => {
-      const parts = pieces.map((piece, place) => {
-        if (place % 2 === 0) return piece;
-        const number = element("span", "number", piece);
-        number.style.minWidth = `${this.#widths[line][place]}ch`;
-        return number;
-      });
-      return element("div", "line", ...parts);
+    return caption.split("\n").map((text, line) => {
+      const clauses = text.split(BETWEEN_CLAUSES).map((clause, at) => this.#clause(clause, `${line} ${at}`));
+      return element("div", "line", ...clauses.flatMap((clause) => [" ", clause]).slice(1));
     });
+  }
+
+  #clause(text, place) {
+    const pieces = text.split(NUMBER).map((piece, at) => (at % 2 ? this.#number(piece, `${place} ${at}`) : piece));
+    return element("span", "clause", ...pieces);
+  }
+
+  #number(text, place) {
+    this.#widths.set(place, Math.max(this.#widths.get(place) ?? 0, widthOf(text)));
+    const number = element("span", "number", text);
+    number.style.minWidth = `${this.#widths.get(place)}ch`;
+    return number;
   }
 }

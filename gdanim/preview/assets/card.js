@@ -37,7 +37,9 @@ export class Card {
   }
 
   show(figure, version, fileError) {
+    const hadPhoneVariant = Boolean(this.#figure?.drawing?.hasPhoneVariant);
     [this.#figure, this.#version] = [figure, version];
+    if (!hadPhoneVariant && document.body.classList.contains("phone")) this.showAsOnPhone(true);
     write(this.#part(".error"), figure.error === fileError ? "" : figure.error);
     this.#refresh();
     this.#fetchPicture();
@@ -114,7 +116,7 @@ export class Card {
       if (isNew) this.player.hold(await createImageBitmap(content), drawing.time, drawing.alt);
       else this.player.load(await Reel.read(content));
       this.#onScreen = { id: drawing.id, isReel: !isNew };
-      this.element.style.setProperty("--aspect", this.player.canvas.width / this.player.canvas.height);
+      this.element.style.setProperty("--aspect", this.player.aspect);
       this.#describe(drawing);
       this.#refresh();
     }
@@ -124,9 +126,9 @@ export class Card {
 
   #click({ offsetX, offsetY, target: canvas }) {
     // The picture may stand in the middle of a larger box, as on the full screen.
-    const scale = Math.min(canvas.clientWidth / canvas.width, canvas.clientHeight / canvas.height);
-    const across = 0.5 + (offsetX - canvas.clientWidth / 2) / (scale * canvas.width);
-    const down = 0.5 + (offsetY - canvas.clientHeight / 2) / (scale * canvas.height);
+    const width = Math.min(canvas.clientWidth, canvas.clientHeight * this.player.aspect);
+    const across = 0.5 + (offsetX - canvas.clientWidth / 2) / width;
+    const down = 0.5 + (offsetY - canvas.clientHeight / 2) / (width / this.player.aspect);
     if (this.player.time === null || Math.min(across, down) < 0 || Math.max(across, down) > 1) return;
     this.#send({ click: { across, down, time: this.player.time, run: this.#tools.movedStart } });
   }

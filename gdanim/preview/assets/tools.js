@@ -21,9 +21,10 @@ function rowsOf(fieldset, count, make) {
 
 const nameOf = (words, run, count) => (count > 1 ? `${words} of run ${run + 1}` : words);
 
-function showRate(row, { value, critical }, name) {
+function showRate(row, { value, critical, run }, name) {
   const [slider, field] = row.querySelectorAll("input");
   row.hidden = value === null;
+  row.querySelector(".run").textContent = run;
   fill(field, value ?? "good");
   if (value === null) return;
   // The scale stays put while the author moves along it.
