@@ -13,7 +13,7 @@ from gdanim.draw.style.numbers import significant
 from gdanim.fit.arrays import Array
 from gdanim.fit.recording import State
 
-GRADIENT_LENGTH, FIELD_SPACING, LEAST_LABELLED = 50, 38, 18  # points
+GRADIENT_LENGTH, FIELD_SPACING, LEAST_LABELLED, LEAST_STEP = 50, 38, 14, 85  # points
 
 
 class Arrow(NamedTuple):
@@ -44,6 +44,8 @@ class Arrows:
             return []
         name = self.picture.say("of the batch" if run.setup.batch else "with noise", gradient=self._name)
         tip = head + length * unit(self._on_page(-gradient))
+        if not self.view.box.contains(*tip):
+            tip = self.view.box.way_out(head, tip)[0]
         return [Arrow(head, tip, self.picture.theme.ink, name if noisy else self._name)]
 
     def components(self, state: State) -> tuple[list[Arrow], list[Mark]]:
@@ -68,7 +70,7 @@ class Arrows:
     def magnification(self) -> int:
         """Of the arrows of `velocity`, so that a short step can be seen."""
         usual = np.quantile(self._steps, 0.8) if len(self._steps) else 0
-        return next((times for times in (1, 2, 3, 5, 10, 20, 50) if usual * times >= 55), 100)
+        return next((times for times in (1, 2, 3, 4, 5, 10, 20, 50) if usual * times >= LEAST_STEP), 100)
 
     def velocity(self, state: State) -> list[Arrow]:
         """The step as the sum of what momentum carries over and what the new gradient adds."""
