@@ -74,3 +74,19 @@ def test_a_good_rate_goes_downhill_though_parameters_differ_a_millionfold(optimi
     table = {"x": 300 * X, "y": 240 * (1 - np.exp(-0.15 * X)), "model": "a*(1 - exp(-b*x))"}
     run = only_run(**table, start=(500, 1e-4), optimizer=optimizer, steps=200)
     assert run.costs[-1] < 0.1 * run.costs[0]
+
+
+@pytest.mark.parametrize(("function", "good"), [("(x^2 + 2*y^2)/2", 0.15), ("(x^2 + 100*y^2)/2", 0.008)])
+def test_the_good_rate_is_calm_in_a_bowl_and_never_overshoots_in_a_valley(function, good):
+    run = only_run(function=function)
+    assert (run.setup.lr, run.verdict.name) == (good, "CONVERGES")
+
+
+@pytest.mark.parametrize("cost", ["half-mse", "half-sse", "huber"])
+def test_the_sample_of_a_large_table_stands_for_all_its_rows(cost):
+    random = np.random.RandomState(0)
+    x = random.uniform(0, 2, 12_000)
+    problem = only_run(x=x, y=np.exp(x) + random.normal(0, 0.1, len(x)), model="a*exp(b*x)", cost=cost, steps=0).problem
+    assert len(problem.sketch.task.training) == 3000
+    assert problem.sketch.gradient(problem.optimum) == approx(problem.gradient(problem.optimum), abs=1e-6)
+    assert problem.sketch.cost(problem.optimum / 2) == approx(problem.cost(problem.optimum / 2), rel=0.05)

@@ -1,0 +1,55 @@
+"""The summary says true things, and its flags and equations can be typed back."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from gdanim.formula import Formula
+
+YEARS = np.arange(2015, 2024)
+SALES = np.array([9, 5, 2, 1, 1, 2, 5, 9, 15])
+TABLE = ["--x", ",".join(map(str, YEARS)), "--y", ",".join(map(str, SALES))]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--model poly:2",
+        "--model a*(x-b)^2+c",
+        "--model line,poly:2 --batch 3,all",
+        "--optimizer line-search,adam",
+        "--sweep l2",
+    ],
+)
+def test_the_chosen_flags_repeat_the_runs(gdanim, options):
+    first = gdanim("frames", *TABLE, *options.split())
+    again = gdanim("frames", *TABLE, *options.split(), *re.search("Chose (.*)", first.err)[1].split())
+    assert json.loads(again.out)["runs"] == json.loads(first.out)["runs"]
+
+
+@pytest.mark.parametrize("degree", [1, 2, 6])
+def test_the_printed_equation_is_the_fitted_curve(gdanim, degree):
+    printed = re.search(r"\. y = (.*), cost", gdanim("frames", *TABLE, "--model", f"poly:{degree}", "--steps", 200).err)
+    curve = Formula(printed[1])({"x": YEARS.astype(float)})[0]
+    assert curve == approx(np.polynomial.Polynomial.fit(YEARS, SALES, degree)(YEARS), abs=0.01)
+
+
+def test_a_rate_copied_without_its_scaling_is_explained(gdanim):
+    assert "works with --scale on" in gdanim("frames", *TABLE, "--lr", 0.15).err
+    assert "works with" not in gdanim("frames", *TABLE, "--lr", 5).err
+
+
+def test_the_critical_rate_is_rounded_down(gdanim):
+    assert "Critical rate: 0.6666." in gdanim("frames", "--function", "1.5*x^2").err
+
+
+def test_a_model_names_its_parameters_and_a_softmax_its_answer(gdanim):
+    assert "are a, b." in gdanim("frames", *TABLE, "--model", "a + b*x").err
+    answer = re.search(
+        r"At 5, 3: daisy (.*), lily (.*), poppy (.*)", gdanim("frames", "softmax", "--predict", "5,3").err
+    )
+    probabilities = [float(each) for each in answer.groups()]
+    assert (sum(probabilities), np.argmax(probabilities)) == (approx(1, abs=0.01), 1)
