@@ -45,6 +45,7 @@ class Header(Part):
         self.room = free - used - (GAP if used else 0)
         bottom = max(self.baseline, self.subtitle_top + SMALL_LINE * len(self.subtitle)) + 10
         self.region = page.box._replace(bottom=bottom).snapped(page.zoom)
+        self._before_the_step: dict[Span | None, list[Mark]] = {}  # by the verdict that is shown
 
     def _subtitles(self) -> list[str]:
         reason = self.picture.problem.solution.no_optimum
@@ -96,14 +97,18 @@ class Header(Part):
         beside_the_point = sweep in ("l1", "l2") and styled.run.verdict in ARRIVED
         return Span(words, styled.colour, True) if words and not beside_the_point else None
 
+    def lasting(self, moment: Moment) -> list[Mark]:
+        if (verdict := self._verdict(moment)) not in self._before_the_step:
+            spans = [Span(self._settings, self.theme.muted, gap=GAP)]
+            if verdict:
+                fits = self.type.span_width([verdict, *spans], MEDIUM) <= self.room and not self.picture.recording.sweep
+                spans = [verdict, *spans] if fits else [verdict]
+            right = self.right - self.counter_width - GAP
+            self._before_the_step[verdict] = self.type.set_spans(spans, right, self.baseline, MEDIUM, RIGHT)
+        return self._before_the_step[verdict]
+
     def passing(self, moment: Moment) -> list[Mark]:
-        spans = [Span(self._settings, self.theme.muted)]
-        if verdict := self._verdict(moment):
-            both = [verdict, spans[0]._replace(gap=GAP)]
-            fits = self.type.span_width(both, MEDIUM) <= self.room
-            spans = both if fits and not self.picture.recording.sweep else [verdict]
-        counter = self.type.set_spans(self._counter(moment), self.right, self.baseline, LARGE, RIGHT)
-        return counter + self.type.set_spans(spans, self.right - self.counter_width - GAP, self.baseline, MEDIUM, RIGHT)
+        return self.type.set_spans(self._counter(moment), self.right, self.baseline, LARGE, RIGHT)
 
     def signature(self, moment: Moment) -> Hashable:
         return int(moment.time)

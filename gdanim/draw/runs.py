@@ -17,6 +17,7 @@ from gdanim.fit.verdict import GONE
 # How many times its starting cost a diverging run may reach and still be given room; more in its first steps.
 FRAMED_GROWTH, EARLY_GROWTH, EARLY_STEPS = 3.2, 40, 3
 GONE_GROWTH = 300
+STILL = 1e-8  # of a parameter
 RISING = ("lr", "momentum", "l2", "l1", "noise", "beta2")  # settings whose runs take their colours from a ramp
 
 USUAL_MOMENTUM = 0.9  # which is not worth a mention beside Adam
@@ -44,6 +45,13 @@ class StyledRun:
     @cached_property
     def end(self) -> State:
         return self.run.state_at(np.inf)
+
+    @cached_property
+    def at_rest(self) -> float:
+        """The time from which it no longer moves in any digit that is shown."""
+        path = self.run.path
+        moving = (np.abs(path - path[-1]) > STILL * np.minimum(np.ptp(path, axis=0), np.abs(path[-1]))).any(axis=1)
+        return np.inf if self.run.setup.noisy else float(self.times[np.flatnonzero(moving).max(initial=-1) + 1])
 
     def position(self, state: State) -> Array:
         """A run that is long gone stays where it went, so that its arrowhead does not flip from edge to edge."""

@@ -132,5 +132,5 @@ def _glyphs(fonts: Fonts, piece: str, size: float, bold: bool) -> tuple[Pixels, 
     width, margin, height = piece_width(fonts, piece, size, bold), math.ceil(OVERHANG * size), math.ceil(HEIGHT * size)
     renderer = RendererAgg(math.ceil(max(width, 0)) + 2 * margin, height, 72)
     baseline = height - math.ceil(DESCENT * size)
-    renderer.draw_text(renderer.new_gc(), margin, baseline, piece, fonts.properties(size, bold), 0)
+    renderer.draw_text(renderer.new_gc(), margin, baseline, piece, fonts.properties(size, bold, piece), 0)
     return np.asarray(renderer.buffer_rgba())[::-1, :, 3].copy(), width

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from matplotlib.backends.backend_agg import get_hinting_flag
+
 from gdanim.draw.page.marks import Mark, Text
-from gdanim.draw.style.fonts import Fonts, advance
+from gdanim.draw.style.fonts import Fonts
 
 SMALL, MEDIUM, LARGE, TITLE = 16, 18, 20, 24
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -87,4 +89,5 @@ class Typesetter:
 
 @lru_cache(maxsize=8192)
 def piece_width(fonts: Fonts, piece: str, pixels: float, bold: bool) -> float:
-    return advance(piece, fonts.properties(pixels, bold))
+    """How far it moves the pen. A bar after it shows that, even if it ends in a space."""
+    return float(fonts.face(pixels, bold).set_text(piece + "|", 0, flags=get_hinting_flag())[-1, 0] / 64)

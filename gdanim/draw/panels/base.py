@@ -22,7 +22,7 @@ from gdanim.fit.arrays import Array
 
 TICK_GAP = 6  # between a y label and its plot
 MOST_TRACES = 400
-FINEST_MOVE = 0.25  # points; less is not worth a new drawing
+FINEST_MOVE = 0.4  # points; less is not worth a new drawing
 
 
 class Scenery(NamedTuple):
@@ -38,6 +38,7 @@ class Panel(Part):
     """A subclass gives its `views` and titles, draws what stays in `backdrop`, and what moves in `moving`."""
 
     flash = 40.0  # a jump to and fro of this many points counts as a flash
+    rests = False  # whether nothing in it changes once the runs have stopped moving
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell.region)
@@ -127,9 +128,15 @@ class Panel(Part):
             points = self._traces[moment.time] = self.trace(self.view_at(moment.time), moment)
         return points
 
+    @cached_property
+    def _at_rest(self) -> float:
+        return max(styled.at_rest for styled in self.runs)
+
     def signature(self, moment: Moment) -> Hashable:
         if self.picture.recording.sweep:
             return moment.time
+        if self.rests and moment.time >= self._at_rest:
+            return None
         return np.rint(self.traced(moment) / FINEST_MOVE).tobytes(), self.readout(moment)
 
     # The axes

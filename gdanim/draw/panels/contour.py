@@ -27,6 +27,8 @@ from gdanim.fit.recording import State
 
 
 class Contour(Panel):
+    rests = True
+
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         self.terrain = terrain = Terrain.of(page.picture, runs, without_penalty=True)
         self.shapes = {styled: shape for styled in runs if (shape := penalty.shape_of(terrain, styled)) is not None}

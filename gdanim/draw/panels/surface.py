@@ -27,6 +27,8 @@ MOST_PIECES = 6000
 
 
 class Surface(Panel):
+    rests = True
+
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
         self.terrain = Terrain.of(self.picture, runs)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from string import printable
 
 import matplotlib
-from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontEntry, FontProperties, fontManager, get_font
+from matplotlib.ft2font import FT2Font
 
 from gdanim.errors import SceneError, suggest
 
@@ -24,28 +25,41 @@ class Family:
     bold: Path  # the same file if there is no bold, because a thickened outline clogs small kanji
 
     def has(self, character: str) -> bool:
-        return all(get_font(path).get_char_index(ord(character)) for path in {self.regular, self.bold})
+        return _has(self.regular, character) and _has(self.bold, character)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fonts:
     families: tuple[Family, ...]
 
-    @classmethod
-    def of(cls, choice: str | None, texts: Iterable[str]) -> "Fonts":
+    @staticmethod
+    def of(choice: str | None, texts: Iterable[str]) -> "Fonts":
         """The author's choice, the built-in fonts, and any installed ones that the texts need."""
         families = [*([_chosen(choice)] if choice else []), *_built_in()]
-        for character in sorted({character for text in texts for character in text if character.isprintable()}):
-            if not any(family.has(character) for family in families) and (found := _installed_with(character)):
+        for character in sorted(set("".join(texts)) - set(printable)):
+            if (
+                character.isprintable()
+                and not any(family.has(character) for family in families)
+                and (found := _installed_with(character))
+            ):
                 families.append(found)
-        return cls(tuple(map(_registered, families)))
+        return _fonts(tuple(families))
 
-    def properties(self, size: float, bold: bool) -> FontProperties:
-        names = [family.name for family in self.families]
+    def properties(self, size: float, bold: bool, text: str | None = None) -> FontProperties:
+        """Given a text that the first family can draw, they name its file, which saves matplotlib a slow search."""
+        first, names = self.families[0], [family.name for family in self.families]
+        if text is not None and all(map(first.has, text)):
+            return FontProperties(family=names[:1], fname=first.bold if bold else first.regular, size=size)
         weight = SEMIBOLD if bold else REGULAR
         return FontProperties(
             family=names, style="normal", variant="normal", weight=weight, stretch="normal", size=size
         )
+
+    def face(self, pixels: float, bold: bool) -> FT2Font:
+        """What `properties` stands for, without the search for it. Each thread has its own."""
+        face = get_font(tuple(str(family.bold if bold else family.regular) for family in self.families))
+        face.set_size(pixels, 72)
+        return face
 
     def missing(self, texts: Iterable[str]) -> str:
         characters = dict.fromkeys(character for text in texts for character in "".join(text.split()))
@@ -59,21 +73,25 @@ class Fonts:
 
 
 @lru_cache(maxsize=8192)
+def _has(path: Path, character: str) -> bool:
+    return bool(get_font(path).get_char_index(ord(character)))
+
+
+@cache
+def _fonts(families: tuple[Family, ...]) -> Fonts:
+    """One object for all pictures, so that they share what has been measured and drawn."""
+    return Fonts(tuple(map(_registered, families)))
+
+
+@lru_cache(maxsize=8192)
 def _drawable(fonts: Fonts, character: str) -> bool:
     return character >= " " and any(family.has(character) for family in fonts.families)
-
-
-def advance(text: str, properties: FontProperties) -> float:
-    """How far the text moves the pen, in pixels. The bars make spaces at its ends count."""
-    renderer = RendererAgg(1, 1, 72)
-    whole, bars = (renderer.get_text_width_height_descent(each, properties, False)[0] for each in (f"|{text}|", "||"))
-    return float(whole - bars)
 
 
 @cache
 def _built_in() -> tuple[Family, ...]:
     source, dejavu = _package("font_source_sans_pro") / "files", Path(matplotlib.get_data_path(), "fonts/ttf")
-    japanese = next(_package("matplotlib_fontja").rglob("ipaexg.ttf"))
+    japanese = _package("matplotlib_fontja") / "fonts/ipaexg.ttf"
     return (
         Family("Source Sans Pro", source / "SourceSansPro-Regular.ttf", source / "SourceSansPro-Semibold.ttf"),
         Family("DejaVu Sans", dejavu / "DejaVuSans.ttf", dejavu / "DejaVuSans-Bold.ttf"),

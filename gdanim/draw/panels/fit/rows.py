@@ -33,6 +33,7 @@ MOST_RINGS, MOST_GHOSTS = 300, 12
 
 class RowsPanel(Panel):
     flash = 0.7  # a whole line moves
+    rests = True
     most_rows = SAMPLE_ROWS
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
