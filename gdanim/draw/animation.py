@@ -24,10 +24,14 @@ if TYPE_CHECKING:
 SNAPSHOT_OPTIONS = {"every", "fps", "max_frames"}  # whoever sets one of these wants just those frames
 
 
+def picture_of(recording: Recording, look: Look, sample_data: bool = False) -> Picture:
+    smooth = not (SNAPSHOT_OPTIONS & look.model_fields_set or recording.sweep) if look.smooth is None else look.smooth
+    return Picture(recording, look, smooth, sample_data)
+
+
 @np.errstate(all="ignore")
 def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film:
-    smooth = not (SNAPSHOT_OPTIONS & look.model_fields_set or recording.sweep) if look.smooth is None else look.smooth
-    picture = Picture(recording, look, smooth, sample_data)
+    picture = picture_of(recording, look, sample_data)
     contents = contents_of(picture)
     description, theme, missing = (
         Description(picture, contents.panels),

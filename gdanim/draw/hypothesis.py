@@ -1,5 +1,6 @@
 """A run's model as text, with its numbers at a step."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from gdanim.fit.problem import Problem
 from gdanim.fit.recording import State
 
 MOST_TERMS = 8
+LONG_NUMBER = re.compile(r"(?<=[−+] )\d{5,}")  # in (x − 1700000000)
 Words = Callable[[State], str]
 
 
@@ -73,7 +75,7 @@ def _sums(picture: Picture, styled: StyledRun, equation: Equation) -> list[Words
     formats = [steady(values, digits) for values in series.T[:MOST_TERMS]]
 
     def written(names: list[str], count: int, lead: str, joint: str = "") -> Words:
-        terms = [joint + term for term in equation.terms(names)[:count]]
+        terms = [joint + LONG_NUMBER.sub(lambda x0: f"{int(x0[0]):,}", term) for term in equation.terms(names)[:count]]
 
         def text(state: State) -> str:
             total = weighted_sum(equation.coefficients(state.w)[0, :count].tolist(), terms, formats[:count])

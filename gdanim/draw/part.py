@@ -56,6 +56,11 @@ class Part:
         """What is drawn afresh in each frame."""
         return []
 
+    def marks(self, moment: Moment) -> list[Mark]:
+        """All three layers."""
+        lasting = [mark for mark in self.lasting(moment) if mark.since <= moment.time]
+        return [*self.fixed(), *lasting, *self.passing(moment)]
+
     def signature(self, moment: Moment) -> Hashable:
         """While this stays the same, the passing marks look the same."""
         return moment.time

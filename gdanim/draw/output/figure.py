@@ -29,8 +29,7 @@ from gdanim.fit.arrays import Array
 def figure_of(composition: Composition, moment: Moment) -> Figure:
     builder = _Builder(composition.page)
     for part in composition.parts:
-        lasting = [mark for mark in part.lasting(moment) if mark.since <= moment.time]
-        marks = [*part.fixed(), *lasting, *part.passing(moment)]
+        marks = part.marks(moment)
         if isinstance(part, Panel):
             builder.add_panel(PANELS[part.cell.panel].label or part.cell.panel, part.view_at(moment.time), marks)
         else:

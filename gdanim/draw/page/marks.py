@@ -75,7 +75,7 @@ def arrow(tail: Array, tip: Array, colour: str, width: float = 2, clip: Box | No
     if not 2 < length < np.inf:
         return []
     heading, size = unit(tip - tail), min(3.5 + 3 * width, 0.7 * length)
-    shaft = Line(np.array([tail, tip - 0.8 * size * heading]), colour, width, clip=clip)
+    shaft = Line(np.array([tail, tip - 0.8 * size * heading]), colour, width, clip=clip, gid="arrow")
     return [shaft, arrowhead(tip, heading, size, colour, clip)]
 
 

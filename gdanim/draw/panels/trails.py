@@ -1,5 +1,7 @@
 """The marks that a run leaves in any plot: its trail, its start, its marker, and the minima that it is bound for."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdanim.draw.page.geometry import BREAK, Box, unit
@@ -107,7 +109,7 @@ def head(styled: StyledRun, point: Array, box: Box, theme: Theme) -> list[Mark]:
         return [Dots(point[None], HEAD, styled.colour, theme.ground, 1.5, styled.shape, gid="head")]
     if np.isnan(point).any():
         return []
-    return [arrowhead(*box.grown(-2).way_out(np.array(box.centre), point), HEAD + 2, styled.colour)]
+    return [_pointer(*box.grown(-2).way_out(np.array(box.centre), point), styled.colour)]
 
 
 def head_of_graph(styled: StyledRun, point: Array, box: Box, theme: Theme, colour: str) -> list[Mark]:
@@ -117,7 +119,11 @@ def head_of_graph(styled: StyledRun, point: Array, box: Box, theme: Theme, colou
     if np.isnan(point).any():
         return []
     tip = box.inset(7, 1, 7, 1).clamp(point)
-    return [arrowhead(tip, np.array([0, 1 if point[1] > box.bottom else -1]), HEAD, colour)]
+    return [_pointer(tip, np.array([0, 1 if point[1] > box.bottom else -1]), colour)]
+
+
+def _pointer(tip: Array, heading: Array, colour: str) -> Mark:
+    return replace(arrowhead(tip, heading, HEAD + 1, colour), gid="off the chart")
 
 
 def start(point: Array, colour: str, box: Box, theme: Theme) -> list[Mark]:
@@ -132,4 +138,4 @@ def crosses(points: Array, colour: str, box: Box) -> list[Mark]:
 def leaving(before: Array, last: Array, colour: str) -> list[Mark]:
     """An arrowhead where a trail runs off the edge."""
     heading = unit(last - before)
-    return [arrowhead(last + 10 * heading, heading, 15, colour)]
+    return [_pointer(last + 10 * heading, heading, colour)]

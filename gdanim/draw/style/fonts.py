@@ -37,11 +37,8 @@ class Fonts:
         """The author's choice, the built-in fonts, and any installed ones that the texts need."""
         families = [*([_chosen(choice)] if choice else []), *_built_in()]
         for character in sorted(set("".join(texts)) - set(printable)):
-            if (
-                character.isprintable()
-                and not any(family.has(character) for family in families)
-                and (found := _installed_with(character))
-            ):
+            lacking = character.isprintable() and not any(family.has(character) for family in families)
+            if lacking and (found := _installed_with(character)):
                 families.append(found)
         return _fonts(tuple(families))
 
