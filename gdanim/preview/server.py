@@ -1,6 +1,7 @@
 """The page and its figures over HTTP, for the author's own browser alone."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -56,6 +57,7 @@ VIEW = TypeAdapter(dict[str, Annotated[FiniteFloat, Field(ge=0)] | None])
 
 
 class Server(ThreadingHTTPServer):
+    allow_reuse_address = os.name != "nt"  # on Windows it would let two previews take one port
     request_queue_size = 64  # a browser opens many connections at once
 
     def __init__(self, board: Board, port: int | None) -> None:

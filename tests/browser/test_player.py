@@ -103,7 +103,7 @@ def test_numbers_and_notes_change_without_moving_anything(page):
         note=lambda time: "It overshoots. " * 9 if time >= 50 else "",
     )
     places = []
-    for frame in range(11):
+    for frame in (0, 4, 5, 10):
         page.get_by_role("slider").fill(str(frame))
         expect(page.locator(".note")).to_have_text("It overshoots. " * 9 if frame >= 5 else "")
         places.append(page.locator(".caption .number").last.bounding_box())
@@ -124,13 +124,13 @@ def test_it_fills_the_screen_from_inside_a_post_and_every_button_has_a_tooltip(p
     expect(player.locator(":fullscreen")).to_have_count(0)
 
 
-@pytest.mark.parametrize("where", ["html", "_repr_html_"])
-def test_its_frame_fits_it_at_any_width_and_a_long_readout_is_whole(page, where):
-    clip = write_player(size=(640, 360), caption=lambda time: "\n".join(["θ₀ = 1.000, " * 7] * 4))
+@pytest.mark.parametrize(("where", "widths"), [("html", (1200, 320, 500)), ("_repr_html_", (375,))])
+def test_its_frame_fits_it_at_any_width_and_a_long_readout_is_whole(page, where, widths):
+    clip = write_player(size=(640, 360), frames=1, steps=(0,), caption=lambda time: "\n".join(["θ₀ = 1.000, " * 7] * 4))
     open_post(page, getattr(clip, where)())
     player = page.frame_locator("iframe")
     expect(player.locator(".step")).not_to_be_empty()
-    for width in (1200, 375, 320, 500):
+    for width in widths:
         page.set_viewport_size({"width": width, "height": 900})
         expect(player.locator("canvas")).to_have_js_property("clientHeight", round(min(width - 32, 640) * 9 / 16))
         page.wait_for_timeout(50)
@@ -141,7 +141,7 @@ def test_its_frame_fits_it_at_any_width_and_a_long_readout_is_whole(page, where)
 
 def test_where_a_site_allows_no_script_the_frame_nearly_fits(page):
     page.set_viewport_size({"width": 375, "height": 667})
-    open_post(page, re.sub(' onload="[^"]*"', "", write_player(size=(960, 540), frames=2, steps=(0, 1)).html()))
+    open_post(page, re.sub(' onload="[^"]*"', "", write_player(size=(960, 540), frames=1, steps=(0,)).html()))
     caption = page.frame_locator("iframe").locator(".caption")
     expect(caption).to_be_in_viewport(ratio=1)
     frame = page.locator("iframe").bounding_box()

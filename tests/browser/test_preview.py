@@ -36,7 +36,7 @@ def test_a_save_keeps_the_place_and_a_bad_one_keeps_the_picture(page, bowl):
     assert page.evaluate("scrollY") == scrolled > 0
 
 
-def test_the_picture_follows_a_dragged_rate_past_its_critical_mark(page, bowl):
+def test_the_picture_follows_a_dragged_rate_and_a_click_on_the_contours(page, bowl):
     expect(bowl.locator(".critical")).to_have_text("diverges above 0.5")
     box = bowl.get_by_role("slider", name="Learning rate").bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
@@ -48,8 +48,6 @@ def test_the_picture_follows_a_dragged_rate_past_its_critical_mark(page, bowl):
     bowl.get_by_role("button", name="Back to saved").click()
     expect(bowl.get_by_label("Learning rate, typed")).to_have_value("0.1")
 
-
-def test_a_click_on_the_contours_sets_the_start(page, bowl):
     box = bowl.locator("canvas").bounding_box()
     bowl.locator("canvas").click(position={"x": 3, "y": 3})
     expect(bowl.locator(".status")).to_contain_text("click on the contours")

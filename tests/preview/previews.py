@@ -20,11 +20,13 @@ from gdanim.preview import Subject, serving
 POST = """
 size = "480x270"
 steps = 3
-smooth = false
+fps = 25
+hold = 0
 
 [figure.line]
 data = "points.csv"
 lr = 0.1
+panels = ["fit"]
 
 [figure.bowl]
 function = "x^2 + 2*y^2"

@@ -133,11 +133,11 @@ def test_a_port_in_use_is_named(gdanim):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_the_command_prints_its_address_and_ends_cleanly(folder):
-    command = [sys.executable, "-m", "gdanim", "preview", "saddle", "--no-open", "--port", "0", "-q"]
+    command = [sys.executable, "-m", "gdanim", "preview", write_post(), "--no-open", "--port", "0", "-q"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
-            with urlopen(process.stdout.readline().strip() + "figures/saddle.png") as reply:
-                assert pixels(reply.read()).shape == (540, 960, 3)
+            with urlopen(process.stdout.readline().strip() + "figures/bowl.png") as reply:
+                assert pixels(reply.read()).shape == (270, 480, 3)
         finally:
             process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read()) == (0, "")

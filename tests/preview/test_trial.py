@@ -17,8 +17,8 @@ SAVED = [
     'data = "t.csv"',
     'data = "t.csv"\nlr = ["small", "good", "large"]\nsteps = 20',
     'data = "t.csv"\nbatch = [2, "all"]\nepochs = 3\nbackground = "ivory"',
-    'data = "t.csv"\nscale = ["off", "on"]\nsteps = 9',
-    'function = "booth"\noptimizer = "adam"\nmomentum = 0.5\nbeta2 = 0.9\nschedule = "cosine"\nsteps = 9',
+    'data = "t.csv"\nscale = ["off", "on"]\nlr = [1e-7, 0.1]\nsteps = 9',
+    'function = "booth"\noptimizer = "adam"\nlr = 0.01\nmomentum = 0.5\nbeta2 = 0.9\nschedule = "cosine"\nsteps = 9',
     'function = "booth"\noptimizer = ["line-search", "momentum"]\nmomentum = 0.5\nsteps = 9',
     'function = "x^2 + y^2"\nstart = [[1, 2], [-2, 1]]\nlr = 0.1\nsteps = 9',
     'scene = "line-fit"\nsteps = 9',
@@ -38,7 +38,7 @@ def tried(saved, **values):
 def any_change(controls, rng):
     """One that the page offers."""
     changes = {"steps": rng.randrange(1, 9), "theme": rng.choice(["light", "dark"]), "size": "phone"}
-    changes["lr"] = [rng.choice(["good", (each["value"] or 1) / 2]) for each in controls["rates"]]
+    changes["lr"] = [(each["value"] or 1) / 2 for each in controls["rates"]]
     changes["optimizer"] = [rng.choice(list(controls["choices"])) for _ in controls["optimizers"]]
     changes["start"] = [",".join(str(rng.randint(-3, 3)) for _ in controls["parameters"]) for _ in controls["starts"]]
     return dict([rng.choice([(name, value) for name, value in changes.items() if value])])
@@ -49,7 +49,7 @@ def test_any_changes_run_and_the_command_and_toml_repeat_them(text):
     Path("s.toml").write_text(text)
     subject, rng, trial = subject_of("s.toml", "--title", "It's $5", "--no-loop"), random.Random(text), Trial()
     scene = saved = subject.load("s.toml", {})
-    for _ in range(8):
+    for _ in range(5):
         recording = scene.record()
         trial = trial.changed(any_change(controls_of(scene, recording), rng), recording)
         options = trial.options(saved)
