@@ -50,8 +50,8 @@ class Trial:
     def changed(self, values: Layer, recording: Recording | None) -> "Trial":
         """`recording` is of the picture that the author sees."""
         chosen = {name: value for name, value in (self.chosen | values).items() if value is not None}
-        picked = self.picked if "lr" in self.chosen or recording is None else _picked(recording)
-        return Trial(chosen, {name: value for name, value in picked.items() if name not in values})
+        picked = self.picked if "lr" in self.chosen or recording is None else self.picked | _picked(recording)
+        return Trial(chosen, {name: value for name, value in picked.items() if chosen and name not in values})
 
     def after_save(self, old: Scene, new: Scene) -> "Trial":
         """The author's last word holds: an option that the save changed is no longer tried.
@@ -69,8 +69,10 @@ class Trial:
     def options(self, saved: Scene) -> Layer:
         """To lay over the saved scene."""
         options = dict(self.chosen)
-        if not any(map(takes_rate, options.get("optimizer", ["gd"]))):
+        if not any(map(_takes_rate, options.get("optimizer", ["gd"]))):
             options.pop("lr", None)
+        elif "large" in saved.lr and "lr" in self.picked and any(map(_is_bounded, options.get("optimizer", []))):
+            options.setdefault("lr", self.picked["lr"])  # no rate is large for it, so the numbers stay
         if "lr" in options:
             options = self._kept(saved, options["lr"]) | options
         if "theme" in options and saved.background:  # which would overrule the theme
@@ -84,8 +86,12 @@ class Trial:
         return kept
 
 
-def takes_rate(optimizer: Any) -> bool:
+def _takes_rate(optimizer: Any) -> bool:
     return optimizer != REPLAY and (optimizer not in OPTIMIZERS or OPTIMIZERS[optimizer].takes_rate)
+
+
+def _is_bounded(optimizer: str) -> bool:
+    return optimizer in OPTIMIZERS and OPTIMIZERS[optimizer].bounded
 
 
 def start_under(click: Click, film: Film) -> list[float] | None:
@@ -103,7 +109,7 @@ def start_under(click: Click, film: Film) -> list[float] | None:
 
 
 def _picked(recording: Recording) -> Layer:
-    picked = {name: list(values) for name, values in recording.picks.items() if name in ("optimizer", "start")}
+    picked = {name: list(values) for name, values in recording.picks.items() if name in ("lr", "optimizer", "start")}
     if "steps" in recording.picks:
         (picked["steps"],) = recording.picks["steps"]
     if recording.problem.task:
