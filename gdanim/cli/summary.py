@@ -29,7 +29,8 @@ def summarise(scene: Scene, recording: SceneRecording) -> list[str]:
     with np.errstate(all="ignore"):
         runs = _sweep_lines(recording) if recording.sweep else (_run_line(scene, recording, r) for r in recording.runs)
         chosen = [f"Chose {flags(recording.picks)}"] if recording.picks else []
-        return [*_subject(recording), *recording.notes, *chosen, *runs, *_theory(recording), *advice(recording)]
+        lines = [*_subject(recording), *recording.notes, *chosen, *runs, *_theory(recording), advice(recording)]
+    return [line for line in lines if line]
 
 
 def flags(options: dict[str, Sequence[object]]) -> str:
@@ -85,6 +86,12 @@ def _sweep_lines(recording: Recording) -> Iterator[str]:
     for verdict, stretch in groupby(recording.runs, key=lambda run: run.verdict):
         first, *others = (flag_value(run.settings[option]) for run in stretch)
         yield f"{option}={first}{f' to {others[-1]}' if others else ''}: {verdict or 'the start'}"
+    held_out = {run: run.validation[-1] for run in recording.runs if run.validation is not None}
+    # Costs with different penalties are not of one kind.
+    if costs := held_out or {run: run.costs[-1] for run in recording.runs if recording.one_cost}:
+        best = min(costs, key=lambda run: np.nan_to_num(costs[run], nan=np.inf))
+        kind = "held-out cost" if held_out else "cost"
+        yield f"The {kind} ends lowest at {option}={flag_value(best.settings[option])}: {short(costs[best], 6)}."
 
 
 def _theory(recording: Recording) -> Iterator[str]:

@@ -36,7 +36,9 @@ def climbs(costs: Array, noisy: bool) -> bool:
     if noisy:
         return bool(heights[-1] > 10 * heights[:-1].max() > 0)
     rises = np.diff(heights)
-    return bool(heights[-1] > 3 * heights[:-1].max() or rises[-1] >= 0.9 * rises.max() > 0 < rises.min())
+    # Chaos on bumpy ground sets new records too, but keeps falling back.
+    stays_up = np.median(costs[-len(costs) // 4 :]) - costs.min() > heights[0]
+    return bool(heights[-1] > 3 * heights[:-1].max() or (stays_up and rises[-1] >= 0.9 * rises.max() > 0 < rises.min()))
 
 
 def runs_downhill(path: Array, costs: Array, scale: Array) -> bool:

@@ -129,5 +129,11 @@ def _refuse_what_cannot_run(request: Request, optimizer: Optimizer, problem: Pro
             f"optimizer: {optimizer.name} needs curvature, and a cost with kinks, as from mae, l1, abs or relu, "
             "has none at them. Use another optimizer."
         )
+    few_rows = isinstance(request.batch, int) and request.batch < min(len(problem.parameters), rows)
+    if "hessian" in optimizer.wants and not optimizer.custom and few_rows and not request.l2:
+        raise SceneError(
+            f"batch: {optimizer.name} needs a row for each of the {len(problem.parameters)} parameters, or the "
+            "curvature has no inverse. Give a larger batch, or an --l2."
+        )
     if request.schedule != "constant" and not optimizer.takes_rate:
         raise SceneError(f"schedule: {optimizer.name} finds its own rate, so it takes no schedule.")

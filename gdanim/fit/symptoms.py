@@ -16,6 +16,7 @@ RESTING = 1e-9  # of the problem's scale
 UNSEEN = 0.003  # of the way: an adaptive optimizer always trembles, and this little does not show
 CLOSING = 0.7  # a mean squared distance that falls to this in a quarter of the run is still falling
 NO_BETTER = 0.99  # of the cost a quarter of the run ago
+SPENT = 0.002  # of its highest rate: a schedule that has come down to this takes a run no further
 FEWEST_STEPS = 12  # in which hovering can be told from a swing
 
 
@@ -190,6 +191,11 @@ class Symptoms:
     @cached_property
     def overshoots(self) -> bool:
         return not self.setup.noisy and motion.overshoots(self.shown.path, self.shown.costs)
+
+    @property
+    def rate_is_spent(self) -> bool:
+        rates = self.shown.rates
+        return self.setup.schedule is not None and bool(rates[-1] < SPENT * np.nanmax(rates))
 
     @property
     def visibly_gone(self) -> bool:

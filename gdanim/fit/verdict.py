@@ -99,7 +99,7 @@ RULES: tuple[tuple[Verdict, Callable[[Symptoms, Context], bool]], ...] = (
     (Verdict.CONVERGES, lambda run, _: run.in_sight),
     (Verdict.TOO_SMALL, _too_small),
     (Verdict.CRAWLS, _crawls),
-    (Verdict.STALLS, lambda run, _: run.setup.schedule is not None and run.shown.rates[-1] == 0),
+    (Verdict.STALLS, lambda run, _: run.rate_is_spent),
 )
 
 

@@ -64,6 +64,8 @@ FUNCTIONS = {
     "abs": Operation(abs, ("sign(u)",), smooth=False),
     "relu": Operation(lambda u: np.maximum(u, 0.0), ("sign(r)",), smooth=False),
     "sign": Operation(np.sign, ("0",), smooth=False),
+    "floor": Operation(np.floor, ("0",), smooth=False),
+    "ceil": Operation(np.ceil, ("0",), smooth=False),
     "max": Operation(np.maximum, ("(1 + sign(u - v))/2", "(1 - sign(u - v))/2"), smooth=False),
     "min": Operation(np.minimum, ("(1 - sign(u - v))/2", "(1 + sign(u - v))/2"), smooth=False),
 }

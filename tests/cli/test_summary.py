@@ -39,7 +39,14 @@ def test_the_printed_equation_is_the_fitted_curve(gdanim, degree):
 
 def test_a_rate_copied_without_its_scaling_is_explained(gdanim):
     assert "works with --scale on" in gdanim("frames", *TABLE, "--lr", 0.15).err
+    assert "works with --scale whiten" in gdanim("frames", *TABLE, "--model", "poly:3", "--lr", 0.1).err
     assert "works with" not in gdanim("frames", *TABLE, "--lr", 5).err
+
+
+def test_a_sweep_names_the_value_with_the_lowest_held_out_cost(gdanim):
+    done = gdanim("frames", *TABLE, "--model", "poly:4", "--sweep", "l2", "--l2", "0,0.01,10", "--validation", 0.3)
+    best = min(json.loads(done.out)["runs"], key=lambda run: run["frames"][-1]["validation"])
+    assert f"held-out cost ends lowest at {best['label']}:" in done.err
 
 
 def test_the_critical_rate_is_rounded_down(gdanim):

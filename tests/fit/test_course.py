@@ -21,6 +21,7 @@ T = np.arange(20)
         ("exp", 0.01 ** (T / 20)),
         ("step", [1] * 10 + [0.1] * 5 + [0.01] * 5),
         ("warmup", [0, 0.5, *np.cos(np.pi * T[:18] / 36) ** 2]),
+        ("0.5^floor(t/10)", [1] * 10 + [0.5] * 10),
         ("1/sqrt(1 + t/T)", (1 + T / 20) ** -0.5),
     ],
 )
@@ -151,6 +152,7 @@ def test_a_start_by_name():
         ({"function": "x^2", "sweep": "l2"}, "no weights"),
         (LINE | {"steps": 3, "epochs": 2}, "length"),
         (LINE | {"optimizer": "newton", "cost": "mae"}, "kinks"),
+        (LINE | {"optimizer": "newton", "batch": 1}, "no inverse"),
         (LINE | {"beta2": 0.5}, "beta2: no optimizer"),
         (LINE | {"optimizer": "line-search", "lr": 0.1}, "own rate"),
         (LINE | {"optimizer": ["gd", "line-search"], "schedule": "cosine"}, "no schedule"),

@@ -51,6 +51,8 @@ BOWL = LINE | {"scale": "on", "steps": 100}  # its critical rate is 2
         ({"function": "x^2/2", "start": 1, "lr": 3.7, "optimizer": "momentum", "steps": 9}, Verdict.NOT_THERE_YET),
         ({"function": "x^2/2", "start": 1, "lr": 1.37, "optimizer": "nesterov", "steps": 3}, Verdict.DIVERGES),
         ({"function": "x^2", "start": 5, "lr": 0.1, "schedule": "linear", "steps": 20}, Verdict.STALLS),
+        (LINE | {"schedule": "0.9^t"}, Verdict.STALLS),
+        ({"function": "rastrigin", "start": (2.01, 0.85), "lr": 0.015, "steps": 20}, Verdict.NEVER_SETTLES),
         ({"function": "himmelblau", "optimizer": "newton"}, Verdict.STALLS),
         # A two-cycle between ±w on |x| costs w, and is high if that is over half of the start's cost.
         ({"function": "abs(x)", "start": 1, "lr": 0.9, "steps": 40}, Verdict.HOVERS),

@@ -33,10 +33,15 @@ def _line(name: str, data: Dataset, settings: Sequence[str]) -> Linear:
     return polynomial(name, data, 1)
 
 
+def _logistic(name: str, data: Dataset, settings: Sequence[str]) -> Linear:
+    return _of_degree(name, data, settings or ["1"])
+
+
 FAMILIES = {
     "line": Family(_line, classes=False, example="line"),
     "poly": Family(_of_degree, classes=False, example="poly:2"),
-    "logistic": Family(lambda name, data, degree: _of_degree(name, data, degree or ["1"]), True, "logistic"),
+    "logistic": Family(_logistic, classes=True, example="logistic"),
+    "softmax": Family(_logistic, classes=True, example="softmax"),
     "net": Family(network, classes=None, example="net:8"),
 }
 
