@@ -22,7 +22,7 @@ from gdanim.options.scenefile import built_in_scenes
         ({"lr": []}, "lr: needs at least one"),
         ({"steps": 2.5}, "steps: must be a valid integer"),
         ({"steps": 1_000_001}, "limit of 1,000,000"),
-        ({"start": (1, float("nan"))}, "start: must be a finite number"),
+        ({"start": (1, float("nan"))}, "start: must be numbers"),
         ({"start": [1, [2, 3]]}, "start"),
         ({"lr": [0.1] * 13}, "limit of 12"),
         ({"lr": [0.1, 0.2], "label": list("abc")}, "lr has 2 values and label has 3"),
@@ -73,7 +73,7 @@ def test_a_shown_scene_is_the_same_scene_anywhere(name, folder):
     scene = Scene.load(name, title='"a" \\ 勾配\n😀\x7f', steps=5)
     Path("s.toml").write_text(scene.to_toml(), "utf-8")
     assert "data" not in tomllib.loads(scene.to_toml())
-    assert Scene.load("s.toml").record().to_dict() == scene.record().to_dict()
+    assert Scene.load("s.toml").given() == scene.given()
 
 
 def test_every_kind_of_path_moves_with_its_scene_file(folder):

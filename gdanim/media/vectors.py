@@ -1,9 +1,10 @@
 """SVG and PDF stills, from real matplotlib figures."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
+from threading import Lock
 
 import matplotlib.style
 
@@ -15,12 +16,13 @@ SETTINGS = {
     "svg.hashsalt": "gdanim",  # the same ids, and so the same bytes, every time
     "pdf.fonttype": 42,  # text that can be searched, and that publishers accept
 }
+_one_at_a_time = Lock()  # matplotlib has one set of settings for all threads
 
 
 def write_svg(files: Mapping[Path, Sequence[int]], film: Film, size: Size) -> None:
     for done, (path, (step,)) in enumerate(files.items(), 1):
-        figure = film.figure(step, size)
         with _settings():
+            figure = film.figure(step, size)
             figure.savefig(content := BytesIO(), format="svg", metadata={"Date": None, "Creator": "gdanim"})
         path.write_bytes(content.getvalue())
         report("drawing", done, len(files))
@@ -40,6 +42,8 @@ def write_pdf(files: Mapping[Path, Sequence[int]], film: Film, size: Size) -> No
         path.write_bytes(content.getvalue())
 
 
-def _settings() -> AbstractContextManager[None]:
+@contextmanager
+def _settings() -> Iterator[None]:
     """Ours, in place of the user's, which could crop the page or make it transparent."""
-    return matplotlib.style.context(["default", SETTINGS])
+    with _one_at_a_time, matplotlib.style.context(["default", SETTINGS]):
+        yield

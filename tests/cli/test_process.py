@@ -24,7 +24,7 @@ def stopped_while_drawing(command, stop):
         for number in (signal.SIGINT, signal.SIGHUP):
             signal.signal(number, signal.SIG_DFL)
 
-    Path("s.toml").write_text('scene = "contour-path"\nsteps = 19000\nevery = 1')
+    Path("s.toml").write_text('scene = "contour-path"\nsteps = 600\nevery = 1\nsize = "slide"')
     Path("post.toml").write_text('scene = "s.toml"\n[figure.a]')
     Path("a.gif").write_text("older")
     before = set(Path().iterdir())

@@ -79,3 +79,27 @@ def test_a_note_keeps_its_frame_and_its_reading_time(snapshots):
     )
     cut = Cut.of(film).thinned(12)
     assert [time for time, delay in zip(cut.times, cut.delays, strict=True) if delay >= 3] == [33, 35]
+
+
+@pytest.mark.parametrize("timed", [Cut.playable, Cut.at_constant_rate])
+def test_any_film_keeps_its_ends_its_order_and_its_time(timed):
+    random = np.random.default_rng(0)
+    for _ in range(300):
+        snapshots = np.unique([0, *random.integers(0, 200, random.integers(0, 40))]).tolist()
+        times = sorted({*snapshots, *random.uniform(0, snapshots[-1], random.integers(0, 60)).tolist()})
+        delays = (
+            10 ** random.uniform(-2.5, 0.5, len(times))
+            if random.integers(2)
+            else np.full(len(times), random.uniform(0.005, 1))
+        )
+        pauses = frozenset(random.choice(times, 3).tolist())
+        full = timed(
+            Cut(tuple(times), tuple(delays), (9, 9), glides=frozenset(times) - set(snapshots) - pauses, pauses=pauses)
+        )
+        count = int(random.integers(2, 80))
+        cut = full.thinned(count)
+        assert len(cut.times) <= count
+        assert (cut.times[0], cut.times[-1]) == (0, snapshots[-1])
+        assert list(cut.times) == sorted(set(cut.times))
+        assert min(cut.ticks(cut.rate or 100)) >= (1 if cut.rate else 2)
+        assert sum(cut.delays) == pytest.approx(sum(delays), abs=0.051)
