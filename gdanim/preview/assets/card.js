@@ -4,12 +4,15 @@ import { fetchFrom, post } from "./requests.js";
 import { Tools, fromTemplate } from "./tools.js";
 
 const COPIED_FOR = 1500; // milliseconds
+const FLAG = /(?<= )(--?[\w-]+)/; // a line must not break at its hyphens
 
 const inUnits = (bytes) => (bytes >= 1e6 ? `${(bytes / 1e6).toFixed(2)} MB` : `${Math.round(bytes / 1e3)} kB`);
 
 /** Unchanged text is left alone, so that it stays selected and is not read aloud again. */
 function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  const unbroken = (textContent) => Object.assign(document.createElement("span"), { className: "flag", textContent });
+  element.replaceChildren(...text.split(FLAG).map((piece, at) => (at % 2 ? unbroken(piece) : piece)));
 }
 
 /** One figure on the page. */
@@ -92,10 +95,9 @@ export class Card {
     write(this.#part(".command"), drawing.command);
     write(this.#part(".toml"), drawing.toml);
     const lines = [...drawing.summary, ...drawing.notes];
-    if (this.#part(".summary").textContent !== lines.join("")) {
-      const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
-      this.#part(".summary").replaceChildren(...lines.map(item));
-    }
+    const list = this.#part(".summary");
+    if (list.children.length !== lines.length) list.replaceChildren(...lines.map(() => document.createElement("li")));
+    lines.forEach((line, at) => write(list.children[at], line));
     for (const link of this.element.querySelectorAll(".download")) {
       const { part } = link.dataset;
       const size = drawing.sizes[part];
