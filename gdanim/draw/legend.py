@@ -11,7 +11,7 @@ from gdanim.draw.moment import Moment
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.layout import GAP
 from gdanim.draw.page.marks import Area, Dots, Mark
-from gdanim.draw.page.text import LARGE, MEDIUM, RIGHT, SMALL, Span
+from gdanim.draw.page.text import LARGE, LEFT, MEDIUM, RIGHT, SMALL, Span
 from gdanim.draw.part import Page, Part
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
@@ -151,8 +151,17 @@ class Legend(Entries):
         for styled, state in moment.of(self.runs if self.number else ()):
             forms, cell = [self.picture.amount(state.cost, digits) for digits in (3, 2, 1)], self._cells[styled]
             cost = self.type.first_fitting(forms, self.number - 4, self.size, True) or "…"
-            marks.append(self.type.set(cost, cell.right, cell.bottom, styled.colour, self.size, True, RIGHT))
+            x, align = cell.right, RIGHT
+            if self._in_one_row and not moment.final:  # or it would seem the next run's
+                x, align = cell.left + MARKER + self.width(styled, WITHOUT_VERDICT[0]) + 12, LEFT
+            marks.append(self.type.set(cost, x, cell.bottom, styled.colour, self.size, True, align))
         return marks
+
+    @cached_property
+    def _in_one_row(self) -> bool:
+        """And with room for all its words."""
+        roomy = (self.width(s, WITHOUT_VERDICT[0]) + MARKER + self.number < c.width for s, c in self._cells.items())
+        return len({cell.bottom for cell in self._cells.values()}) == 1 and all(roomy)
 
     def signature(self, moment: Moment) -> Hashable:
         return tuple(f"{state.cost:.2e}" for state in moment.states.values())

@@ -26,7 +26,7 @@ class Space:
         self._crowd = np.zeros((int(box.height / GRAIN) + 1, int(box.width / GRAIN) + 1))
         self._sums: list[list[float]] | None = None
 
-    def add_points(self, points: Array, weight: float = 3) -> None:
+    def add_points(self, points: Array, weight: float = 8) -> None:
         cells = ((points[self.box.holds(points)] - self.box[:2]) / GRAIN).astype(int)
         self._crowd[cells[:, 1], cells[:, 0]] += weight
         self._sums = None
@@ -91,7 +91,8 @@ class Space:
         """A live number beside a marker, or beside its arrowhead at the edge."""
         if not text or np.isnan(point).any():
             return []
-        return self.label(text, [self.box.clamp(point)], colour, bold=True, gaps=(11, 22, 38, 56), avoid=avoid)
+        spot = point if self.box.grown(1).contains(*point) else self.box.grown(-8).clamp(point)
+        return self.label(text, [spot], colour, bold=True, gaps=(11, 22, 38, 56), avoid=avoid)
 
     def corner(self, text: str, colour: str, bold: bool = False, avoid: list[Box] | None = None) -> list[Mark]:
         """In the emptiest corner, or a line further in."""

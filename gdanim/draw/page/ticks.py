@@ -28,7 +28,7 @@ def linear(limits: Range, most: int, units: Units, whole: bool = False) -> Ticks
         first, last = math.ceil(low / gap - 1e-9), math.floor(high / gap + 1e-9)
         if last - first < most:
             break
-    if last <= first and most < 8:  # one tick gives no scale
+    if last - first < (2 if 4 <= most < 7 else 1) and most < 8:  # one tick gives no scale, and two give a poor one
         return linear(limits, most + 1, units, whole)
     values = [count * gap for count in range(first, last + 1)]
     return list(zip(values, _labels(values, gap, units), strict=True))

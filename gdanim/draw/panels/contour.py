@@ -129,7 +129,7 @@ class Contour(Panel):
         space.taken += [self.marker_box(point) for point in (*minima, *starts)]
         scenery.kept["crosses"] = trails.crosses(minima, self.theme.ink, self.box)
         marks: list[Mark] = []
-        if labels and len(starts) == 1 and self.box.contains(*starts[0]):
+        if labels and self.cell.titled and len(starts) == 1 and self.box.contains(*starts[0]):
             marks += space.label(self.say("start"), starts, self.theme.ink, gaps=(11, 20))
         if labels and self.terrain.without_penalty and len(minima):
             marks += space.label(self.say("no penalty"), minima[:1], self.theme.ink, gaps=(11, 20))

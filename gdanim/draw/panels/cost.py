@@ -9,6 +9,7 @@ from gdanim.draw.page.marks import DASHED, Dots, Line, Mark
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.series import Series, SeriesPanel, cost_axis
 
+ALONE_GROWTH, SHARED_GROWTH = 1e9, 30  # times the starting cost
 TURNS_UP = 1.02  # times its lowest
 
 
@@ -33,14 +34,14 @@ class Cost(SeriesPanel):
         return series
 
     def y_axis(self) -> Axis:
-        """The same in every column."""
+        """The same in every column. A diverging run may rise far only if it has the plot to itself."""
         runs = self.picture.runs
         curves = [(s, costs) for s in runs for costs in (s.run.costs, s.run.validation) if costs is not None]
         starts = np.array([styled.run.costs[0] for styled in runs])
         framed = np.concatenate([costs[: styled.framed] for styled, costs in curves])
-        far = np.concatenate([costs[: styled.gone + 1] for styled, costs in curves])
-        if any(styled.diverges for styled in runs) and starts.max() > 0 and not all(s.diverges for s in runs):
-            far = np.minimum(far, max(30 * starts.max(), framed.max()))
+        growth = ALONE_GROWTH if all(styled.diverges for styled in runs) else SHARED_GROWTH
+        ceiling = max(growth * starts.max(), np.fmax.reduce(framed))
+        far = np.minimum(np.concatenate([costs for _, costs in curves]), ceiling)
         return cost_axis(self.picture, framed, far, starts)
 
     def remarks(self) -> list[str]:

@@ -20,6 +20,7 @@ from gdanim.fit.arrays import Array
 
 PAD, GAP = 12, 26
 LINE, TALL_LINE = 1.5, 2.5  # times the size of the type
+SUMS_BEFORE = {1: 4, 2: 2, 3: 2, 4: 1, 5: 1, 6: 0}  # how many lines of numbers are kept before a row of each need
 
 
 class Setting(NamedTuple):
@@ -86,13 +87,11 @@ class Equations(Panel):
         rows = [row._replace(pieces=maths.flattened(row.pieces)) for row in rows]
         while (setting := self._setting(rows, sums, SMALL, width)).height > self.box.height and (rows or sums):
             least = min(rows, key=lambda row: row.need, default=None)
-            if least is None or (
-                len(sums) > (2 if least.need < 4 else 1 if least.need < 6 else 0)
-                and not (setting.beside and setting.heights[0] > setting.heights[1])
-            ):
-                sums = sums[:-1]
-            else:
+            rows_are_taller = setting.beside and setting.heights[0] > setting.heights[1]
+            if least and (rows_are_taller or len(sums) <= SUMS_BEFORE[least.need]):
                 rows = [row for row in rows if row is not least]
+            else:
+                sums = sums[:-1]
         return setting
 
     def plan_views(self) -> list[View]:

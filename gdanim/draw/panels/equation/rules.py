@@ -23,7 +23,7 @@ MOST_TERMS, MOST_PARAMETERS = 4, 4
 class Row(NamedTuple):
     label: str
     pieces: list[Piece]
-    need: int  # rows with the least go first when there is no room
+    need: int  # from 1 to 6; the rows with the least go first when there is no room
 
 
 class Sum(NamedTuple):
@@ -93,15 +93,15 @@ def _update(picture: Picture, run: Run) -> list[Row]:
     say, setup, optimizer, task = picture.say, run.setup, run.setup.optimizer, run.problem.task
     if optimizer is None:
         return []
-    rate = picture.notation.rate
-    rows = (
-        [Row(say("schedule"), [Piece(f"{rate} = {brief(setup.lr)} × ({setup.schedule.text})")], 3)]
-        if setup.schedule and setup.lr
-        else []
-    )
+    rows = []
+    if setup.schedule and setup.lr:
+        factor = setup.schedule.text
+        factor = f"({factor})" if re.search("[+−,]", re.sub(r"\(.*\)", "", factor)) else factor
+        rows.append(Row(say("schedule"), [Piece(f"{picture.notation.rate} = {brief(setup.lr)} × {factor}")], 3))
     shrinks = task and task.penalty.l1 and "shrink" in optimizer.wants
     if optimizer is GD and not setup.noisy and not shrinks:
         return [*rows, Row(say("update"), _tex(picture, run, r"θ := θ - α\,\frac{∂J}{∂θ}"), 6)]
+
     asides = [say("on the batch", size=setup.batch) if setup.batch else "", say("without l1") if shrinks else ""]
     noise = f" + N(0, {brief(setup.noise)}²)" if setup.noise else ""
     gradient = _tex(picture, run, f"g = ∂J / ∂θ{noise}") + [Piece(say("comma") + aside) for aside in asides if aside]
@@ -143,7 +143,7 @@ def _velocity(picture: Picture, styled: StyledRun, j: int) -> Callable[[Run, Sta
 
 def _step(picture: Picture, styled: StyledRun, j: int) -> Callable[[Run, State], str]:
     name, values = picture.parameters(styled.run.problem)[j], np.abs(styled.run.path[: styled.framed, j])
-    number = steady(np.full(2, max(values[-1], values[:4].max() / 30, values[:4].min())), 4)
+    number = steady(np.full(2, max(values[-1], values.max() / 3)), 4)
 
     def text(run: Run, state: State) -> str:
         if state.next is None:

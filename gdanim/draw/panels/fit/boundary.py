@@ -116,7 +116,9 @@ class Boundary(RowsPanel):
                         colour = self.theme.tint(self.class_style(index)[0], strength)
                         shades.append(Area(patch[0], colour, patch[1], clip=self.box, gid=f"class {index}"))
             colour = self.picture.line_colour(styled)
-            over.append(Line(self._border(grids), colour, 2.6, clip=self.box, gid="model"))
+            over.append(Line(border := self._border(grids), colour, 2.6, clip=self.box, gid="model"))
+            if self.alone and self.picture.shows("labels") and np.isnan(border).all():
+                over += scenery.space.corner(self.say("no boundary"), self.theme.ink, avoid=[])
             over += self.batch(styled, state, lambda rows: view.place_points(self.features_of(rows)))
             if self.look.residuals:
                 wrong = self._leads(styled, state.w, self.features).argmax(axis=0) != self.y

@@ -10,7 +10,7 @@ from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.geometry import joined, scatter, strokes
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import DASHED, DOTTED, Dots, Line, Mark, arrowhead
+from gdanim.draw.page.marks import DASHED, DOTTED, Dots, Line, Mark, Text, arrowhead
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.fit.following import following
 from gdanim.draw.panels.fit.rows import MANY_ROWS, RowsPanel
@@ -77,13 +77,15 @@ class Curve(RowsPanel):
                 space.add_line(self._residuals(view, styled, end).points, 0.5)
         for time, styled, state in self.ghosts(view) if len(self.classes) <= 2 else ():
             (line,), colour = self._curves(view, styled, state.w), self.picture.line_colour(styled)
-            marks.append(Line(line, colour, 1.2, alpha=0.24, clip=box, since=np.nextafter(time, np.inf), gid="ghost"))
+            alpha = 0.45 if styled.diverges else 0.24  # in the end they are all that is left of a diverging run
+            marks.append(Line(line, colour, 1.2, alpha=alpha, clip=box, since=np.nextafter(time, np.inf), gid="ghost"))
         if self.look.predict:
             rule = view.place(self.look.predict[0], view.y.limits)
             marks.append(Line(rule, self.theme.muted, 1.2, DOTTED, clip=box))
         # A few dots are cheap to draw in every frame, over the lines.
         dots = self.dots(points, counted=not self.classes)
         scenery.kept["dots"], under = (dots, []) if len(points) <= MANY_ROWS else ([], dots)
+        scenery.kept["label"] = []
         return marks + under + self._best_fit(scenery) + self._class_names(scenery, points) + self.remarks_inside(space)
 
     def _best_fit(self, scenery: Scenery) -> list[Mark]:
@@ -95,7 +97,10 @@ class Curve(RowsPanel):
         if self.picture.shows("labels") and self.cell.titled and len(curves) == 1:
             x = self.box.left + self.box.width * np.array([0.92, 0.08, 0.84, 0.16, 0.76, 0.24, 0.65, 0.35, 0.5])
             spots, sides = np.column_stack([x, np.interp(x, *curves[0].T)]), ((1, 1), (-1, -1), (-1, 1), (1, -1))
-            marks += scenery.space.label(self.say("best fit"), spots, muted, gaps=(9, 14), sides=sides, most_crowd=3)
+            for moment, _, _ in self.history[::2]:  # the side that the line does not come from is the better one
+                scenery.space.add_line(self.trace(scenery.view, moment), 0.01)
+            text = self.say("best fit")
+            scenery.kept["label"] = scenery.space.label(text, spots, muted, gaps=(9, 14), sides=sides, most_crowd=6)
         return marks
 
     def _class_names(self, scenery: Scenery, points: Array) -> list[Mark]:
@@ -126,6 +131,7 @@ class Curve(RowsPanel):
                 lines.append(Line(curve, colour, 3.6 if self.alone else 2.8, clip=self.box, gid="model"))
             over += self._pointer(curves[0], styled) + self._hinges(view, styled, state.position)
             over += self.batch(styled, state, partial(self._place_rows, view))
+        over += [label for label in scenery.kept["label"] if not _crossed(label, lines)]
         x = self.look.predict or (0,)
         over += self.predictions(scenery, moment, lambda outputs: view.place(x[0], outputs.max()))
         return [*lines, *scenery.kept["dots"], *over, *self.equation(moment)]
@@ -165,3 +171,11 @@ class Curve(RowsPanel):
         stride = len(self.across) // TRACED
         curves = [self._curves(view, styled, styled.position(state), stride) for styled, state in moment.of(self.runs)]
         return np.concatenate(curves).reshape(-1, 2)
+
+
+def _crossed(label: Text, lines: list[Mark]) -> bool:
+    """Whether a model's line runs through it."""
+    box = label.box.grown(2)
+    curves = (line.points for line in lines if isinstance(line, Line) and line.gid == "model")
+    heights = (np.interp((box.left, box.centre[0], box.right), *curve.T) for curve in curves)
+    return any(each.min() < box.bottom and each.max() > box.top for each in heights)

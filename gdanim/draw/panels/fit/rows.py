@@ -128,7 +128,7 @@ class RowsPanel(Panel):
         if not (self.alone and self.picture.shows("ghosts")):
             return []
         kept, last, reach = [], None, self.box.grown(self.box.height / 3)
-        for moment, styled, state in self._history:
+        for moment, styled, state in self.history:
             points = reach.clamp(np.nan_to_num(self.trace(view, moment)))
             moved = last is None or np.abs(points - last).max() > self.box.height / (1.2 * MOST_GHOSTS)
             if moved and self.box.holds(points).any():
@@ -137,7 +137,7 @@ class RowsPanel(Panel):
         return kept[:4] + kept[4 :: len(kept) // MOST_GHOSTS | 1]  # an odd stride keeps both sides of a zigzag
 
     @cached_property
-    def _history(self) -> list[tuple[Moment, StyledRun, State]]:
+    def history(self) -> list[tuple[Moment, StyledRun, State]]:
         """The first snapshots, and some of the later ones."""
         steps = self.picture.recording.snapshots
         chosen = {*range(min(len(steps), 17)), *np.geomspace(1, len(steps), 44).round().astype(int) - 1}

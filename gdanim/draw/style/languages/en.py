@@ -102,6 +102,7 @@ WORDS = {
     "local minimum": "local minimum",
     "global minimum": "global minimum",
     "off the chart": "off the chart",
+    "no boundary": "no boundary in view",
     "stopped": "stopped",
     "training": "training",
     "held out": "held out",

@@ -102,6 +102,7 @@ WORDS = {
     "local minimum": "局所解",
     "global minimum": "大域的最適解",
     "off the chart": "範囲外",
+    "no boundary": "決定境界は範囲内にない",
     "stopped": "停止",
     "training": "訓練",
     "held out": "検証",
