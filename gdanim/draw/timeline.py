@@ -14,7 +14,7 @@ from gdanim.fit.arrays import Array, Mask, Rows
 TICK = 0.04  # seconds. Every delay is a whole number of these, so that a video has a steady rate.
 OPENING = 0.88  # seconds, for the start to register
 EVENLY, BY_DISTANCE, SWEEP = 3.6, 2.4, 7.0  # seconds that all the frames share
-LONGEST_STEP, VIEW_MOVE = 0.72, 0.56
+LONGEST_STEP, VIEW_MOVE = 0.72, 0.48
 SPEED = 330  # points a second, of the first steps
 SWINGS = (4, 4, 5)  # ticks between reversals, in turn: three flashes a second at most (WCAG 2.3.1)
 FIRST_STEPS = 8
@@ -87,7 +87,8 @@ def _seconds(picture: Picture, motion: Motion) -> Array:
     order, weights = np.arange(count), np.minimum(distances, 40) ** 0.7
     shared = np.maximum(EVENLY / count + BY_DISTANCE * weights / (weights.sum() or 1), TICK) + 0.22 * 0.75**order
     seconds = np.maximum(shared, np.where(order < FIRST_STEPS, distances / SPEED, 0))
-    return np.asarray(np.minimum(seconds, LONGEST_STEP))
+    longest = LONGEST_STEP * (0.88 ** np.minimum(order, FIRST_STEPS) if count > 2 * FIRST_STEPS else 1)
+    return np.asarray(np.minimum(seconds, longest))
 
 
 def _glides(picture: Picture, stops: Array, motion: Motion, ticks: Rows, view_moves: Mask) -> Rows:
