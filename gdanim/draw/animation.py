@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gdanim.draw.checks import notes_on
 from gdanim.draw.composition import Composition, compose
 from gdanim.draw.contents import contents_of
 from gdanim.draw.describe import Description
@@ -33,11 +34,8 @@ def picture_of(recording: Recording, look: Look, sample_data: bool = False) -> P
 def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film:
     picture = picture_of(recording, look, sample_data)
     contents = contents_of(picture)
-    description, theme, missing = (
-        Description(picture, contents.panels),
-        picture.theme,
-        picture.fonts.missing(picture.own_texts),
-    )
+    description = Description(picture, contents.panels)
+    notes = notes_on(picture, contents.panels)
 
     @lru_cache(maxsize=2)
     def composition(size: Size) -> Composition:
@@ -55,7 +53,6 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
         return panel.start_at(panel.view_at(time).values_at(np.array([x, y]))) if panel else None
 
     timeline = timeline_of(picture, lambda: composition(look.size))
-    classes = theme.classes[: len(picture.data.y.classes or ())] if picture.data else ()
     return Film(
         draw=lambda times, size: frames(composition(size), (Moment.at(picture, time) for time in times)),
         figure=figure,
@@ -64,15 +61,7 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
         delays=timeline.delays,
         snapshots=recording.snapshots,
         loop=look.loop,
-        colours=(
-            theme.ground,
-            theme.ink,
-            theme.muted,
-            theme.plot,
-            theme.dots,
-            *classes,
-            *(s.colour for s in picture.runs),
-        ),
+        colours=_flat_colours(picture),
         lang=look.lang,
         words=_player_words(picture),
         title=picture.title,
@@ -80,7 +69,7 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
         caption=description.caption,
         note=lambda time: note_at(picture, time),
         start_at=start_at,
-        notes=(f"No font here has {' '.join(missing)}, so the picture shows a box instead.",) if missing else (),
+        notes=notes,
     )
 
 
@@ -88,3 +77,9 @@ def _player_words(picture: Picture) -> dict[str, str]:
     keys = (key for key in LANGUAGES[picture.look.lang] if key.startswith("player "))
     words = {key.removeprefix("player "): picture.say(key) for key in keys}
     return words | ({"step": picture.say("frame")} if picture.recording.sweep else {})
+
+
+def _flat_colours(picture: Picture) -> tuple[str, ...]:
+    theme, classes = picture.theme, len(picture.data.y.classes or ()) if picture.data else 0
+    inks = (theme.ink, theme.muted, theme.dots, *theme.classes[:classes], *(styled.colour for styled in picture.runs))
+    return theme.ground, theme.plot, *inks

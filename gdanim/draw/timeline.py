@@ -113,7 +113,7 @@ def _motion(picture: Picture, composition: Composition, stops: Array) -> Motion:
         if np.isfinite(panel.flash):
             of_the_model = np.maximum(of_the_model, lengths.max(axis=1, initial=0))
         turns = ((moves[1:] * moves[:-1]).sum(axis=2) < 0) & (np.minimum(lengths[1:], lengths[:-1]) > panel.flash)
-        reversals[1:-1] |= turns.any(axis=1)
+        reversals[1:-1] |= turns.sum(axis=1) >= panel.flash_points
     return Motion(distances, of_the_model if of_the_model.any() else distances, reversals)
 
 

@@ -156,3 +156,14 @@ def test_a_figure_is_the_user_s_to_change(tmp_path):
     figure.savefig(tmp_path / "a.pdf")
     assert "mine" in words(figure)
     assert "mine" not in words(scene.figure())
+
+
+def test_an_option_brings_its_panel_or_is_said_to_have_none():
+    def panels(**options):
+        return {panel.cell.panel for panel in Layout(Scene(**SHORT | options)).panels}
+
+    assert "surface" in panels(view=[-60, 40])
+    assert "cost" in panels(lr=[0.01, 0.1], cost_axis="log")
+    assert "fit" in panels(optimizer="gd,adam", ylim=[0, 9])
+    (note,) = Scene(**SHORT, panels="contour", xlim=[0, 1]).film().notes
+    assert note.startswith("xlim is for the panel fit")

@@ -79,8 +79,7 @@ def contours_of(terrain: Terrain, window: Window) -> Grid | Rings:
     near = (np.abs(centre - sides.mean(axis=0)) < 1.5 * np.ptp(sides, axis=0)).all()
     if terrain.problem.solution.convex and len(terrain.minima) and near:
         return Rings(terrain, window)
-    function = terrain.problem.function
-    side = 240 if function and function.formula else 90 if terrain.problem.sketch.work < 2000 else 56
+    side = 64 if not terrain.is_quick else 120 if terrain.problem.task else 240
     points = mesh(window, side, side)
     return Grid(points, terrain.costs(points))
 

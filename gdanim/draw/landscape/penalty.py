@@ -29,3 +29,9 @@ def shape_of(terrain: Terrain, styled: StyledRun) -> Array | None:
     square, straight = penalty.l2 * np.square(ways) @ weights, penalty.l1 * np.abs(ways) @ weights
     radii = 2 * level / (straight + np.sqrt(straight**2 + 2 * square * level))
     return np.asarray(ways * np.minimum(radii, ENDLESS * max(radii.min(), np.abs(optimum).max()))[:, None])
+
+
+def is_closed(shape: Array) -> bool:
+    """And not a band."""
+    short, long = np.sort(np.ptp(shape, axis=0))
+    return bool(long < ENDLESS / 10 * short)

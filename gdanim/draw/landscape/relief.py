@@ -16,33 +16,31 @@ from gdanim.fit.arrays import Array, Mask
 TALL = 1.0  # the box's height
 SIDE = 130  # points of the mesh
 CLEARANCE = 0.025  # of the height: a point is hidden only if the surface is this far in front of it
+# The height is compressed if one peak leaves most of the surface flat: the least median height for each scale.
+SCALES = {"linear": 0.2, "root": 0.05, "log": -np.inf}
+ROUNDING = 0.002  # of the point that a root would make of a minimum
 
 
 class Relief:
     def __init__(self, terrain: Terrain, window: Window) -> None:
         self.terrain, self.sides = terrain, np.array(window).T
-        cheap = terrain.problem.sketch.work < 300 and (terrain.problem.task or terrain.problem.function.formula)  # type: ignore[union-attr]
-        points = mesh(window, *[SIDE if cheap else SIDE // 2] * 2)
+        side = SIDE if terrain.is_quick else SIDE // 2
+        points = mesh(window, side, side)
         costs = terrain.costs(points)
         finite = costs[np.isfinite(costs)] if np.isfinite(costs).any() else np.zeros(1)
         self.low, middle, high = np.quantile(finite, [0, 0.5, 1])
         self.depth = (high - self.low) or 1.0
-        # Where most of the surface lies flat at the foot of one peak, the height is compressed.
-        share = (middle - self.low) / self.depth
-        self.scale = "linear" if share > 0.2 or not share else "root" if share > 0.05 else "log"
-        self.knee = max(share, 1e-12) / 30
+        self.median = (middle - self.low) / self.depth or 1.0
+        self.scale = next(name for name, least in SCALES.items() if self.median >= least)
         self.points = self.lifted(points, costs)
 
     def lifted(self, points: Array, costs: Array) -> Array:
         share = (costs - self.low) / self.depth
-        if self.scale != "linear":
-            share = np.maximum(share, 0)
-            # The small constant rounds off the point that a root would make of a minimum.
-            share = (
-                np.sqrt(share + 0.002) - 0.002**0.5
-                if self.scale == "root"
-                else np.log1p(share / self.knee) / np.log1p(1 / self.knee)
-            )
+        if self.scale == "root":
+            share = np.sqrt(np.maximum(share, 0) + ROUNDING) - ROUNDING**0.5
+        elif self.scale == "log":
+            knee = max(self.median, 1e-12) / 30
+            share = np.log1p(np.maximum(share, 0) / knee) / np.log1p(1 / knee)
         floor = 2 * (points - self.sides[0]) / np.ptp(self.sides, axis=0) - 1
         return np.concatenate([floor, TALL * share[..., None]], axis=-1)
 
@@ -73,7 +71,8 @@ class Relief:
         def merit(camera: Camera) -> float:
             spread = np.ptp(camera.project(route), axis=0) / np.ptp(np.nan_to_num(camera.project(ground)), axis=0)
             seen = 3 * self.seen(route, camera).mean() + 1.2 * self.seen(ground, camera).mean()
-            return float(seen + 0.5 * spread[0] + 0.25 * spread[1] - camera.elevation / 70)
+            usual = 0.3 * (abs(camera.azimuth + 90) < 45)  # x then runs to the right, as it does on the contours
+            return float(seen + usual + 0.5 * spread[0] + 0.25 * spread[1] - camera.elevation / 70)
 
         azimuths = [quarter + turn for quarter in (-90, 0, -180, 90) for turn in (28, -28)]
         return max((Camera(azimuth, elevation) for elevation in (34, 46, 58) for azimuth in azimuths), key=merit)

@@ -14,6 +14,8 @@ from gdanim.fit.models import Linear
 from gdanim.fit.penalties import Penalty
 from gdanim.fit.problem import SAMPLE_ROWS, Problem
 
+QUICK_WORK = 300  # rows × units
+
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
@@ -90,6 +92,12 @@ class Terrain:
             hessian = self.problem.hessian(self.anchor)
             basis[:, 0] = -hessian[0, self.plane] / hessian[0, 0]
         return basis
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether its cost can be had on a fine mesh. A Python function is called once for every point."""
+        function = self.problem.function
+        return function.formula is not None if function else self.problem.sketch.work < QUICK_WORK
 
     def lifted(self, points: Array) -> Array:
         """From points of the plane to all the parameters."""

@@ -11,7 +11,7 @@ from gdanim.fit.arrays import Array
 
 GRAIN = 4  # points, of the grid that remembers what is drawn where
 EDGE = 3  # points between a label and the edge of its plot
-STRAYING = 0.2  # how much crowd is worth one more point of distance from the anchor
+STRAYING = 0.7  # how much crowd is worth one more point of distance from the anchor
 MOST_SEGMENTS = 3000
 # Which side of its anchor a label takes, the best first. The page's y runs downwards.
 SIDES = ((1, -1), (-1, -1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, 1), (0, 1))

@@ -38,6 +38,7 @@ class Panel(Part):
     """A subclass gives its `views` and titles, draws what stays in `backdrop`, and what moves in `moving`."""
 
     flash = 40.0  # a jump to and fro of this many points counts as a flash
+    flash_points = 1  # if so many points of its trace make it
     rests = False  # whether nothing in it changes once the runs have stopped moving
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:

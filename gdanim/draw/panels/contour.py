@@ -13,7 +13,7 @@ from gdanim.draw.landscape.terrain import Terrain, is_straight_line
 from gdanim.draw.landscape.window import Window, close_up, window_of
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, span
-from gdanim.draw.page.geometry import Box, unit
+from gdanim.draw.page.geometry import Box, joined, unit
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Area, Line, Mark
 from gdanim.draw.page.text import MEDIUM
@@ -32,7 +32,7 @@ class Contour(Panel):
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         self.terrain = terrain = Terrain.of(page.picture, runs, without_penalty=True)
         self.shapes = {styled: shape for styled in runs if (shape := penalty.shape_of(terrain, styled)) is not None}
-        closed = [shape for shape in self.shapes.values() if np.ptp(shape, axis=0).max() < 50 * np.ptp(shape, 0).min()]
+        closed = [shape for shape in self.shapes.values() if penalty.is_closed(shape)]
         self.window = window_of(terrain, cell.box.width / cell.box.height, np.vstack(closed) if closed else None)
         if terrain.problem.function:
             cell = replace(cell, box=_in_equal_units(cell.box, self.window))
@@ -40,8 +40,9 @@ class Contour(Panel):
         self.x_title, self.y_title = terrain.titles
 
     def plan_views(self) -> list[View]:
-        windows = [(0, self.window), close_up(self.terrain, self.window, self.box.width / self.box.height)]
-        return [View(self.box, Axis(each[1].x), Axis(each[1].y), each[0]) for each in windows if each]
+        closer = close_up(self.terrain, self.window, self.box.width / self.box.height)
+        windows = [(0, self.window), *([closer] if closer else [])]
+        return [View(self.box, Axis(window.x), Axis(window.y), since) for since, window in windows]
 
     def remarks(self) -> list[str]:
         problem, say = self.terrain.problem, self.say
@@ -98,29 +99,32 @@ class Contour(Panel):
         return self._contours[-1 if view is self.views[-1] else 0]
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
-        view, space, box, theme, levels = scenery.view, scenery.space, self.box, self.theme, self._levels
-        contours, marks = self._contours_in(view), [Area(box.corners, theme.plot), *self.tick_labels(view)]
+        view, box, sweep = scenery.view, self.box, self.picture.recording.sweep
+        marks = self._bands(view) + self.tick_labels(view)
+        if "field" in self.look.add:
+            marks += arrows.field(self.terrain, view)
+        if self.terrain.without_penalty:  # on these lines a weight is zero
+            zeros = joined([view.place(0, view.y.limits), view.place(view.x.limits, np.zeros(2))])
+            marks.append(Line(zeros, self.theme.muted, 0.8, clip=box))
+        for styled in self.runs:
+            points = self._place(view, styled, styled.run.path[: styled.gone + 1])
+            points = trails.until_out(points, box) if styled.diverges else points
+            width = 1.7 if styled.diverges else 2.4 if self.alone else 2
+            scenery.kept[styled] = trail = trails.Trail(styled, points, box, width, dots=True)
+            marks += [] if sweep else [*self._penalty(view, styled), *trail.lasting()]
+        for styled in self.runs[:: len(self.runs) // 13 + 1]:  # a sweep has very many
+            scenery.space.add_line(scenery.kept[styled].outline())
+        return marks + self._landmarks(scenery) + self.remarks_inside(scenery.space)
+
+    def _bands(self, view: View) -> list[Mark]:
+        contours, levels, theme, box = self._contours_in(view), self._levels, self.theme, self.box
         colours = [mix(*theme.bands, share) for share in np.linspace(0, 1, len(levels) + 1)]
+        marks: list[Mark] = [Area(box.corners, theme.plot)]
         for patch, colour in zip(contours.bands(levels), reversed(colours), strict=True):
             marks += [Area(view.place_points(patch[0]), colour, patch[1], clip=box)] if patch else []
         for level, colour in zip(levels, colours[1:], strict=True):
             marks.append(Line(view.place_points(contours.line(level)), mix(colour, theme.dots, 0.2), 0.8, clip=box))
-        if "field" in self.look.add:
-            marks += arrows.field(self.terrain, view)
-        if self.terrain.without_penalty:
-            x, y = view.place(0, 0.0)
-            axes = np.array([(x, box.top), (x, box.bottom), (np.nan, np.nan), (box.left, y), (box.right, y)])
-            marks.append(Line(axes, theme.muted, 0.8, clip=box))
-        sweep = bool(self.picture.recording.sweep)
-        for styled in self.runs:
-            points = self._place(view, styled, styled.run.path[: styled.gone + 1])
-            width = 1.7 if styled.diverges else 2.4 if self.alone else 2
-            points = trails.until_out(points, box) if styled.diverges else points
-            scenery.kept[styled] = trail = trails.Trail(styled, points, box, width, dots=True)
-            if not sweep or styled in self.runs[:: len(self.runs) // 8 + 1]:
-                space.add_line(trail.outline())
-            marks += [] if sweep else [*self._penalty(view, styled), *trail.lasting()]
-        return marks + self._landmarks(scenery) + self.remarks_inside(space)
+        return marks
 
     def _landmarks(self, scenery: Scenery) -> list[Mark]:
         view, space, labels = scenery.view, scenery.space, self.picture.shows("labels")
@@ -169,7 +173,7 @@ class Contour(Panel):
             if not box.grown(1).contains(*point) and self.picture.shows("labels"):
                 edge = box.way_out(np.array(box.centre), point)[0]
                 over += scenery.space.label(
-                    self.say("off the chart"), [edge], styled.colour, gaps=(24, 44), avoid=avoid, most_crowd=12
+                    self.say("off the chart"), [edge], styled.colour, gaps=(24, 44), avoid=avoid, most_crowd=20
                 )
         if self._wording:
             colour = theme.ink if self.terrain.problem.function else shown[0][0].colour

@@ -101,7 +101,7 @@ class Outcome(Panel):
             marks += scenery.space.label(text, [(x, box.top + 15)], muted, gaps=(8,), sides=((-1, 0), (1, 0)))
         if len(slow := self._points[0][[styled.run.verdict is Verdict.TOO_SMALL for styled in self.runs]]) > 3:
             spots = slow[[len(slow) // 3, len(slow) // 2]]
-            marks += scenery.space.label(self.say("verdict too small"), spots, muted, gaps=(14, 24), most_crowd=1)
+            marks += scenery.space.label(self.say("verdict too small"), spots, muted, gaps=(14, 24), most_crowd=8)
         return marks
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:

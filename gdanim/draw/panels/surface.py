@@ -12,6 +12,7 @@ from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.window import window_of
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded, span
+from gdanim.draw.page.geometry import joined, strokes
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DOTTED, Line, Mark, Mesh
 from gdanim.draw.panels import trails
@@ -24,6 +25,7 @@ from gdanim.fit.arrays import Array, Mask
 CONTOURS = 14
 PIECE = 0.03  # of the floor's half-width: a longer step is cut into pieces, so that it lies on the surface
 MOST_PIECES = 6000
+FLOOR = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (-1, -1, 0)], np.float64)
 
 
 class Surface(Panel):
@@ -59,16 +61,17 @@ class Surface(Panel):
     def camera(self) -> Camera:
         if self.look.view:
             return Camera(*self.look.view)
-        routes = (self._routes[styled][0] for styled in self.terrain.company[:: len(self.terrain.company) // 12 + 1])
-        minima = self.relief.at(self.terrain.minima) if len(self.terrain.minima) else np.empty((0, 3))
-        return self.relief.best_camera([points[_on_the_floor(points)] for points in (*routes, minima)])
+        some = self.terrain.company[:: len(self.terrain.company) // 12 + 1]  # a sweep has very many
+        routes = [points[_on_the_floor(points)] for points, _ in map(self._routes.__getitem__, some)]
+        return self.relief.best_camera([*routes, self._minima])
 
     @cached_property
-    def _floor(self) -> Array:
-        return np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (-1, -1, 0)], float)
+    def _minima(self) -> Array:
+        minima = self.relief.at(self.terrain.minima) if len(self.terrain.minima) else np.empty((0, 3))
+        return minima[_on_the_floor(minima)]
 
     def plan_views(self) -> list[View]:
-        outline = self.camera.project(np.vstack([self.relief.points.reshape(-1, 3), self._floor]))
+        outline = self.camera.project(np.vstack([self.relief.points.reshape(-1, 3), FLOOR]))
         x, y = padded(outline[:, 0], 0.02), padded(outline[:, 1], 0.03)
         stretch = self.box.width / self.box.height * span(y) / span(x)  # a little is allowed, to fill the plot
         wider, taller = max(stretch / 1.3, 1) - 1, max(1 / stretch / 1.25, 1) - 1
@@ -91,33 +94,32 @@ class Surface(Panel):
         return self.views[0].place_points(self.camera.project(points))
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
-        relief, theme = self.relief, self.theme
-        edge = mix(theme.ground, theme.muted, 0.45)
-        marks: list[Mark] = [Line(self._place(self._floor), edge, 1)]
-        for corner in relief.points[[0, 0, -1, -1], [0, -1, 0, -1]]:
-            marks.append(Line(self._place(np.array([corner * (1, 1, 0), corner])), edge, 1))
-        marks.append(self._mesh())
-        grid, lines = Grid(relief.points[..., :2], relief.points[..., 2]), []
-        for level in TALL * (np.arange(CONTOURS) + 0.4) / CONTOURS:
-            line = grid.line(level)
-            lines.append(np.vstack([np.column_stack([line, np.full(len(line), level)]), [[np.nan] * 3]]))
+        relief, theme, space = self.relief, self.theme, scenery.space
+        corners = relief.points[[0, 0, -1, -1], [0, -1, 0, -1]]
+        frame = joined([self._place(FLOOR), strokes(self._place(corners * (1, 1, 0)), self._place(corners))])
         rim = np.vstack([relief.points[0], relief.points[:, -1], relief.points[-1, ::-1], relief.points[::-1, 0]])
-        for points, colour, alpha in ((np.vstack(lines), theme.ink, 0.2), (rim, mix(*theme.relief, 0.4), 1)):
-            marks.append(
-                Line(_only(self._place(points), relief.seen(points, self.camera)), colour, 0.9 + alpha / 2, alpha=alpha)
-            )
-        scenery.space.add_points(self._place(relief.points[::3, ::3].reshape(-1, 3)))
-        scenery.space.add_line(self._place(self._floor))
+        marks = [
+            Line(frame, mix(theme.ground, theme.muted, 0.45), 1),
+            self._mesh(),
+            Line(self._seen(self._contours()), theme.ink, 1, alpha=0.2),
+            Line(self._seen(rim), mix(*theme.relief, 0.4), 1.4),
+        ]
+        space.add_points(self._place(relief.points[::3, ::3].reshape(-1, 3)))
+        space.add_line(frame)
         for styled in self.runs:
             points, times = self._routes[styled]
             scenery.kept[styled] = self._place(points), times, relief.seen(points, self.camera)
-        minima = (
-            relief.at(self.terrain.minima)
-            if len(self.terrain.minima) and self.picture.shows("optimum")
-            else np.empty((0, 3))
-        )
-        scenery.kept["crosses"] = trails.crosses(self._place(minima[_on_the_floor(minima)]), theme.ink, self.box)
-        return marks + self._axis_names(scenery) + self.remarks_inside(scenery.space)
+        minima = self._minima if self.picture.shows("optimum") else self._minima[:0]
+        scenery.kept["crosses"] = trails.crosses(self._place(minima), theme.ink, self.box)
+        return marks + self._axis_names(scenery) + self.remarks_inside(space)
+
+    def _seen(self, points: Array) -> Array:
+        return _only(self._place(points), self.relief.seen(points, self.camera))
+
+    def _contours(self) -> Array:
+        grid = Grid(self.relief.points[..., :2], self.relief.points[..., 2])
+        levels = TALL * (np.arange(CONTOURS) + 0.4) / CONTOURS
+        return np.vstack([np.insert(joined([grid.line(level)]), 2, level, axis=1) for level in levels])
 
     def _mesh(self) -> Mark:
         points, light = self.relief.points, self.relief.light(self.camera)
@@ -125,23 +127,21 @@ class Surface(Panel):
         shade = (0.68 * light + 0.32 * (heights if self.theme.is_dark else 1 - heights))[..., None]
         dark, bright = (np.array(to_rgba(colour)) for colour in self.theme.relief)
         colours = np.nan_to_num(dark + shade.clip(0, 1) * (bright - dark))  # clear where there is no cost
-        across, down = (
-            slice(None, None, 1 if way > 0 else -1) for way in self.camera.towards[:2]
-        )  # the far side first
+        # The far side is painted first.
+        across, down = (slice(None, None, 1 if way > 0 else -1) for way in self.camera.towards[:2])
         corners = self._place(np.nan_to_num(points))[down, across]
         return Mesh(np.ascontiguousarray(corners), np.ascontiguousarray(colours[down, across]), gid="surface")
 
     def _axis_names(self, scenery: Scenery) -> list[Mark]:
-        """At the two edges of the floor that face the viewer."""
+        """Outside the two edges of the floor that face the viewer."""
         near_x, near_y = np.where(self.camera.towards[:2] > 0, 1, -1)
-        middles = self._place(np.array([(0, near_y, 0), (near_x, 0, 0)], float))
-        pairs = zip(self.terrain.titles, middles, strict=True)
-        sides = ((1, 1), (-1, 1), (0, 1), (1, 0), (-1, 0))
-        return [
-            t
-            for name, at in pairs
-            for t in scenery.space.label(name, [at], self.theme.muted, gaps=(8, 18), sides=sides)
-        ]
+        middle, *edges = self._place(np.array([(0, 0, 0), (0, near_y, 0), (near_x, 0, 0)], np.float64))
+        marks: list[Mark] = []
+        for name, edge in zip(self.terrain.titles, edges, strict=True):
+            outwards = 1 if edge[0] > middle[0] else -1
+            sides = ((outwards, 1), (0, 1), (outwards, 0))
+            marks += scenery.space.label(name, [edge], self.theme.muted, gaps=(8, 18), sides=sides)
+        return marks
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         under: list[Mark] = []
@@ -162,10 +162,8 @@ class Surface(Panel):
         return [*under, *scenery.kept["crosses"], *over]
 
     def trace(self, view: View, moment: Moment) -> Array:
-        problem = self.terrain.problem
-        points = self.relief.at(
-            np.array([styled.moved(state.position, problem) for styled, state in moment.of(self.runs)])
-        )
+        heads = [styled.moved(state.position, self.terrain.problem) for styled, state in moment.of(self.runs)]
+        points = self.relief.at(np.array(heads))
         return _only(self._place(points), _on_the_floor(points))
 
 

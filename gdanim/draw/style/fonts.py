@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from string import printable
+from typing import Any
 
 import matplotlib
 from matplotlib.font_manager import FontEntry, FontProperties, fontManager, get_font
@@ -47,10 +48,8 @@ class Fonts:
         first, names = self.families[0], [family.name for family in self.families]
         if text is not None and all(map(first.has, text)):
             return FontProperties(family=names[:1], fname=first.bold if bold else first.regular, size=size)
-        weight = SEMIBOLD if bold else REGULAR
-        return FontProperties(
-            family=names, style="normal", variant="normal", weight=weight, stretch="normal", size=size
-        )
+        upright: dict[str, Any] = dict.fromkeys(("style", "variant", "stretch"), "normal")  # whatever matplotlibrc says
+        return FontProperties(family=names, weight=SEMIBOLD if bold else REGULAR, size=size, **upright)
 
     def face(self, pixels: float, bold: bool) -> FT2Font:
         """What `properties` stands for, without the search for it. Each thread has its own."""

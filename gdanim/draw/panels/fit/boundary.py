@@ -102,7 +102,7 @@ class Boundary(RowsPanel):
         scenery.space.add_line(self._best, 3)
         spots = np.concatenate([self._best, (self._best[1:] + self._best[:-1]) / 2])
         spots = spots[self.box.holds(spots)][:: len(spots) // 24 + 1]
-        return scenery.space.label(self.say("best fit"), spots, self.theme.muted, gaps=(10, 16), most_crowd=2)
+        return scenery.space.label(self.say("best fit"), spots, self.theme.muted, gaps=(10, 14), most_crowd=4)
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         view = scenery.view

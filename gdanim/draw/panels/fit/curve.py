@@ -78,6 +78,7 @@ class Curve(RowsPanel):
         for time, styled, state in self.ghosts(view) if len(self.classes) <= 2 else ():
             (line,), colour = self._curves(view, styled, state.w), self.picture.line_colour(styled)
             alpha = 0.45 if styled.diverges else 0.24  # in the end they are all that is left of a diverging run
+            space.add_line(line, 0.2 * styled.diverges)
             marks.append(Line(line, colour, 1.2, alpha=alpha, clip=box, since=np.nextafter(time, np.inf), gid="ghost"))
         if self.look.predict:
             rule = view.place(self.look.predict[0], view.y.limits)
@@ -94,13 +95,14 @@ class Curve(RowsPanel):
         curves, muted = self._curves(scenery.view, self.runs[0], best), self.theme.muted
         marks: list[Mark] = [Line(joined(curves), muted, 1.3, DASHED, clip=self.box, gid="best")]
         scenery.space.add_line(joined(curves), 3)
-        if self.picture.shows("labels") and self.cell.titled and len(curves) == 1:
+        one_best = len({styled.run.problem.task for styled in self.picture.runs}) == 1
+        if self.picture.shows("labels") and self.cell.titled and len(curves) == 1 and one_best:
             x = self.box.left + self.box.width * np.array([0.92, 0.08, 0.84, 0.16, 0.76, 0.24, 0.65, 0.35, 0.5])
             spots, sides = np.column_stack([x, np.interp(x, *curves[0].T)]), ((1, 1), (-1, -1), (-1, 1), (1, -1))
             for moment, _, _ in self.history[::2]:  # the side that the line does not come from is the better one
                 scenery.space.add_line(self.trace(scenery.view, moment), 0.01)
             text = self.say("best fit")
-            scenery.kept["label"] = scenery.space.label(text, spots, muted, gaps=(9, 14), sides=sides, most_crowd=6)
+            scenery.kept["label"] = scenery.space.label(text, spots, muted, gaps=(9, 12), sides=sides, most_crowd=6)
         return marks
 
     def _class_names(self, scenery: Scenery, points: Array) -> list[Mark]:

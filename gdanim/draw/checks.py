@@ -1,0 +1,55 @@
+"""Refuses a look that the recording cannot show, and tells of what a picture leaves out."""
+
+from gdanim.draw.panels import CHOICES, PANELS
+from gdanim.draw.picture import Picture
+from gdanim.errors import SceneError
+from gdanim.fit.predictions import question
+
+OF_THE_FIT = ("residuals", "xlim", "ylim", "xlabel", "ylabel")  # where the problem is a table
+TAKERS = {"add": ("contour",), "window": ("contour", "surface"), "view": ("surface",)}
+
+
+def refuse_what_cannot_be_shown(picture: Picture, panels: tuple[str, ...]) -> None:
+    look, recording = picture.look, picture.recording
+    for name in panels:
+        _refuse_panel(picture, name)
+    for option, takers in TAKERS.items():
+        if getattr(look, option) and not set(takers) & set(panels):
+            raise SceneError(f"{option}: it is for the panel {' or '.join(takers)}. Add that to --panels.")
+    if "velocity" in look.add and all(run.trajectory.velocities is None for run in recording.runs):
+        raise SceneError("add: no optimizer here has a velocity. Add --optimizer momentum, nesterov or adam.")
+    of_steps = {"smooth": look.smooth, "compare": look.compare, "add": set(look.add) - {"field"}}
+    if recording.sweep and (given := [option for option, value in of_steps.items() if value]):
+        raise SceneError(f"{given[0]}: each frame of a sweep is one whole run, so this has nothing to act on.")
+    if len(look.color) not in (0, 1, runs := 1 if recording.sweep else len(recording.runs)):
+        counted = f"{runs} runs" if runs > 1 else "1 run"
+        raise SceneError(f"color: {len(look.color)} colours for {counted}. Give one for all, or one for each.")
+    if (late := max(look.note, default=0)) > recording.steps:
+        raise SceneError(f"note: there is no step {late:,}. The last is {recording.steps:,}.")
+    if picture.data and look.predict:
+        question(picture.data, look.predict)
+    if look.cost_axis == "log" and any(run.costs.min() < 0 for run in recording.runs):
+        raise SceneError("cost_axis: log cannot show a cost below zero. Use --cost-axis linear.")
+
+
+def _refuse_panel(picture: Picture, name: str) -> None:
+    look, recording, kind = picture.look, picture.recording, PANELS[name]
+    if not kind.can_show(recording):
+        others = ", ".join(other for other in CHOICES if PANELS[other].can_show(recording))
+        asked = "panels" if look.panels else "view" if name == "surface" else "add" if look.add else "window"
+        raise SceneError(f"{asked}: {name} needs {kind.needs}. This problem can show {others}.")
+    if kind.of_parameters and not recording.one_set_of_parameters and not picture.in_columns:
+        raise SceneError(f"panels: models with different parameters cannot share {name}. Use --compare columns.")
+
+
+def notes_on(picture: Picture, panels: tuple[str, ...]) -> tuple[str, ...]:
+    """Sentences for the author. A scene may keep an option for a panel that one of its figures leaves out."""
+    look, notes = picture.look, []
+    takers = dict.fromkeys(OF_THE_FIT if picture.data else ("residuals",), "fit") | {"cost_axis": "cost"}
+    for option, panel in takers.items():
+        if getattr(look, option) and panel not in panels:
+            instead = " To frame contour or surface, use window." if option in ("xlim", "ylim") else ""
+            notes.append(f"{option} is for the panel {panel}, which is not shown.{instead}")
+    if missing := picture.fonts.missing(picture.own_texts):
+        notes.append(f"No font here has {' '.join(missing)}, so the picture shows a box instead.")
+    return tuple(notes)
