@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdanim.fit.arrays import Array
-from gdanim.fit.minimise import search_from
+from gdanim.fit.minimise import minimise, search_from
 from gdanim.fit.models import Typed
 from gdanim.fit.problem import Problem, Solution
 
@@ -44,7 +44,7 @@ def lowest_curves(problem: Problem, model: Typed) -> Solution:
     lowest, highest = np.nanmin(costs), problem.sketch.cost(np.zeros(len(model.weights)))
     margin = TIE * lowest + 1e-15 * np.nan_to_num(highest, posinf=0) + 1e-15 * task.reach**2
     ties = sorted(points[costs <= lowest + margin], key=lambda w: ((w < 0).sum(), [float(f"{abs(v):.2g}") for v in w]))
-    bottom = search_from(problem, ties[0])
+    bottom = search_from(problem, ties[0] if problem.sketch is problem else minimise(problem.sketch, ties[0]))
     alone = bottom.kind == "minimum" and all((np.abs(w - ties[0]) < 0.03 * problem.scale(w)).all() for w in ties)
     best = bottom.w if bottom.kind == "minimum" else ties[0]
     return Solution((best,), float(problem.cost(best)), no_optimum=None if alone else "tied")

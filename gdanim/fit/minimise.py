@@ -25,7 +25,7 @@ class Bottom:
 
 def search_from(problem: Problem, start: Array) -> Bottom:
     w = minimise(problem, start)
-    if np.isfinite(problem.cost(w)) and _curves_up(problem.sketch, w):
+    if np.isfinite(problem.cost(w)) and _curves_up(problem.sketch_at(w), w):
         return Bottom(w, "minimum")
     scale = problem.scale(start)
     if (np.abs(w - start) > 2 * scale).any():
@@ -89,7 +89,8 @@ def _smooth(problem: Problem, w: Array) -> Array:
     f = _Unitless(problem, w)
     # A small first radius keeps the search in the valley that it starts in.
     radius = 1.0 if problem.task else 0.02
-    options: Any = {"gtol": 1e-13, "maxiter": 100, "initial_trust_radius": radius, "max_trust_radius": 10 * FAR}
+    level = 1e-13 if problem.sketch is problem else 1e-9  # on a large table, polishing is quicker at the last digits
+    options: Any = {"gtol": level, "maxiter": 100, "initial_trust_radius": radius, "max_trust_radius": 10 * FAR}
     visited = [0 * w]
 
     def visit(xk: Any) -> None:
@@ -141,7 +142,7 @@ def _polished(problem: Problem, w: Array, free: Mask) -> Array:
         step = np.zeros(len(w))
         step[free] = np.linalg.lstsq(f.hessian(z)[np.ix_(free, free)], -gradient, rcond=1e-13)[0]
         after = f.gradient(z + step)[free]
-        if np.abs(step).max() > 1e-2 or not np.linalg.norm(after) < np.linalg.norm(gradient):
+        if not 1e-15 < np.abs(step).max() <= 1e-2 or not np.linalg.norm(after) < np.linalg.norm(gradient):
             break
         z, gradient = z + step, after
     return f.point(z)

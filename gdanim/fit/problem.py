@@ -131,13 +131,17 @@ class Problem:
     @cached_property
     def sketch(self) -> "Problem":
         """For searches and backgrounds: itself or, where each cost visits a large table, a twin on a sample."""
+        return self.sketch_at(self.solution.minima[0] if self.solution.minima else None)
+
+    def sketch_at(self, w: Array | None) -> "Problem":
+        """The twin is tilted to have this problem's cost and gradient at `w`, and so the same minimum."""
         task = self.task
         if task is None or self.on_rows is None or task.reducible or len(task.training) <= SAMPLE_ROWS:
             return self
         on_rows, sample = self.on_rows, task.sample
         objective = on_rows(sample, len(task.training))
-        if self.solution.minima:  # so that the twin has the same minimum
-            objective = Tilted.to_match(objective, self.objective, self.solution.minima[0])
+        if w is not None:
+            objective = Tilted.to_match(objective, self.objective, w)
         return replace(
             self, objective=objective, task=task.sampled(), on_rows=lambda rows, count: on_rows(sample[rows], count)
         )

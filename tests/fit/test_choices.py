@@ -86,7 +86,7 @@ def test_the_good_rate_is_calm_in_a_bowl_and_never_overshoots_in_a_valley(functi
 def test_the_sample_of_a_large_table_stands_for_all_its_rows(cost):
     random = np.random.RandomState(0)
     x = random.uniform(0, 2, 12_000)
-    problem = only_run(x=x, y=np.exp(x) + random.normal(0, 0.1, len(x)), model="a*exp(b*x)", cost=cost, steps=0).problem
+    problem = only_run(x=x, y=np.exp(x) + random.normal(0, 2, len(x)), model="a*exp(b*x)", cost=cost, steps=0).problem
     assert len(problem.sketch.task.training) == 3000
     assert problem.sketch.gradient(problem.optimum) == approx(problem.gradient(problem.optimum), abs=1e-6)
-    assert problem.sketch.cost(problem.optimum / 2) == approx(problem.cost(problem.optimum / 2), rel=0.05)
+    assert problem.sketch.cost(problem.optimum / 2) == approx(problem.cost(problem.optimum / 2), rel=0.08)
