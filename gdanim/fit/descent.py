@@ -14,6 +14,7 @@ from gdanim.fit.penalties import shrink
 from gdanim.fit.setup import Setup
 from gdanim.progress import report
 
+WORK_BETWEEN_REPORTS = 20_000_000
 Disturbance = Map | None  # changes each gradient, to see or to remove the effect of rounding
 
 
@@ -126,12 +127,12 @@ class Descent:
     def until(self, steps: int) -> Trajectory:
         wanted = steps if self._numbers is None else int(self._numbers.searchsorted(steps, "right")) - 1
         problem = self.setup.problem
-        most = int(np.clip(20_000_000 // problem.work, 1, 4096))  # between reports
+        most = int(np.clip(WORK_BETWEEN_REPORTS // problem.work, 1, 4096))
         needed = wanted + 1 if self._looks_on else wanted  # to record the step that leaves the last point
         while self._taken < needed and not self._ended:
             report("fitting", self._taken, wanted)
             self._advance(min(needed - self._taken, max(16, self._taken), most))
-        path, costs = np.concatenate(self._paths), np.concatenate(self._costs)
+        path, costs = _joined(self._paths), _joined(self._costs)
         end = reached = min(len(path), wanted + 1)
         while end > 1 and not np.isfinite(problem.gradient_to_data(problem.sketch.gradient(path[end - 1]))).all():
             end -= 1
@@ -167,8 +168,16 @@ class Descent:
         self._ended, self._broke = kept < steps, kept < len(path)
 
 
+def _joined(parts: list[Array]) -> Array:
+    """It takes the place of the parts, so that a long run is held once."""
+    if len(parts) > 1:
+        parts[:] = [np.concatenate(parts)]
+    return parts[0]
+
+
 def _padded(parts: list[Array], length: int) -> Array | None:
     if not parts:
         return None
-    values = np.concatenate(parts)[:length]
-    return np.concatenate([values, np.full((length - len(values), *values.shape[1:]), np.nan)])
+    values = _joined(parts)[:length]
+    missing = np.full((length - len(values), *values.shape[1:]), np.nan)
+    return np.concatenate([values, missing]) if len(missing) else values

@@ -18,6 +18,7 @@ from gdanim.fit.quadratic import Quadratic
 from gdanim.fit.scaling import UNSCALED, Scaling, whitening
 
 LOGIT_SCALE = 4  # the S-curve does its rising within about this much
+PRODUCTS_PER_VALUE = 16  # in a matrix product, so many take as long as one tanh or exp
 SHARP = 0.01  # of y's spread: a corner of the loss that is narrower acts as a kink
 MOST_WHITENED = 500  # parameters; past this, the features are whitened and not the Hessian
 
@@ -93,7 +94,7 @@ class Task:
     @property
     def work(self) -> int:
         units = sum(self.model.widths[1:]) if isinstance(self.model, Network) else self.model.heads
-        return len(self.training) * units
+        return len(self.training) * max(units, len(self.model.parameters) // PRODUCTS_PER_VALUE)
 
     @property
     def sharp(self) -> bool:

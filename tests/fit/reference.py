@@ -28,7 +28,7 @@ def network(widths, activation):
 
 
 def formula():
-    return lambda w, x: (w[0] * np.exp(w[1] * x[:, 0]) * x[:, 1] + w[2])[:, None], np.array([True, True, False])
+    return lambda w, x: (w[0] * x[:, 0] + np.exp(w[1] * x[:, 1]) + w[2])[:, None], np.array([True, True, False])
 
 
 def cross_entropy(h, y):

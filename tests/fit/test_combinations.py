@@ -17,7 +17,7 @@ RELU = lambda z: np.maximum(z, 0)  # noqa: E731
 MODELS = {
     ("line", "number"): reference.linear(1),
     ("poly:2", "number"): reference.linear(2),
-    ("a*exp(b*x1)*x2 + c", "number"): reference.formula(),
+    ("a*x1 + exp(b*x2) + c", "number"): reference.formula(),
     ("net:3", "number"): reference.network([2, 3, 1], np.tanh),
     ("net:3:2:relu", "number"): reference.network([2, 3, 2, 1], RELU),
     ("logistic:2", "two"): reference.linear(2),
