@@ -71,8 +71,8 @@ class Relief:
         def merit(camera: Camera) -> float:
             spread = np.ptp(camera.project(route), axis=0) / np.ptp(np.nan_to_num(camera.project(ground)), axis=0)
             seen = 3 * self.seen(route, camera).mean() + 1.2 * self.seen(ground, camera).mean()
-            usual = 0.3 * (abs(camera.azimuth + 90) < 45)  # x then runs to the right, as it does on the contours
-            return float(seen + usual + 0.5 * spread[0] + 0.25 * spread[1] - camera.elevation / 70)
+            usual = 0.15 * (abs(camera.azimuth + 90) < 45)  # x then runs to the right, as it does on the contours
+            return float(seen + usual + 0.5 * spread[0] + spread[1] - camera.elevation / 70)
 
         azimuths = [quarter + turn for quarter in (-90, 0, -180, 90) for turn in (28, -28)]
         return max((Camera(azimuth, elevation) for elevation in (34, 46, 58) for azimuth in azimuths), key=merit)

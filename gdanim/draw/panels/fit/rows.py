@@ -32,7 +32,7 @@ MOST_RINGS, MOST_GHOSTS = 300, 12
 
 
 class RowsPanel(Panel):
-    flash, flash_points = 0.7, 4  # a whole line moves
+    flash, flash_points = 0.7, 2  # a whole line moves
     rests = True
     most_rows = SAMPLE_ROWS
 
