@@ -76,6 +76,13 @@ def main():
     heading("Other jobs")
     report("`contour-path`", [*GDANIM, "render", "contour-path", "-o"])
     report("Six optimizers on a typed formula", [*GDANIM, "render", *RACE, "-o"])
+    report("`network`", [*GDANIM, "render", "network", "-o"])
+    report("`rate-sweep`", [*GDANIM, "render", "rate-sweep", "-o"])
+    report(
+        "A formula model on a million rows",
+        [*GDANIM, "render", table(1_000_000), "--model", "a*x^b + c", "-o"],
+        repeats=1,
+    )
     report("The example post, six figures", [*GDANIM, "build", HERE.parent / "examples/post.toml", "-o"], "post")
 
 

@@ -99,20 +99,12 @@ class Descent:
 
     def __init__(self, setup: Setup, disturb: Disturbance = None) -> None:
         self.setup, self.disturbed = setup, disturb is not None
-        self._numbers: Rows | None = None
-        self._source: Iterator[Step] = iter(())
-        if setup.optimizer:
-            self._source = take_steps(setup, setup.origin, setup.lr, disturb)
+        log = setup.log
+        self._source = map(Step, log.path[1:]) if log else take_steps(setup, setup.origin, setup.lr, disturb)
         self._paths = [setup.origin[None]]
         self._costs = [setup.problem.costs(self._paths[0])]
         self._records: dict[str, list[Array]] = {name: [] for name in Step._fields[1:]}
         self._taken, self._ended, self._broke = 0, False, False
-
-    @classmethod
-    def replay(cls, setup: Setup, steps: Rows, path: Array) -> "Descent":
-        descent = cls(setup)
-        descent._numbers, descent._source = steps, map(Step, path[1:])
-        return descent
 
     @property
     def open_ended(self) -> bool:
@@ -125,8 +117,8 @@ class Descent:
         return self.setup.optimizer is not None and not self.setup.optimizer.custom
 
     def until(self, steps: int) -> Trajectory:
-        wanted = steps if self._numbers is None else int(self._numbers.searchsorted(steps, "right")) - 1
-        problem = self.setup.problem
+        problem, log = self.setup.problem, self.setup.log
+        wanted = int(log.steps.searchsorted(steps, "right")) - 1 if log else steps
         most = int(np.clip(WORK_BETWEEN_REPORTS // problem.work, 1, 4096))
         needed = wanted + 1 if self._looks_on else wanted  # to record the step that leaves the last point
         while self._taken < needed and not self._ended:
@@ -138,7 +130,7 @@ class Descent:
             end -= 1
         rates, gradients, velocities, squares = (_padded(parts, end) for parts in self._records.values())
         return Trajectory(
-            steps=np.arange(end) if self._numbers is None else self._numbers[:end],
+            steps=log.steps[:end] if log else np.arange(end),
             path=path[:end],
             costs=costs[:end],
             rates=np.full(end, np.nan) if rates is None else rates,

@@ -7,21 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.data import Iterates
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
-from gdanim.fit import replay as replaying
 from gdanim.fit.arrays import Array
+from gdanim.fit.auto.picker import Picker
 from gdanim.fit.auto.plan import Planner, picks
-from gdanim.fit.descent import Descent
 from gdanim.fit.functions import function_problem
 from gdanim.fit.problem import Problem
 from gdanim.fit.recording import Recording, Run
-from gdanim.fit.replay import Replay
+from gdanim.fit.replay import Replay, with_logs
 from gdanim.fit.request import REPLAY, Problems, Request, start_values
 from gdanim.fit.setup import Setup
 from gdanim.fit.span import Span, span_of
-from gdanim.fit.sweep import swept
+from gdanim.fit.sweep import sweep_picks, swept
 from gdanim.fit.symptoms import Symptoms
 from gdanim.fit.verdict import Context, judge, status
 from gdanim.options.runs import RunOptions
@@ -30,41 +28,30 @@ from gdanim.progress import report
 
 @np.errstate(all="ignore")  # overflow is a result here
 def record(options: RunOptions, data: Dataset | None, replays: Sequence[Replay] = ()) -> Recording:
-    given = options.model_fields_set
+    given, sweep = options.model_fields_set, options.sweep
     if data and data.y.classes and "cost" in given:
         raise SceneError(f"cost: {data.y.name} holds classes, and those always use the mean log-loss.")
     asked = _asked(options, len(replays))
-    assigned = replaying.assign(asked, replays)
     problems = Problems(data or _function(options, asked, replays), options.validation, options.seed)
-    logs = [replaying.read(*pair, problems) for pair in zip(asked, assigned, strict=True)]
-    asked = replaying.with_starts(asked, logs)
+    asked = with_logs(asked, replays, problems)
 
-    planner = Planner(problems, open_optimizer="optimizer" not in given and options.sweep != "momentum")
-    if option := options.sweep:
-        settled = swept(asked[0], option, getattr(options, option) if option in given else (), planner)
-        asked, assigned, logs = asked * len(settled), [None] * len(settled), [None] * len(settled)
-    else:
-        settled = planner.settle(asked)
+    planner = Planner(problems, open_optimizer="optimizer" not in given and sweep != "momentum")
+    swept_values = getattr(options, sweep) if sweep and sweep in given else ()
+    settled = swept(asked[0], sweep, swept_values, planner) if sweep else planner.settle(asked)
     setups = [problems.setup(request) for request in settled]
     _refuse_unused(options, setups)
+    span = span_of(options, setups, planner.picker)
 
-    span = span_of(options, setups, logs, planner.picker)
-    runs = _measure(setups, logs, span, planner)
-    context = Context(runs, planner.picker.good)
-    judged: list[Run] = []
-    for run, request, replay in zip(runs, settled, assigned, strict=True):
-        report("judging", len(judged), len(runs))
-        judged.append(_judged(run, context, span, _settings(request, run.setup, replay), request.label))
+    measured = [_measured(setup, span.steps_of(setup), planner.picker) for setup in setups]
+    context, runs = Context(measured, planner.picker.good), []
+    for number, (run, request) in enumerate(zip(measured, settled, strict=True)):
+        report("judging", number, len(measured))
+        runs.append(_judged(run, request, context, span))
 
-    chosen = picks(asked, settled, setups) | span.picked
-    if option:
-        values = [getattr(request, option) for request in settled]
-        ends = [values[0], values[-1]] if len(getattr(options, option)) <= 2 else values
-        are_open = option not in given or any(isinstance(value, str) for value in getattr(options, option))
-        chosen = {name: each for name, each in chosen.items() if name != option} | ({option: ends} if are_open else {})
-    snapshots = tuple(range(len(runs))) if option else span.snapshots
-    notes = tuple(log.note for log in logs if log)
-    return Recording(tuple(judged), snapshots, option, span.steps_per_epoch, chosen, notes)
+    picked = sweep_picks(asked[0], sweep, swept_values, settled, setups) if sweep else picks(asked, settled, setups)
+    snapshots = tuple(range(len(runs))) if sweep else span.snapshots
+    notes = tuple(setup.log.note for setup in setups if setup.log)
+    return Recording(tuple(runs), snapshots, sweep, span.steps_per_epoch, picked | span.picked, notes)
 
 
 def _asked(options: RunOptions, replays: int) -> list[Request]:
@@ -79,7 +66,7 @@ def _function(options: RunOptions, requests: Sequence[Request], replays: Sequenc
     given = [request.start for request in requests if request.start]
 
     def starts(names: Sequence[str]) -> list[Array]:
-        firsts = [replay.iterates(names).values[0] for replay in replays]
+        firsts = [replay.read(names).path[0] for replay in replays]
         return [*firsts, *(start_values(start, names, intercept=False) for start in given)]
 
     return function_problem(options.function, starts, len(given[0]) if given else 2)
@@ -94,24 +81,28 @@ def _refuse_unused(options: RunOptions, setups: Sequence[Setup]) -> None:
         raise SceneError("lr: no run here takes a rate.")
 
 
-def _measure(setups: Sequence[Setup], logs: Sequence[Iterates | None], span: Span, planner: Planner) -> list[Symptoms]:
-    runs = []
-    for setup, log in zip(setups, logs, strict=True):
-        steps = span.steps_of(setup)
-        descent = Descent.replay(setup, log.steps, log.values) if log else planner.picker.descent(setup, steps)
-        runs.append(Symptoms(descent, steps, look_ahead=steps > 0))
-    return runs
+def _measured(setup: Setup, steps: int, picker: Picker) -> Symptoms:
+    return Symptoms(picker.descent(setup, steps), steps, look_ahead=steps > 0)
 
 
-def _judged(run: Symptoms, context: Context, span: Span, settings: dict[str, Any], label: str | None) -> Run:
+def _judged(run: Symptoms, request: Request, context: Context, span: Span) -> Run:
     verdict, pace = judge(run, context) if run.steps else None, Fraction(run.steps or 1, span.steps or 1)
     frames = [step * pace.numerator // pace.denominator for step in span.snapshots]
     snapshots = np.unique(run.shown.steps[run.shown.steps.searchsorted(frames, "right") - 1])
-    outcome = status(run, verdict)
-    return Run(run.setup, run.shown, settings, verdict, outcome, run.minimum, tuple(snapshots.tolist()), pace, label)
+    return Run(
+        setup=run.setup,
+        trajectory=run.shown,
+        settings=_settings(request, run.setup),
+        verdict=verdict,
+        status=status(run, verdict),
+        minimum=run.minimum,
+        snapshots=tuple(snapshots.tolist()),
+        pace=pace,
+        label=request.label,
+    )
 
 
-def _settings(request: Request, setup: Setup, replay: Replay | None) -> dict[str, Any]:
+def _settings(request: Request, setup: Setup) -> dict[str, Any]:
     """None where the run has no such setting, or has a default that would not tell it from the others."""
     task, optimizer = setup.problem.task, setup.optimizer
     of_the_problem = {
@@ -130,5 +121,5 @@ def _settings(request: Request, setup: Setup, replay: Replay | None) -> dict[str
         "scale": task and setup.problem.scaling,
         "start": request.start and tuple(setup.start.tolist()),
     }
-    method = {"optimizer": optimizer.name if optimizer else REPLAY, "replay": replay and replay.name}
+    method = {"optimizer": optimizer.name if optimizer else REPLAY, "replay": setup.log and setup.log.name}
     return of_the_problem | method | (of_the_steps if optimizer else dict.fromkeys(of_the_steps))

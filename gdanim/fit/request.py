@@ -16,7 +16,7 @@ from gdanim.fit.optimizers import Generator, Optimizer, optimizer_named
 from gdanim.fit.penalties import Penalty
 from gdanim.fit.problem import Problem
 from gdanim.fit.schedules import schedule_named
-from gdanim.fit.setup import Setup
+from gdanim.fit.setup import Log, Setup
 from gdanim.fit.task import Task, split
 
 REPLAY = "replay"
@@ -41,6 +41,7 @@ class Request:
     scale: str
     start: Start | None
     label: str | None
+    log: Log | None = None  # of a replay; not an option
 
 
 class Problems:
@@ -88,7 +89,7 @@ class Problems:
         task = problem.task
         w = problem.start if start is None else start_values(start, problem.parameters, has_intercept(task))
         if request.optimizer == REPLAY:
-            return Setup(problem, w)
+            return Setup(problem, w, log=request.log)
         optimizer, rows = optimizer_named(request.optimizer), len(task.training) if task else 0
         _refuse_what_cannot_run(request, optimizer, problem, rows)
         return Setup(

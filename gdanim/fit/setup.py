@@ -13,8 +13,18 @@ from gdanim.fit.schedules import Schedule
 
 
 @dataclass(frozen=True, eq=False)
+class Log:
+    """The points of a replay, in data units."""
+
+    name: str
+    steps: Rows  # from 0; it may skip some
+    path: Array
+    note: str  # how its columns were read
+
+
+@dataclass(frozen=True, eq=False)
 class Setup:
-    """A replay has no optimizer, and an exact line search no rate."""
+    """A replay has a log and no optimizer. An exact line search has no rate."""
 
     problem: Problem
     start: Array  # in data units
@@ -27,6 +37,7 @@ class Setup:
     length: int = field(default=0, kw_only=True)  # the T of the schedule
     noise: float = 0
     seed: int = 0
+    log: Log | None = None
 
     @cached_property
     def origin(self) -> Array:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gdanim.data import MAX_STEPS, Iterates
+from gdanim.data import MAX_STEPS
 from gdanim.errors import SceneError
 from gdanim.fit import pacing
 from gdanim.fit.auto.length import enough_epochs, enough_steps, most_steps, stretched
@@ -26,13 +26,14 @@ class Span:
         return self.steps // self.steps_per_epoch * setup.steps_per_epoch if self.steps_per_epoch else self.steps
 
 
-def span_of(options: RunOptions, setups: Sequence[Setup], logs: Sequence[Iterates | None], picker: Picker) -> Span:
-    logged = sorted({step for log in logs if log for step in log.steps.tolist()})
+def span_of(options: RunOptions, setups: Sequence[Setup], picker: Picker) -> Span:
+    logged = sorted({step for setup in setups if setup.log for step in setup.log.steps.tolist()})
+    only_replays = all(setup.log for setup in setups)
     batches_differ = len({setup.batch for setup in setups}) > 1
     per_epoch, picked = None, {}
     if logged:
         steps = logged[-1] if options.steps is None else options.steps
-        if steps > logged[-1] and all(logs):
+        if steps > logged[-1] and only_replays:
             raise SceneError(f"steps: the replay has only {logged[-1]:,} steps, not {steps:,}.")
     elif options.epochs or (batches_differ and options.steps is None):
         epochs = options.epochs or enough_epochs([picker.rehearsal(setup) for setup in setups])
@@ -43,7 +44,7 @@ def span_of(options: RunOptions, setups: Sequence[Setup], logs: Sequence[Iterate
         steps = _enough(setups, options.sweep, picker) if options.steps is None else options.steps
         picked = {"steps": [steps]}
     picked = {name: value for name, value in picked.items() if getattr(options, name) is None}
-    span = Span(steps, _snapshots(options, steps, logged if all(logs) else None), per_epoch, picked)
+    span = Span(steps, _snapshots(options, steps, logged if only_replays else None), per_epoch, picked)
     if (values := sum(span.steps_of(setup) * len(setup.start) for setup in setups)) > MAX_VALUES:
         raise SceneError(f"steps: these runs would hold {values:,} values, past the limit of {MAX_VALUES:,}.")
     return span

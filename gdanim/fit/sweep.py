@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from gdanim.errors import SceneError
-from gdanim.fit.auto.plan import Planner
+from gdanim.fit.auto.plan import Planner, picks
 from gdanim.fit.auto.sweep import between, ends_of
 from gdanim.fit.models import Typed
 from gdanim.fit.request import Request
+from gdanim.fit.setup import Setup
 
 PENALTIES = ("l2", "l1")
 
@@ -31,6 +32,17 @@ def swept(request: Request, option: str, given: Sequence[Any], planner: Planner)
         deciding = [min(values), max(values)] if option in PENALTIES else [min(values)]
         base = planner.settle([at(value) for value in deciding], sharing=[option])[0]
     return [at(value, base) for value in (between(option, values) if len(values) == 2 else values)]  # type: ignore[arg-type]
+
+
+def sweep_picks(
+    asked: Request, option: str, given: Sequence[Any], settled: Sequence[Request], setups: Sequence[Setup]
+) -> dict[str, Any]:
+    """What the runs share, and the values themselves unless they were all given as numbers."""
+    shared = {name: value for name, value in picks([asked], settled[:1], setups[:1]).items() if name != option}
+    if given and not any(isinstance(value, str) for value in given):
+        return shared
+    values = [getattr(request, option) for request in settled]
+    return shared | {option: values if len(given) > 2 else [values[0], values[-1]]}
 
 
 def _scaled(request: Request, planner: Planner) -> Request:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from inspect import signature
 from typing import Annotated, Any, Self
 
@@ -24,7 +24,7 @@ from gdanim.options.fields import ALONE, REPEATED, Options, at_most, commas, one
 
 MAX_RUNS = 12
 MAX_SWEPT = 200
-PER_RUN = tuple(field.name for field in fields(Request))
+PER_RUN = tuple(field.name for field in fields(Request) if field.default is MISSING)
 
 
 def _number(value: Any) -> float:

@@ -41,4 +41,4 @@ def identity(setup: Setup) -> tuple[object, ...]:
     """Equal for setups that take the same steps."""
     optimizer = setup.optimizer and id(setup.optimizer.generator)
     settings = (setup.lr, setup.momentum, setup.beta2, setup.batch, setup.schedule, setup.noise)
-    return setup.problem, setup.start.tobytes(), optimizer, *settings
+    return setup.problem, setup.log, setup.start.tobytes(), optimizer, *settings
