@@ -21,6 +21,7 @@ from gdanim.fit.arrays import Array, Range
 from gdanim.fit.recording import State
 
 MOST_ARROWS = 24
+MOST_CURVED = 200  # parameters; for more, the Hessian costs too much
 LEAST_ARROW, TANGENT, NUMBERS_WIDTH = 17, 36, 132  # points
 
 
@@ -36,7 +37,8 @@ class Bowl(Panel):
             self.x_title = (self.own_axes and self.look.xlabel) or self.picture.parameters(terrain.problem)[0]
             self.y_title = (self.own_axes and self.look.ylabel) or (self.picture.function_titles or [self.y_title])[0]
         else:
-            self.x_title = self.say("along the path" if self.exact else "across the valley")
+            along = self.exact or len(self.direction) > MOST_CURVED
+            self.x_title = self.say("along the path" if along else "across the valley")
 
     def remarks(self) -> list[str]:
         return self.terrain.remarks
@@ -200,7 +202,7 @@ def _section(terrain: Terrain) -> tuple[Array, Array, bool]:
         astray = np.linalg.norm(offsets - np.outer(offsets @ direction, direction), axis=1)
         if (astray <= 1e-6 * (length + np.abs(offsets @ direction))).all():
             return terrain.anchor, direction, True
-    if len(terrain.anchor) > 200:  # too many for a Hessian: the way that the first run came
+    if len(terrain.anchor) > MOST_CURVED:  # then it is the way that the first run came
         return terrain.anchor, -offsets[0] / (length or 1), False
     direction = np.linalg.eigh(terrain.problem.hessian(terrain.anchor))[1][:, -1]
     return terrain.anchor, -direction if offsets[0] @ direction > 0 else direction, False

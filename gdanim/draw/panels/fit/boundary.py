@@ -154,9 +154,12 @@ class Boundary(RowsPanel):
         return marks
 
     def _names_inside(self, scenery: Scenery, points: Array) -> list[Mark]:
+        """Beside each class's outermost rows, where there is most room."""
+        if self.caption_width or self.cell.run not in (None, len(self.picture.runs) - 1):
+            return []
         marks: list[Mark] = []
-        if not self.caption_width and self.cell.run in (None, len(self.picture.runs) - 1):
-            for index, name in enumerate(self.classes):
-                middle = [np.median(own, axis=0) for own in [points[self.y == index]] if len(own)]
-                marks += scenery.space.label(name, middle, self.class_style(index)[0], bold=True, gaps=(8, 25, 45))
+        for index, name in enumerate(self.classes):
+            own = points[self.y == index]
+            outermost = own[np.argsort(-np.hypot(*(own - points.mean(axis=0)).T))[:5]]
+            marks += scenery.space.label(name, outermost, self.class_style(index)[0], bold=True)
         return marks
