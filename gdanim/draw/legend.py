@@ -27,10 +27,14 @@ Form = tuple[bool, int | None]
 
 def verdict_words(picture: Picture, styled: StyledRun) -> list[str]:
     """In full and in short, or nothing."""
-    if styled.run.verdict is None or not picture.shows("verdict"):
+    run = styled.run
+    if run.verdict is None or not picture.shows("verdict"):
         return []
-    full = picture.say(f"verdict {styled.run.verdict.value}")
-    return [full, picture.say(f"short {styled.run.verdict.value}", or_else=full)]
+    full = picture.say(f"verdict {run.verdict.value}")
+    short = picture.say(f"short {run.verdict.value}", or_else=full)
+    if run.trajectory.cut_short:  # its numbers are then not those of the step in the header
+        full = picture.say("stops at", verdict=full, step=f"{run.last:,}")
+    return [full, short]
 
 
 class Entries(Part):

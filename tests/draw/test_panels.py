@@ -92,7 +92,7 @@ def test_the_components_and_the_velocity_add_up():
     (across, up, whole, step), shown = arrows(add="components")
     assert [*across, *up, *whole, *step] == approx([1, 0, 0, -1, 0.8, -0.6, 0.8, -0.6])
     assert "−∂f/∂x = 6.40" in shown
-    (carried, pulled, _), _ = arrows(add="velocity", optimizer="momentum")
+    (_, carried, pulled), _ = arrows(add="velocity", optimizer="momentum")
     assert [*carried, *pulled] == approx([*np.array([8, -24]) / np.hypot(8, 24), 0.8, -0.6])
 
 

@@ -83,9 +83,9 @@ class Arrows:
         tail = self._place(state.w)
         bend, tip = (tail + self.magnification * self._on_page(move) for move in (step - pull, step))
         return [
+            Arrow(tail, tip, self.styled.colour, say("step arrow"), 5.5),  # wide, to show when its parts lie along it
             Arrow(tail, bend, theme.runs[1], say("velocity arrow"), 2.4),
             Arrow(bend, tip, theme.ink, say("gradient arrow"), 2.4),
-            Arrow(tail, tip, self.styled.colour, say("step arrow"), 2.4),
         ]
 
     @property

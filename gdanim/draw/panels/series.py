@@ -8,6 +8,7 @@ import numpy as np
 
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
+from gdanim.draw.page.labels import Space
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Line, Mark
 from gdanim.draw.panels import trails
@@ -16,6 +17,7 @@ from gdanim.draw.part import Page
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
 from gdanim.fit.arrays import Array
+from gdanim.fit.recording import State
 
 MOST_DECADES = 8
 EARLY = 0.12  # of the steps: if the cost does nearly all its falling in these, the step axis is logarithmic
@@ -94,11 +96,19 @@ class SeriesPanel(Panel):
                 lines += trail.whole() if self.picture.recording.sweep else trail.newest(state.index, point)
             if each.marked:
                 over += trails.head_of_graph(each.styled, point, self.box, self.theme, each.colour)
+        space = self._space_of(shown) if self.picture.recording.sweep else scenery.space
         for place in np.argsort(heads[:, 1]):  # from the top, so that the labels keep the order of their lines
             (each, state), point = shown[place], heads[place]
             text = value_label(self.picture, each.name, each.values[state.index])
-            over += scenery.space.at_marker(text, point, each.colour, avoid)
+            over += space.at_marker(text, point, each.colour, avoid)
         return lines + over
+
+    def _space_of(self, shown: list[tuple[Series, State]]) -> Space:
+        """In a sweep each frame has its own lines."""
+        space = Space(self.box, self.type)
+        for each, _ in shown:
+            space.add_line(self._points[each])
+        return space
 
     def trace(self, view: View, moment: Moment) -> Array:
         heads = []

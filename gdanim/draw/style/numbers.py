@@ -54,7 +54,7 @@ def steady(values: Array, digits: int = 3) -> Format:
     plain = SMALLEST_PLAIN <= settled < LARGEST_PLAIN and decimals <= MOST_DECIMALS
 
     def text(value: float) -> str:
-        if plain and (value or decimals <= digits) and abs(value) < min(1e3 * max(settled, 1), LARGEST_PLAIN):
+        if plain and abs(value) < min(1e3 * max(settled, 1), LARGEST_PLAIN):
             return fixed(value, decimals)
         return significant(value if abs(value) > 1e-9 * settled else 0.0, digits)
 

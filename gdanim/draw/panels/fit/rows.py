@@ -156,12 +156,13 @@ class RowsPanel(Panel):
 
     @cached_property
     def wording(self) -> Wording | None:
-        """Of the equation above the plot. The runs of a sweep share that of the one which ends lowest."""
+        """Of the equation above the plot. Runs on one problem have the digits of the one that ends lowest."""
         if not (self.alone and self.picture.shows("numbers") and self.picture.recording.one_set_of_parameters):
             return None
-        lead = min(self.runs, key=lambda styled: styled.run.costs[-1])
-        choices = hypotheses(self.picture, lead)
-        return Wording.first_fitting(choices, lead, self.type, self.caption_room, self.caption_size)
+        own = min(self.runs, key=lambda styled: styled.end.cost)
+        peers = (styled for styled in self.picture.runs if styled.run.problem is own.run.problem)
+        choices = hypotheses(self.picture, min(peers, key=lambda styled: styled.end.cost))
+        return Wording.first_fitting(choices, own, self.type, self.caption_room, self.caption_size)
 
     @property
     def caption_width(self) -> float:

@@ -104,6 +104,7 @@ WORDS = {
     "off the chart": "off the chart",
     "no boundary": "no boundary in view",
     "stopped": "stopped",
+    "stops at": "{verdict} (stops at {step})",
     "training": "training",
     "held out": "held out",
     "lowest at": "lowest: step {step}",

@@ -104,6 +104,7 @@ WORDS = {
     "off the chart": "範囲外",
     "no boundary": "決定境界は範囲内にない",
     "stopped": "停止",
+    "stops at": "{verdict}（{step} で停止）",
     "training": "訓練",
     "held out": "検証",
     "lowest at": "最小：ステップ {step}",
