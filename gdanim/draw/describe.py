@@ -26,7 +26,8 @@ class Description:
         if picture.look.alt is not None:
             return picture.look.alt
         moment = Moment.at(picture, time)
-        shown = say("comma").join(say(f"alt {self._kind(name)}", or_else=name) for name in self.panels)
+        *others, last = (say(f"alt {self._kind(name)}", or_else=name) for name in self.panels)
+        shown = say("comma").join(others) + say("and") + last if others else last
         sentences = [say("alt title", title=picture.title.rstrip(".。")) if picture.title else ""]
         sentences += [
             self._subject(max(state.step for state in moment.states.values())),

@@ -17,7 +17,7 @@ from gdanim.numbers import round_down
 
 FIRST_BASELINE, TITLE_LINE, SMALL_LINE, NOTE_LINE = 36, 28, 22, 25
 LONG_TITLE = 21  # the size of a title that does not fit beside the step
-GAP = 20
+GAP, LEAST_FOR_SETTINGS = 20, 130
 NOTE_PAD, MOST_NOTE_LINES = 4, 5
 
 
@@ -37,7 +37,9 @@ class Header(Part):
         self.subtitle = type_.wrapped(self.say("semicolon").join(self._subtitles()), width, 2)
         self.baseline = self.subtitle_top = FIRST_BASELINE + TITLE_LINE * max(len(self.title) - 1, 0)
         used = type_.width(self.title[-1], self.title_size, True) if self.title else 0
-        if used > free:  # the step goes beside a short subtitle, or on a line of its own
+        # A narrow picture of one run has no other place for its rate and its verdict.
+        upright = page.box.width < page.box.height and not picture.comparison
+        if used > free - (LEAST_FOR_SETTINGS if upright and used else 0):  # the step goes on the next line
             self.baseline += SMALL_LINE + 2
             used = type_.width(self.subtitle[0]) if self.subtitle else 0
             if used > free or len(self.subtitle) > 1:

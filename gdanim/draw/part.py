@@ -29,7 +29,7 @@ class Page:
 
     @cached_property
     def type(self) -> Typesetter:
-        return Typesetter(self.picture.fonts, self.zoom)
+        return Typesetter(self.picture.fonts, self.picture.theme, self.zoom)
 
     def crisp(self, places: Array) -> Array:
         """The middles of the nearest pixels, where a thin line does not blur."""

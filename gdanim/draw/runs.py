@@ -12,7 +12,7 @@ from gdanim.fit.arrays import Array
 from gdanim.fit.models import Model
 from gdanim.fit.problem import Problem
 from gdanim.fit.recording import Recording, Run, State
-from gdanim.fit.verdict import GONE
+from gdanim.fit.verdict import GONE, Verdict
 
 # How many times its starting cost a diverging run may reach and still be given room; more in its first steps.
 FRAMED_GROWTH, EARLY_GROWTH, EARLY_STEPS = 3.2, 40, 3
@@ -53,8 +53,12 @@ class StyledRun:
         moving = (np.abs(path - path[-1]) > STILL * np.minimum(np.ptp(path, axis=0), np.abs(path[-1]))).any(axis=1)
         return np.inf if self.run.setup.noisy else float(self.times[np.flatnonzero(moving).max(initial=-1) + 1])
 
+    def is_lost(self, state: State) -> bool:
+        """Whether it swings so far out that no arrow could point to it without flipping from edge to edge."""
+        return state.index >= self.gone and self.run.verdict is Verdict.DIVERGES
+
     def position(self, state: State) -> Array:
-        """A run that is long gone stays where it went, so that its arrowhead does not flip from edge to edge."""
+        """A run that is long gone is followed no further."""
         return state.position if state.index < self.gone else self.run.path[self.gone]
 
     def share(self, state: State) -> float:

@@ -120,7 +120,8 @@ def test_a_look_that_cannot_be_shown_is_refused_by_name(option, value, more):
 def test_alt_text_tells_of_the_panels_and_the_numbers():
     scene = Scene(**SHORT, panels="bowl,cost", title="")
     alt = scene.film().alt(10)
-    assert alt.startswith("y against x, 24 rows, 10 steps. It shows the steps on a section of the cost, the cost at")
+    assert alt.startswith("A model of y against x is fitted to 24 rows in 10 steps.")
+    assert "the steps on a section of the cost and the cost at each step" in alt
     assert f"to {scene.record().runs[0].costs[-1]:.4g}." in alt
     assert Scene(**THREE, alt="Three balls.").film().alt(10) == "Three balls."
 
@@ -167,3 +168,9 @@ def test_an_option_brings_its_panel_or_is_said_to_have_none():
     assert "fit" in panels(optimizer="gd,adam", ylim=[0, 9])
     (note,) = Scene(**SHORT, panels="contour", xlim=[0, 1]).film().notes
     assert note.startswith("xlim is for the panel fit")
+
+
+def test_text_in_a_pale_colour_can_be_read_and_a_long_name_keeps_its_unit():
+    layout = Layout(Scene(**SHORT, color="#ffd700", xlabel="Gross domestic product " * 5 + "(US$)"))
+    assert all(lightness(text.colour) < 0.65 for text in layout.texts())
+    assert "… (US$)" in layout.words()

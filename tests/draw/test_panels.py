@@ -205,3 +205,25 @@ def test_a_click_finds_the_start_under_it():
     ((x, y),) = next(mark.points for mark in layout.marks(0) if mark.gid == "start")
     assert scene.film().start_at(x / 960, y / 540, 0) == approx([1, -2])
     assert scene.film().start_at(0.01, 0.01, 0) is None
+
+
+def test_no_arrow_points_the_wrong_way_to_a_diverging_run():
+    scene = Scene(function="x^2 + y^2", start=[1, 3], lr=1.6, steps=12, panels="contour")
+    layout, path = Layout(scene), scene.record().runs[0].path
+    pointers = {
+        step: mark.outline[0] for step in range(13) for mark in layout.marks(step) if mark.gid == "off the chart"
+    }
+    assert pointers
+    for step, tip in pointers.items():
+        assert layout.panels[0].views[0].values_at(tip) @ path[step] > 0
+    assert "off the chart" in layout.words(12)
+
+
+def test_the_weights_are_named_in_the_order_of_their_lines():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(50, 5))
+    data = dict(zip("abcde", x.T, strict=True)) | {"y": x @ [0.1, 3, 0, -0.1, 0.05]}
+    layout = Layout(Scene(data=data, x=list("abcde"), y="y", panels="weights"))
+    labels = sorted((text for text in layout.texts() if re.match("[a-e] =", text.text)), key=lambda text: text.y)
+    assert [label.text[0] for label in labels] == list("baecd")
+    assert not layout.faults()

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from matplotlib.backends.backend_agg import get_hinting_flag
 
 from gdanim.draw.page.marks import Mark, Text
 from gdanim.draw.style.fonts import Fonts
+from gdanim.draw.style.theme import Theme
 
 SMALL, MEDIUM, LARGE, TITLE = 16, 18, 20, 24
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -16,6 +17,7 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 PIECES = re.compile(r"[0-9]|[^0-9]+")
 # A word with the space after it, or one Japanese character with the punctuation that must not start a line.
 WORDS = re.compile(r"[（「『]?[\u3000-\u9fff\uff00-\uffef][、。）」』ー]*\s*|[^\s\u3000-\u9fff\uff00-\uffef]{1,24}\s*")
+UNIT = re.compile(r" ?[(（][^()（）]*[)）]$")  # at the end of a name, and kept when that is shortened
 
 
 class Span(NamedTuple):
@@ -28,8 +30,8 @@ class Span(NamedTuple):
 
 
 class Typesetter:
-    def __init__(self, fonts: Fonts, zoom: float) -> None:
-        self.fonts, self.zoom = fonts, zoom
+    def __init__(self, fonts: Fonts, theme: Theme, zoom: float) -> None:
+        self.fonts, self.zoom, self._legible = fonts, zoom, cache(theme.legible)
         self._widths: dict[tuple[float, bool], dict[str, float]] = {}
 
     def width(self, text: str, size: float = SMALL, bold: bool = False) -> float:
@@ -45,7 +47,7 @@ class Typesetter:
     ) -> Text:
         width = self.width(text, size, bold)
         left, baseline = (round(at * self.zoom) / self.zoom for at in (x - align * width, y))
-        return Text(text, left, baseline, width, size, colour, bold)
+        return Text(text, left, baseline, width, size, self._legible(colour), bold)
 
     def span_width(self, spans: Iterable[Span], size: float) -> float:
         return sum(span.gap + self.width(span.text, size, span.bold) for span in spans if span.text)
@@ -66,6 +68,8 @@ class Typesetter:
         text = " ".join(text.split())
         if (width := self.width(text, size, bold)) <= room:
             return text
+        if (unit := UNIT.search(text)) and unit.start() and (kept := self.width(unit[0], size, bold)) < room / 2:
+            return self.shortened(text[: unit.start()], room - kept, size, bold) + unit[0]
         text = text[: int(len(text) * max(room, 0) / width) + 2]
         while text and self.width(text + "…", size, bold) > room:
             text = text[:-1].rstrip()

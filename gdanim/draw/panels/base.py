@@ -205,6 +205,10 @@ class Panel(Part):
         words = self.type.set(text, self.box.right, self.box.top - 9, colour, size, bold, RIGHT)
         return [words] if text and words.width <= self.caption_width + 8 else []
 
+    def off_the_chart(self, scenery: Scenery, styled: StyledRun, avoid: list[Box]) -> list[Mark]:
+        text = self.say("off the chart") if self.picture.shows("labels") else ""
+        return scenery.space.corner(text, styled.colour, avoid=avoid)
+
     def remarks_inside(self, space: Space) -> list[Mark]:
         """Those that found no room above the plot."""
         return [text for remark in self._remarks[1] for text in space.corner(remark, self.theme.muted)]

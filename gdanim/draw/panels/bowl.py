@@ -148,6 +148,8 @@ class Bowl(Panel):
                 reach = TANGENT * unit(np.array([1, self._slope(styled, state)]) * scenery.view.per_unit)
                 under.append(Line(points[state.index] + [-reach, reach], theme.ink, 1.5, clip=box, gid="tangent"))
             under += trails.start(points[0], styled.colour, box, theme)
+            if styled.is_lost(state):  # the arrowhead then says only that it is above, and not on which wall
+                head = np.array([box.centre[0], box.top - box.height])
             over += trails.head_of_graph(styled, head, box, theme, styled.colour)
         if self.caption_width:
             over += self.caption(self._numbers(*shown[0]), shown[0][0].colour, SMALL)

@@ -168,13 +168,10 @@ class Contour(Panel):
                 under += trail.newest(state.index, point)
             over += trails.start(trail.points[0], styled.colour if self.alone else theme.ink, box, theme)
             over += self._arrows(scenery, styled, state, point, avoid)
-        for (styled, _), point in zip(shown, heads, strict=True):
-            over += trails.head(styled, point, box, theme)
-            if not box.grown(1).contains(*point) and self.picture.shows("labels"):
-                edge = box.way_out(np.array(box.centre), point)[0]
-                over += scenery.space.label(
-                    self.say("off the chart"), [edge], styled.colour, gaps=(24, 44), avoid=avoid, most_crowd=20
-                )
+        for (styled, state), point in zip(shown, heads, strict=True):
+            over += [] if styled.is_lost(state) else trails.head(styled, point, box, theme)
+            if styled.is_lost(state) or not box.grown(1).contains(*point):
+                over += self.off_the_chart(scenery, styled, avoid)
         if self._wording:
             colour = theme.ink if self.terrain.problem.function else shown[0][0].colour
             over += self.caption(self._wording.text(shown[0][1]), colour, bold=not self.terrain.problem.function)
@@ -217,7 +214,7 @@ class Contour(Panel):
         styled, state = moment.of(self.runs)[0]
         if self.look.add or styled.run.setup.noisy:
             return moment.time
-        return self._wording and self._wording.text(state)
+        return self._wording and self._wording.text(state), *(each.is_lost(now) for each, now in moment.of(self.runs))
 
 
 def _in_equal_units(box: Box, window: Window) -> Box:

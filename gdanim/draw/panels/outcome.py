@@ -1,5 +1,6 @@
 """In a sweep: how each run ends, against the value that is swept."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,10 +8,14 @@ import numpy as np
 
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
+from gdanim.draw.page.labels import Space
+from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Area, Line, Mark
 from gdanim.draw.panels import trails
 from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.panels.series import cost_axis, value_label
+from gdanim.draw.part import Page
+from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import brief
 from gdanim.fit.arrays import Array
 from gdanim.fit.verdict import Verdict
@@ -26,13 +31,17 @@ class Track(NamedTuple):
 
 class Outcome(Panel):
     flash = np.inf
+    shows_future = True
+
+    def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
+        super().__init__(page, cell, runs)
+        self.x_axis = self._swept_axis()
 
     @cached_property
     def swept(self) -> Array:
         return np.array([styled.run.settings[self.picture.recording.sweep or ""] for styled in self.runs], float)
 
-    @cached_property
-    def x_axis(self) -> Axis:
+    def _swept_axis(self) -> Axis:
         low, high = self.swept.min(), self.swept.max()
         if low > 0 and high > 8 * low and self.picture.recording.sweep != "momentum":
             ends = padded(np.log([low, high]), 0.03)
@@ -81,7 +90,7 @@ class Outcome(Panel):
         for line in self._points:
             scenery.space.add_line(line)
         marks = self.ground(scenery.view) + self.tick_labels(scenery.view) + self.annotations(scenery)
-        if self.picture.shows("future"):
+        if self.picture.shows("future") and self.shows_future:
             marks += [Line(line, self.theme.faint, 1.6, clip=self.box, gid="future") for line in self._points]
         return marks + self.remarks_inside(scenery.space)
 
@@ -106,15 +115,16 @@ class Outcome(Panel):
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         index, heads = int(moment.time), self.traced(moment)
-        avoid = [self.marker_box(point) for point in self.box.clamp(heads)]
         lines: list[Mark] = []
         over: list[Mark] = []
         for track, line, point in zip(self.tracks, self._points, heads, strict=True):
             lines.append(Line(line[: index + 1], track.colour, 2.4, DASHED if track.dashed else None, clip=self.box))
             over += trails.head_of_graph(self.runs[index], point, self.box, self.theme, track.colour)
-            text = value_label(self.picture, track.name, track.values[index])
-            over += scenery.space.at_marker(text, point, track.colour, avoid)
-        return lines + over
+        texts = [value_label(self.picture, track.name, track.values[index]) for track in self.tracks]
+        return lines + over + self.labels(scenery.space, texts, heads, [track.colour for track in self.tracks])
+
+    def labels(self, space: Space, texts: list[str], heads: Array, colours: list[str]) -> list[Mark]:
+        return space.at_markers(texts, heads, colours)
 
     def trace(self, view: View, moment: Moment) -> Array:
         return self._points[:, int(moment.time)]

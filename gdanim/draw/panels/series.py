@@ -38,6 +38,7 @@ class SeriesPanel(Panel):
     """A subclass gives its `series` and its `y_axis`."""
 
     flash = np.inf
+    shows_future = True
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
@@ -74,7 +75,7 @@ class SeriesPanel(Panel):
             if not self.picture.recording.sweep:
                 scenery.space.add_line(trail.outline())
                 past += [] if each.dashed else trail.lasting()
-                if self.picture.shows("future"):
+                if self.picture.shows("future") and self.shows_future:
                     marks.append(Line(trail.outline(), self.theme.faint, 1.6, clip=self.box, gid="future"))
         return marks + self.annotations(scenery) + self.remarks_inside(scenery.space) + past
 
@@ -84,7 +85,6 @@ class SeriesPanel(Panel):
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         shown = [(each, moment.states[each.styled]) for each in self.series if each.styled in moment.states]
         heads = self.traced(moment)
-        avoid = [self.marker_box(point) for point in self.box.clamp(heads)]
         lines: list[Mark] = []
         over: list[Mark] = []
         for (each, state), point in zip(shown, heads, strict=True):
@@ -96,12 +96,12 @@ class SeriesPanel(Panel):
                 lines += trail.whole() if self.picture.recording.sweep else trail.newest(state.index, point)
             if each.marked:
                 over += trails.head_of_graph(each.styled, point, self.box, self.theme, each.colour)
+        texts = [value_label(self.picture, each.name, each.values[state.index]) for each, state in shown]
         space = self._space_of(shown) if self.picture.recording.sweep else scenery.space
-        for place in np.argsort(heads[:, 1]):  # from the top, so that the labels keep the order of their lines
-            (each, state), point = shown[place], heads[place]
-            text = value_label(self.picture, each.name, each.values[state.index])
-            over += space.at_marker(text, point, each.colour, avoid)
-        return lines + over
+        return lines + over + self.labels(space, texts, heads, [each.colour for each, _ in shown])
+
+    def labels(self, space: Space, texts: list[str], heads: Array, colours: list[str]) -> list[Mark]:
+        return space.at_markers(texts, heads, colours)
 
     def _space_of(self, shown: list[tuple[Series, State]]) -> Space:
         """In a sweep each frame has its own lines."""

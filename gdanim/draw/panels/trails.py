@@ -10,8 +10,9 @@ from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.theme import Theme
 from gdanim.fit.arrays import Array, Mask, Rows
 
-HEAD, START, STEP_DOT, CROSS = 13, 10, 5.5, 14  # sizes
-LEAST_DOT_GAP, MOST_DOTS = 7, 60
+HEAD, START, CROSS = 13, 10, 14  # sizes
+STEP_DOTS = {8: 5.5, 5.5: 4.8, 3.5: 4.1, 1.5: 3.4}  # the size of the dot after a step of at least each length
+LEAST_DOT_GAP, MOST_DOTS = 7, 100
 RECENT = 14  # steps
 MOST_SEGMENTS, MOST_CHUNKS, LEAST_CHUNK = 12_000, 150, 24
 
@@ -30,7 +31,7 @@ class Trail:
         # A noisy path ties itself in knots, so only its last steps are drawn in full colour.
         self._fades = dots and styled.run.setup.noisy
         self._rows, self._pen_down = _worth_drawing(points, box)
-        self._dotted = _spaced(points[self._rows]) if dots else np.zeros(len(self._rows), bool)
+        self._dots = _dot_sizes(points[self._rows]) if dots else np.zeros(len(self._rows))
         self._chunk = max(LEAST_CHUNK, len(self._rows) // MOST_CHUNKS)
 
     def lasting(self) -> list[Mark]:
@@ -68,8 +69,9 @@ class Trail:
         if self._fades:
             return [Line(line, self.colour, 0.75 * self.width, alpha=0.5, clip=self.box)]
         marks: list[Mark] = [Line(line, self.colour, self.width, clip=self.box)] if len(line) > 1 else []
-        if (dotted := self._dotted[start : end + 1]).any():
-            marks.append(Dots(self.points[self._rows[start : end + 1][dotted]], STEP_DOT, self.colour, clip=self.box))
+        rows, sizes = self._rows[start : end + 1], self._dots[start : end + 1]
+        for size in sorted(set(sizes.tolist()) - {0}):
+            marks.append(Dots(self.points[rows[sizes == size]], size, self.colour, clip=self.box))
         return marks
 
 
@@ -96,11 +98,11 @@ def until_out(points: Array, box: Box) -> Array:
     return points[: both[0] + 1] if len(both) else points
 
 
-def _spaced(points: Array) -> Mask:
-    """The steps that are long enough to be told apart, unless there are so many that dots would bury the line."""
-    lengths = np.hypot(*np.diff(points, axis=0).T)
-    spaced = np.append(False, lengths > LEAST_DOT_GAP)
-    return np.asarray(spaced & (np.cumsum(spaced) <= MOST_DOTS))
+def _dot_sizes(points: Array) -> Array:
+    """Dots get smaller as the steps shorten, until they merge with the line. So many as would bury it are left out."""
+    lengths = np.append(0, np.hypot(*np.diff(points, axis=0).T))
+    sizes = np.select([lengths > gap for gap in STEP_DOTS], list(STEP_DOTS.values()), 0)
+    return np.asarray(sizes * (np.cumsum(sizes > 0) <= MOST_DOTS))
 
 
 def head(styled: StyledRun, point: Array, box: Box, theme: Theme) -> list[Mark]:

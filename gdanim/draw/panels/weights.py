@@ -1,15 +1,18 @@
 """Each parameter at each step or, in a sweep, at the end of each run."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import cycle
 
 import numpy as np
 
 from gdanim.draw.landscape.terrain import meanings_of
-from gdanim.draw.page.axes import Axis, padded
+from gdanim.draw.page.axes import Axis, View, padded
+from gdanim.draw.page.labels import Space
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import Line, Mark
-from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.page.marks import Mark
+from gdanim.draw.panels.base import Panel
 from gdanim.draw.panels.outcome import Outcome, Track
 from gdanim.draw.panels.series import Series, SeriesPanel
 from gdanim.draw.part import Page
@@ -19,6 +22,7 @@ from gdanim.fit.arrays import Array
 from gdanim.fit.models import Linear
 
 MOST_NAMED, MOST_DRAWN = 8, 60
+MOST_FOR_NAMES = 0.5  # of the width
 DWARFS = 3  # an intercept that is so many times the largest of several weights is left out
 
 
@@ -37,7 +41,7 @@ class Shown:
         meanings, symbols = meanings_of(picture, runs[0], plain), picture.parameters(plain)
         self.names = [meanings[j][:24] if len(sizes) > 2 and meanings[j] else symbols[j] for j in self.indices]
         self.named = len(self.indices) <= MOST_NAMED
-        self.colours = [picture.theme.classes[k % 12] for k in range(len(self.indices))]
+        self.colours = [colour for colour, _ in zip(cycle(picture.theme.runs[1:]), self.indices)]
         self.title = picture.say("standardised weights" if self.standardised else "weights")
         some = picture.say("largest of", shown=len(self.indices), count=f"{len(kept):,}")
         self.remarks = [picture.say("no intercept") if dwarfed else "", some if len(kept) > MOST_DRAWN else ""]
@@ -46,7 +50,12 @@ class Shown:
         return styled.run.path if self.standardised else styled.run.params
 
 
-class Weights(SeriesPanel):
+class Named(Panel):
+    """Puts each parameter's name to the right of its marker, where nothing else is drawn."""
+
+    x_axis: Axis
+    shows_future = False
+
     @cached_property
     def shown(self) -> Shown:
         return Shown(self.picture, self.runs)
@@ -58,6 +67,29 @@ class Weights(SeriesPanel):
     def remarks(self) -> list[str]:
         return self.shown.remarks
 
+    def y_axis(self) -> Axis:
+        raise NotImplementedError
+
+    def plan_views(self) -> list[View]:
+        """The x axis runs on past its end, without ticks, to make room for the names."""
+        widest = max(self.type.width(f"{name} = −0.0000", bold=True) for name in self.shown.names) + 14
+        share = min(widest / self.box.width, MOST_FOR_NAMES) if self.shown.named else 0
+        low, high = self.x_axis.forward(self.x_axis.limits)
+        end = float(self.x_axis.backward(low + (high - low) / (1 - share)))
+        ticks = self.x_axis.ticks(max(int(self.box.width * (1 - share) / 60), 3), self.picture.units)
+        across = replace(self.x_axis, limits=(self.x_axis.limits[0], end), names=tuple(ticks))
+        return [View(self.box, across, self.y_axis())]
+
+    def labels(self, space: Space, texts: list[str], heads: Array, colours: list[str]) -> list[Mark]:
+        """A long name gives way to its number."""
+        room, short = self.box.right - heads[:, 0].max() - 12, []
+        for name, equals, number in (text.rpartition(" = ") for text in texts):
+            free = room - self.type.width(equals + number, bold=True)
+            short.append(self.type.shortened(name, free, bold=True) + equals + number)
+        return space.stack(short, heads, colours)
+
+
+class Weights(Named, SeriesPanel):
     def make_series(self) -> list[Series]:
         shown = self.shown
         return [
@@ -74,24 +106,10 @@ class Weights(SeriesPanel):
         ]
 
     def y_axis(self) -> Axis:
-        return Axis(padded(np.concatenate([[0], *(each.values[: each.styled.framed] for each in self.series)]), 0.14))
-
-    def annotations(self, scenery: Scenery) -> list[Mark]:
-        return _zero(self, scenery)
+        return Axis(padded(np.concatenate([[0], *(each.values[: each.styled.framed] for each in self.series)]), 0.1))
 
 
-class SweptWeights(Outcome):
-    @cached_property
-    def shown(self) -> Shown:
-        return Shown(self.picture, self.runs)
-
-    @cached_property
-    def y_title(self) -> str:
-        return self.shown.title
-
-    def remarks(self) -> list[str]:
-        return self.shown.remarks
-
+class SweptWeights(Named, Outcome):
     def make_tracks(self) -> list[Track]:
         shown, ends = self.shown, np.array([self.shown.values(styled)[-1] for styled in self.runs])
         triples = zip(shown.indices, shown.names, shown.colours, strict=True)
@@ -99,14 +117,7 @@ class SweptWeights(Outcome):
 
     def y_axis(self) -> Axis:
         staying = [not styled.diverges for styled in self.runs]
-        return Axis(padded(np.concatenate([[0], *(track.values[staying] for track in self.tracks)]), 0.14))
-
-    def annotations(self, scenery: Scenery) -> list[Mark]:
-        return super().annotations(scenery) + _zero(self, scenery)
-
-
-def _zero(panel: Panel, scenery: Scenery) -> list[Mark]:
-    return [Line(scenery.view.place(scenery.view.x.limits, np.zeros(2)), panel.theme.muted, 0.8, clip=panel.box)]
+        return Axis(padded(np.concatenate([[0], *(track.values[staying] for track in self.tracks)]), 0.1))
 
 
 def panel(page: Page, cell: Cell, runs: Sequence[StyledRun]) -> Panel:

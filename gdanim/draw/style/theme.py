@@ -6,6 +6,7 @@ SHAPES = (
     *("circle", "square", "diamond", "down", "up", "pentagon"),
     *("star", "cross", "plus", "left", "right", "hexagon"),
 )
+CONTRAST = 0.36  # the least difference in lightness between text and its ground
 CLASS_SHAPES = ("circle", "up", "square", "diamond", "down", *SHAPES[5:])
 
 
@@ -34,6 +35,11 @@ class Theme:
     @property
     def is_dark(self) -> bool:
         return lightness(self.ground) < lightness(self.ink)
+
+    def legible(self, colour: str) -> str:
+        """For text: the same colour, with as much ink in it as it takes to stand out from the ground."""
+        shades = (mix(colour, self.ink, tenths / 10) for tenths in range(10))
+        return next((each for each in shades if abs(lightness(each) - lightness(self.ground)) >= CONTRAST), self.ink)
 
     def tint(self, colour: str, strength: float) -> str:
         return mix(self.plot, colour, strength)

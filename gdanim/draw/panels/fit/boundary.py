@@ -109,7 +109,7 @@ class Boundary(RowsPanel):
         shades: list[Mark] = []
         over: list[Mark] = []
         for styled, state in moment.of(self.runs):
-            grids = self._grids(styled, styled.position(state))
+            grids = self._grids(styled, state.position)
             for index, grid in enumerate(grids if self.alone else ()):
                 for lead, strength in SHADES:
                     if patch := grid.between(lead, np.inf):
@@ -118,7 +118,9 @@ class Boundary(RowsPanel):
             colour = self.picture.line_colour(styled)
             over.append(Line(border := self._border(grids), colour, 2.6, clip=self.box, gid="model"))
             if self.alone and self.picture.shows("labels") and np.isnan(border).all():
-                over += scenery.space.corner(self.say("no boundary"), self.theme.ink, avoid=[])
+                over += scenery.space.corner(
+                    self.say("no boundary" if state.step else "no boundary yet"), self.theme.ink, avoid=[]
+                )
             over += self.batch(styled, state, lambda rows: view.place_points(self.features_of(rows)))
             if self.look.residuals:
                 wrong = self._leads(styled, state.w, self.features).argmax(axis=0) != self.y

@@ -145,9 +145,6 @@ class RowsPanel(Panel):
         shown = [(moment, *moment.of(self.runs)[0]) for moment in moments]
         return [(moment, styled, state) for moment, styled, state in shown if state.index < styled.framed + 2]
 
-    def off_the_chart(self, scenery: Scenery, styled: StyledRun) -> list[Mark]:
-        return scenery.space.corner(self.say("off the chart"), styled.colour, avoid=[]) if self.alone else []
-
     @property
     def caption_size(self) -> float:
         if self.picture.comparison:

@@ -103,6 +103,7 @@ WORDS = {
     "global minimum": "global minimum",
     "off the chart": "off the chart",
     "no boundary": "no boundary in view",
+    "no boundary yet": "no boundary yet",
     "stopped": "stopped",
     "stops at": "{verdict} (stops at {step})",
     "training": "training",
@@ -126,6 +127,7 @@ WORDS = {
     "magnified": "arrows ×{times}",
     "without penalty": "contours leave out the penalty",
     "cost shown": "cost shown: {name}",
+    "own losses": "different losses: heights do not compare",
     "primes on": "x′ is x standardised",
     "primes whiten": "whitened coordinates",
     "no intercept": "intercept not shown",
@@ -143,7 +145,7 @@ WORDS = {
     "without l1": "without the l1 term",
     # Alt text
     "alt title": "{title}.",
-    "alt data": "{y} against {x}, {rows} rows, {steps} steps.",
+    "alt data": "A model of {y} against {x} is fitted to {rows} rows in {steps} steps.",
     "alt function": "{formula}, {steps} steps.",
     "alt panels": "It shows {panels}.",
     "alt fit": "the model over the data",
@@ -166,6 +168,7 @@ WORDS = {
     "alt result": "It ends at {model}.",
     # Punctuation
     "comma": ", ",
+    "and": " and ",
     "colon": ": ",
     "semicolon": "; ",
     "between sentences": " ",
