@@ -66,7 +66,7 @@ class Typesetter:
 
     def shortened(self, text: str, room: float, size: float = SMALL, bold: bool = False) -> str:
         text = " ".join(text.split())
-        if (width := self.width(text, size, bold)) <= room:
+        if (width := self.width(text, size, bold)) <= max(room, 0):
             return text
         if (unit := UNIT.search(text)) and unit.start() and (kept := self.width(unit[0], size, bold)) < room / 2:
             return self.shortened(text[: unit.start()], room - kept, size, bold) + unit[0]

@@ -121,7 +121,7 @@ class Curve(RowsPanel):
         over: list[Mark] = []
         for styled, state in moment.of(self.runs):
             if state.index >= styled.gone:
-                over += self.off_the_chart(scenery, styled, []) if self.alone else []
+                over += self.gone_words(scenery, styled)
                 continue
             curves = self._curves(view, styled, state.position)
             if self.shows_residuals and len(curves) == 1:

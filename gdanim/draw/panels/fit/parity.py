@@ -73,7 +73,7 @@ class Parity(RowsPanel):
         marks: list[Mark] = []
         for styled, state in moment.of(self.runs):
             if state.index >= styled.gone:
-                marks += self.off_the_chart(scenery, styled, []) if self.alone else []
+                marks += self.gone_words(scenery, styled)
                 continue
             points = self._place(view, styled, state.position, self.rows)
             if self.shows_residuals:

@@ -145,6 +145,10 @@ class RowsPanel(Panel):
         shown = [(moment, *moment.of(self.runs)[0]) for moment in moments]
         return [(moment, styled, state) for moment, styled, state in shown if state.index < styled.framed + 2]
 
+    def gone_words(self, scenery: Scenery, styled: StyledRun) -> list[Mark]:
+        """For a run with the plot to itself, unless its answer for `predict` takes the corner and shows as much."""
+        return self.off_the_chart(scenery, styled, []) if self.alone and not self.look.predict else []
+
     @property
     def caption_size(self) -> float:
         if self.picture.comparison:
