@@ -11,6 +11,7 @@ from samples import ROOT
 
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(sh|python|toml|csv)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+QUICKER = {"gallery.md": ["-o", "still.png"]}  # thirty clips would take a minute
 
 
 def blocks(page):
@@ -28,7 +29,7 @@ def test_examples_run(page, gdanim, monkeypatch):
             Path(file).write_text(code, "utf-8")
         elif language == "sh":
             for program, *args in (shlex.split(line, comments=True) for line in code.splitlines()):
-                result = gdanim(*args)
+                result = gdanim(*args, *QUICKER.get(page.name, []))
                 assert (program, result.status) == ("gdanim", 0), (args, result.err)
         else:
             exec(code, names := {})
