@@ -61,7 +61,7 @@ class _Curves:
                 names.append(name)
         self.linear = np.isin(model.parameters, names)
 
-    def guesses(self, random: np.random.RandomState) -> Array:
+    def guesses(self, random: "np.random.RandomState") -> Array:
         """Each is an exponent, a place, a width, a rate or a height, times a random factor."""
         shape = (GUESSES, int((~self.linear).sum()))
         if not shape[1]:

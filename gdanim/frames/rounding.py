@@ -50,7 +50,7 @@ def reproducible_until(run: Run, values: Array) -> int | None:
     return run.snapshots[max(int(parted.argmax()) - 1, 0)] if parted.any() else None
 
 
-def _twin(run: Run, random: np.random.RandomState) -> Array:
+def _twin(run: Run, random: "np.random.RandomState") -> Array:
     """The run's frames, if every gradient and every point had other last digits. NaN where the twin has ended."""
     problem, rows, n = run.problem, run.steps.searchsorted(run.snapshots), len(run.setup.start)
     lowest = run.path[run.costs.argmin()]
