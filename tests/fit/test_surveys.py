@@ -77,6 +77,15 @@ def test_other_costs_end_where_no_nearby_line_is_lower(seed, options):
     assert run.costs[-1] - problem.cost(best) <= 0.01 * problem.cost(best) + 1e-4 * run.costs[0]
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_classes_with_curved_boundaries_arrive(seed):
+    x, u, _ = table(seed, rows=90)
+    random, classes = np.random.RandomState(seed), 2 + seed % 2
+    v = random.uniform(size=90)
+    y = np.digitize(np.hypot(u - 0.5, v - 0.4) + random.normal(0, 0.12, 90), [0.3, 0.5][: classes - 1])
+    assert only_run(x=np.column_stack([x, 100 + v]), y=y, model="logistic:2").status == "converged"
+
+
 @pytest.mark.parametrize("centred", [False, True])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_small_good_and_large_teach_their_lesson(seed, centred):

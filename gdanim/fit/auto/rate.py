@@ -95,11 +95,11 @@ def _good_on_a_quadratic(problem: Problem) -> float:
 
 
 def _good_for_whitened_classes(setup: Setup) -> float:
-    """The curvature is 1 at the optimum and far more at the start, where a brisk rate would leap to the answer."""
+    """The curvature is 1 at the optimum and far more near zero, where a brisk rate would leap to the answer."""
     problem = setup.problem
-    at_the_start = np.linalg.eigvalsh(problem.hessian(setup.origin))[-1]
+    greatest = np.linalg.eigvalsh(problem.hessian(0 * setup.origin))[-1]
     affordable_steps = np.clip(PATIENT_WORK / problem.work, SHORT_TRIAL, CRAWL)
-    return float(np.clip(BRISK / at_the_start, 10 / affordable_steps, BRISK))
+    return float(np.clip(BRISK / greatest, 10 / affordable_steps, BRISK))
 
 
 def _good_by_trial(setup: Setup) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from gdanim.fit.arrays import Array
 from gdanim.fit.auto.length import enough_steps
 from gdanim.fit.auto.picker import Picker
-from gdanim.fit.auto.start import near_starts
+from gdanim.fit.auto.start import crosswise_start, near_starts
 from gdanim.fit.conditioning import CRAWL, WORTH_SCALING, plain_steps, scalings_after
 from gdanim.fit.models import Linear, Network, Typed
 from gdanim.fit.problem import SAMPLE_ROWS, Problem
@@ -33,6 +33,8 @@ def choose(
     tried: list[tuple[float, Choice]] = []
     scalings = _scalings(task) if scaling == "auto" else [scaling]
     choices = list(_with_starts(task, scalings, open_start))
+    if scaling == "auto" and open_start and task.data.y.classes and isinstance(task.model, Linear):
+        choices = [(name, crosswise_start(task, task.model) if name == "whiten" else None) for name in scalings]
     for choice in choices:
         problem, is_last = task.pose(choice[0]), choice is choices[-1]
         if is_last and not tried:
