@@ -16,7 +16,7 @@ MOST_OFF = 0.6  # of a parameter's own size, so that it keeps its sign
 
 
 def near_starts(problem: Problem) -> Iterator[Array]:
-    """For a formula: round points between the optimum and zero, the farthest first: plainly off the data, yet in its valley."""
+    """Round points between a formula's optimum and zero, the farthest first: off the data, yet in its valley."""
     best = problem.solution.minima[0]
     scale = problem.scale(best)
     way = np.where(np.abs(best) > 0.1 * scale, np.minimum(scale, MOST_OFF * np.abs(best)), scale / 2)
