@@ -49,7 +49,8 @@ class Trial:
 
     def changed(self, values: Layer, recording: Recording | None) -> "Trial":
         """`recording` is of the picture that the author sees."""
-        chosen = {name: value for name, value in (self.chosen | values).items() if value is not None}
+        merged = self.chosen | values  # in a fixed order below, since quick changes can arrive as one
+        chosen = {name: merged[name] for name in Change.model_fields if merged.get(name) is not None}
         picked = self.picked if "lr" in self.chosen or recording is None else self.picked | _picked(recording)
         return Trial(chosen, {name: value for name, value in picked.items() if chosen and name not in values})
 

@@ -63,7 +63,7 @@ def test_it_works_by_keyboard_and_gives_its_text_and_files(page, bowl):
     bowl.get_by_role("slider", name="Learning rate").focus()
     for key in ("ArrowRight", "ArrowRight", "Tab", "Tab", "ArrowDown", "Tab", "2", "Tab", "Tab", "ArrowRight"):
         page.keyboard.press(key)
-    command = "gdanim render post/post.toml:bowl --lr 0.11 --optimizer momentum --steps 2 --theme dark -o bowl.gif"
+    command = "gdanim render post/post.toml:bowl --lr 0.11 --steps 2 --optimizer momentum --theme dark -o bowl.gif"
     expect(bowl.locator(".command")).to_have_text(command)
     bowl.get_by_role("button", name="Copy the command").press("Enter")
     expect(bowl.get_by_text("Copied")).to_be_visible()
