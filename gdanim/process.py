@@ -18,6 +18,17 @@ def take_over() -> None:
     sys.setswitchinterval(0.0002)  # the encoder's thread needs the GIL only for moments, but it needs it often
 
 
+def prepare_chardet() -> None:
+    """Once it has the encoding, chardet unpacks 23 MB of models to name the language, which gdanim never asks.
+
+    If a later chardet renames this limit, it only takes longer.
+    """
+    if _ours:
+        from chardet.pipeline import language
+
+        language._LANG_SCORE_MAX_BYTES = 0
+
+
 def prepare_matplotlib() -> None:
     """A third of matplotlib's import goes into writing its docstrings, which nobody can read in our process.
 

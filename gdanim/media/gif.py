@@ -29,8 +29,10 @@ SHORT_GAP = 8  # pixels
 class Patch(NamedTuple):
     """A frame as a GIF stores it."""
 
-    picture: Image.Image
-    corner: tuple[int, int]  # where its top left pixel goes
+    rows: Entries
+    top: int  # where the first of them goes
+    left: int  # the columns of them that are stored
+    right: int
     delay: int  # hundredths of a second
 
 
@@ -43,7 +45,7 @@ def writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None
         delay = next(delays)
         parts = math.ceil(delay / LONGEST_DELAY)
         for part in range(parts):
-            send(Patch(*_patch(screen.update(frame), screen.shown, cut.size[0]), (delay + part) // parts))
+            send(_patch(screen.update(frame), screen.shown, cut.size[0], (delay + part) // parts))
 
     with iio.imopen(path, "w", plugin=GifPlugin, size=cut.size, palette=palette, loop=film.loop) as gif:
         assert isinstance(gif, GifPlugin)
@@ -63,35 +65,37 @@ class GifPlugin(PluginV3):
         self._file.write(bytes(palette).ljust(3 << self._bits, b"\0") + LOOP_FOREVER * loop)
 
     def write(self, patch: Patch) -> None:  # type: ignore[override]
-        picture, corner, delay = patch
+        rows, top, left, right, delay = patch
         control = struct.pack("<3sBHBx", b"!\xf9\x04", OVERLAY, delay, UNCHANGED)
-        self._file.write(control + struct.pack("<c4HxB", b",", *corner, *picture.size, self._bits))
+        self._file.write(control + struct.pack("<c4HxB", b",", left, top, right - left, len(rows), self._bits))
         # The call that Pillow offers its plugins. The public `GifImagePlugin.getdata` holds the GIL, so the second
         # core would idle, and it always codes 8 bits. With it, the benchmark's frames took 0.71 s and 347 kB;
         # with this, 0.44 s and 329 kB.
-        ImageFile._save(picture, self._file, [ImageFile._Tile("gif", (0, 0, *picture.size), 0, ("L", self._bits))])
+        tile = ImageFile._Tile("gif", (left, 0, right, len(rows)), 0, ("L", self._bits))
+        ImageFile._save(Image.fromarray(rows), self._file, [tile])
         self._file.write(b"\0")
 
     def finish(self) -> None:
         self._file.write(b";")
 
 
-def _patch(places: Places, shown: Entries, width: int) -> tuple[Image.Image, tuple[int, int]]:
-    """The smallest picture that holds the changed pixels, and where its top left corner goes."""
+def _patch(places: Places, shown: Entries, width: int, delay: int) -> Patch:
+    """The smallest one that holds the changed pixels."""
     if not len(places):
-        return Image.new("L", (1, 1), UNCHANGED), (0, 0)
+        return Patch(np.full((1, 1), UNCHANGED, np.uint8), 0, 0, 1, delay)
+    if len(places) == len(shown):
+        return Patch(shown.reshape(-1, width).copy(), 0, 0, width, delay)
     top, bottom = int(places[0] // width), int(places[-1] // width)
     rows = np.full((bottom + 1) * width, UNCHANGED, np.uint8)
-    for painted in (places, _short_gaps(places)):
-        rows[painted] = shown[painted]
+    painted = _with_short_gaps(places)
+    rows[painted] = shown[painted]
     columns = places % width
-    left, right = int(columns.min()), int(columns.max())
-    return Image.fromarray(rows.reshape(-1, width)[top:, left : right + 1]), (left, top)
+    return Patch(rows.reshape(-1, width)[top:], top, int(columns.min()), int(columns.max()) + 1, delay)
 
 
-def _short_gaps(places: Places) -> Places:
-    """Unchanged pixels amid changed ones, as in a digit. They compress better painted than transparent."""
-    strides = np.diff(places)
-    gaps = np.flatnonzero((strides > 1) & (strides <= SHORT_GAP))[:, None]
-    offsets = np.arange(1, SHORT_GAP)
-    return (places[gaps] + offsets)[offsets < strides[gaps]]
+def _with_short_gaps(places: Places) -> Places:
+    """Unchanged pixels amid changed ones, as in a digit, compress better painted than transparent."""
+    lengths = np.append(places[1:] - places[:-1], 1)
+    lengths[lengths > SHORT_GAP] = 1
+    ends = lengths.cumsum()
+    return np.arange(ends[-1]) + (places + lengths - ends).repeat(lengths)

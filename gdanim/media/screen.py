@@ -37,7 +37,7 @@ class Screen:
         pixels = pack(frame)
         if self.shown[0] == UNCHANGED:  # the first frame, which would otherwise set the peak of memory
             self._drawn[:] = pixels
-            self.shown[:] = self._palette.entries(pixels)
+            self.shown[:] = self._palette.entries_of_all(pixels)
             return np.arange(len(pixels))
         places = np.flatnonzero(pixels != self._drawn)
         self._drawn[places] = redrawn = pixels[places]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from gdanim.data.table import MAX_ROWS, SAMPLE_ROWS, too_many_rows
 from gdanim.errors import SceneError
+from gdanim.process import prepare_chardet
 
 _PLAIN = ["ascii", "utf-8", "utf-8-sig"]
 _ENCODINGS = [*_PLAIN, "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252"]
@@ -32,6 +33,7 @@ class Text:
 def as_utf8(source: str, data: bytes, encoding: str | None) -> Text:
     import chardet
 
+    prepare_chardet()
     encoding = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
     if encoding is None:
         raise SceneError(f"{source} is not text. Give a CSV or .xlsx file, or else its --encoding.")
