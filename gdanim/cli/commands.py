@@ -24,8 +24,8 @@ from gdanim.post.figures import Figure, delivery_for, naming, read_post
 from gdanim.testing import write_baseline
 
 FILE = click.Path(path_type=Path, readable=False)
+SCENE = Source, RunOptions, Look
 
-scene_flags = flags(Source, RunOptions, Look)
 optional_scene = click.argument("source", metavar="[SCENE]", required=False)
 quiet_flag = click.option("-q", "--quiet", is_flag=True, help="Print no summary and no progress.")
 
@@ -46,7 +46,7 @@ def gdanim() -> None:
     """
 
 
-@gdanim.command(cls=Command)
+@gdanim.command(cls=Command, params=flags(*SCENE, Delivery))
 @optional_scene
 @click.option(
     "-o",
@@ -58,7 +58,6 @@ def gdanim() -> None:
     "Default: output/NAME.gif.",
 )
 @quiet_flag
-@flags(Source, RunOptions, Look, Delivery)
 def render(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values: Any) -> None:
     """Draw an animation or a still.
 
@@ -85,11 +84,10 @@ def render(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values:
         click.echo(clip.html() if embed == "html" else clip.markdown())
 
 
-@gdanim.command(cls=Command)
+@gdanim.command(cls=Command, params=flags(*SCENE))
 @optional_scene
 @click.option("-o", "--output", type=FILE, help="A .json or .csv file. Default: JSON on standard output.")
 @quiet_flag
-@scene_flags
 def frames(source: str | None, output: Path | None, quiet: bool, **values: Any) -> None:
     """Print the numbers behind each frame.
 
@@ -114,7 +112,7 @@ def frames(source: str | None, output: Path | None, quiet: bool, **values: Any) 
     _tell([*summary, *([f"Wrote {output}"] if output else [])], quiet)
 
 
-@gdanim.command(cls=Command)
+@gdanim.command(cls=Command, params=flags(*SCENE))
 @click.argument("source", metavar="SCENE")
 @click.argument("baseline", type=FILE)
 @click.option("--update", is_flag=True, help="Write the baseline instead of checking it.")
@@ -122,7 +120,6 @@ def frames(source: str | None, output: Path | None, quiet: bool, **values: Any) 
     "--tolerance", type=float, default=TOLERANCE, help=f"Relative difference to forgive. Default: {TOLERANCE}."
 )
 @quiet_flag
-@scene_flags
 def check(source: str, baseline: Path, update: bool, tolerance: float, quiet: bool, **values: Any) -> int:
     """Check that a scene still has the numbers in its baseline.
 
@@ -151,11 +148,10 @@ def check(source: str, baseline: Path, update: bool, tolerance: float, quiet: bo
     return status
 
 
-@gdanim.command(cls=Command)
+@gdanim.command(cls=Command, params=flags(*SCENE))
 @optional_scene
 @click.option("-o", "--output", type=FILE, help="A .toml file. Its paths start from its own folder.")
 @quiet_flag
-@scene_flags
 def show(source: str | None, output: Path | None, quiet: bool, **values: Any) -> None:
     """Print a scene as TOML, to keep or edit.
 
@@ -184,12 +180,11 @@ def scenes(quiet: bool) -> None:
         click.echo(f"{name:17}{scenefile.describe(path)}")
 
 
-@gdanim.command(cls=Command)
+@gdanim.command(cls=Command, params=flags(*SCENE, Delivery))
 @click.argument("file", metavar="POST.toml", type=FILE)
 @click.option("-o", "--output", type=FILE, metavar="FOLDER", help="Default: output/POST.")
 @click.option("--only", multiple=True, metavar="NAME", help="Draw just this figure; repeat it for more.")
 @quiet_flag
-@flags(Source, RunOptions, Look, Delivery)
 def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, **values: Any) -> None:
     """Draw every figure of a post, and write their snippets to figures.md.
 
@@ -211,12 +206,11 @@ def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, *
     _tell([f"Wrote {folder / SNIPPETS}", *describe_snippets([clip for each in built for clip in each.clips])], quiet)
 
 
-@gdanim.command(cls=Command)
+@gdanim.command(cls=Command, params=flags(*SCENE))
 @click.argument("source", metavar="[SCENE | POST.toml]", required=False)
 @click.option("--port", type=click.IntRange(0, 65535), help="0 takes any free port. Default: 8642, if it is free.")
 @click.option("--no-open", is_flag=True, help="Print the address, but open no browser.")
 @quiet_flag
-@scene_flags
 def preview(source: str | None, port: int | None, no_open: bool, quiet: bool, **values: Any) -> None:
     """Show a scene or a post in the browser, and redraw it at every save.
 

@@ -1,11 +1,11 @@
 """Flags made from the option fields. They only pass text on: the fields hold the defaults and the checks."""
 
 import os
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import click
-from pydantic.fields import FieldInfo
 
 from gdanim.data.typed import typed_values
 from gdanim.lists import split_list
@@ -17,7 +17,8 @@ from gdanim.options.runs import PER_RUN, RunOptions
 from gdanim.options.source import Source
 from gdanim.scene import Scene
 
-F = TypeVar("F", bound=Callable[..., Any])
+if TYPE_CHECKING:
+    from pydantic.fields import FieldInfo
 
 SECTIONS: dict[type[Options], str] = {Source: "Data", RunOptions: "Runs", Look: "Look", Delivery: "Publishing"}
 # What --help lists first, in this order, each with a word for its value.
@@ -64,7 +65,7 @@ def flag_name(option: str) -> str:
     return "--" + option.replace("_", "-")
 
 
-def explain(option: str, field: FieldInfo) -> str:
+def explain(option: str, field: "FieldInfo") -> str:
     """The help for one option, for --help and the reference page alike."""
     text = field.description or ""
     if field.default not in (None, ()) and "Default" not in text:
@@ -72,23 +73,22 @@ def explain(option: str, field: FieldInfo) -> str:
     return text + (" Per run." if option in PER_RUN else "")
 
 
-def flags(*groups: type[Options]) -> Callable[[F], F]:
-    def decorate(command: F) -> F:
-        for group in reversed(groups):
-            for option, field in reversed(group.model_fields.items()):
-                name, switch = flag_name(option), field.annotation in (bool, bool | None)
-                command = click.option(
-                    f"{name}/--no-{name[2:]}" if switch else name,
-                    cls=Flag,
-                    section=SECTIONS[group],
-                    default=None,
-                    multiple=not switch,
-                    metavar=None if switch else COMMON.get(option, "..."),
-                    help=explain(option, field),
-                )(command)
-        return command
+def flags(*groups: type[Options]) -> list[click.Parameter]:
+    return [_flag(group, option) for group in groups for option in group.model_fields]
 
-    return decorate
+
+@cache  # the commands share them
+def _flag(group: type[Options], option: str) -> Flag:
+    field = group.model_fields[option]
+    name, switch = flag_name(option), field.annotation in (bool, bool | None)
+    return Flag(
+        [f"{name}/--no-{name[2:]}" if switch else name],
+        section=SECTIONS[group],
+        default=None,
+        multiple=not switch,
+        metavar=None if switch else COMMON.get(option, "..."),
+        help=explain(option, field),
+    )
 
 
 def given(group: type[Options], values: dict[str, Any]) -> dict[str, Any]:

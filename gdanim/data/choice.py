@@ -1,8 +1,8 @@
 """Which variables are x and y."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from gdanim.data.cells.kinds import is_gap, is_number, is_time, label
 from gdanim.data.classes import MAX_CLASSES
@@ -15,8 +15,7 @@ from gdanim.lists import split_list
 REST = "rest"
 
 
-@dataclass(frozen=True)
-class Wish:
+class Wish(NamedTuple):
     """What the user asked for. Whatever is left open, the table must settle."""
 
     x: Sequence[Key] = ()
@@ -29,8 +28,7 @@ class Wish:
         return [str(key) for key in (*self.x, self.y) if key is not None]
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     x: list[Variable]
     y: Variable
     rest: Sequence[Variable] = ()  # those of x that `rest` stood for

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from gdanim.data.cells.kinds import fold
 from gdanim.data.table import Table, listing
@@ -19,8 +19,7 @@ _WORD = re.compile(r"[^\W\d⁰¹²³⁴-⁹][^\W⁰¹²³⁴-⁹]*")
 _PLAIN_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
 
-@dataclass(frozen=True)
-class Computed:
+class Computed(NamedTuple):
     """A variable that is no column of the table."""
 
     name: str

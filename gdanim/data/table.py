@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, filterfalse, islice
+from typing import NamedTuple
 
 from gdanim.data.cells.kinds import Cell, is_gap, mostly_values, quote
 from gdanim.data.cells.numerals import TO_ASCII
@@ -15,8 +16,7 @@ MAX_ROWS = 5_000_000
 SAMPLE_ROWS = 500  # the top of a table, from which its layout is judged
 
 
-@dataclass(frozen=True)
-class Body:
+class Body(NamedTuple):
     """All the cells of some columns."""
 
     columns: dict[int, Iterable[Cell]]  # each can be gone through many times

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +29,7 @@ _NO_COINCIDENCE = 4  # so many numbers add up to a labelled row only if it is th
 Rows = NDArray[np.int64]
 
 
-@dataclass(frozen=True)
-class _Comparison:
+class _Comparison(NamedTuple):
     """In one column, how each labelled row stands to its group. An empty cell says nothing against a mean."""
 
     is_sum: NDArray[np.bool_]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,8 +35,7 @@ def feature_names(count: int) -> list[str]:
     return ["x"] if count == 1 else [f"x{n + 1}" for n in range(count)]
 
 
-@dataclass(frozen=True)
-class Loaded:
+class Loaded(NamedTuple):
     """The cells that the variables are made of."""
 
     cells: dict[int, Cells]

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,7 @@ from gdanim.fit.quadratic import Quadratic
 from gdanim.formula import Formula
 
 
-@dataclass(frozen=True)
-class Classic:
+class Classic(NamedTuple):
     formula: str
     window: tuple[Range, ...]
     start: tuple[float, ...]

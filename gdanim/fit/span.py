@@ -1,7 +1,8 @@
 """How long the runs are, in steps or in epochs, and which steps become frames."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from gdanim.data import MAX_STEPS
 from gdanim.errors import SceneError
@@ -15,8 +16,7 @@ MAX_VALUES = 50_000_000  # steps × parameters, over all runs
 SWEEP_STEPS = {"lr": 100, "momentum": 200}  # the most that are picked; a penalty's runs must arrive
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     steps: int  # of the longest run
     snapshots: tuple[int, ...]
     steps_per_epoch: int | None  # of the longest run, if the runs keep pace by epoch

@@ -1,8 +1,9 @@
 """Name what a run does, from its symptoms, by one ordered table."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from gdanim.fit.conditioning import crawls
 from gdanim.fit.descent import Descent
@@ -37,8 +38,7 @@ SLOW = (Verdict.TOO_SMALL, Verdict.CRAWLS, Verdict.NOT_THERE_YET)
 GONE = (Verdict.DIVERGES, Verdict.RUNS_DOWNHILL, Verdict.LEAVES_DOMAIN)
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     """What a run is judged beside."""
 
     runs: Sequence[Symptoms]

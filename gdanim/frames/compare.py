@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,7 @@ SOLVED = 1e-13  # how well a closed form gives an optimum, times the condition n
 SEARCHED = 1e-8  # and how well a search does
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     differences: list[str]
     notes: list[str]
 

@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gdanim.media.cut import Cut
 from gdanim.media.film import Size
@@ -45,8 +44,7 @@ def even_size(size: Size, frames: int = 0) -> Size:
     return size[0] + size[0] % 2, size[1] + size[1] % 2
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(NamedTuple):
     """The writer of an animation is `writer(path, film, cut)`, a context manager that gives a function to call
     with each frame. That of stills is `writer(files, film, size)`, where `files` maps each path to its steps.
     """

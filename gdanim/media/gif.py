@@ -98,4 +98,5 @@ def _with_short_gaps(places: Places) -> Places:
     lengths = np.append(places[1:] - places[:-1], 1)
     lengths[lengths > SHORT_GAP] = 1
     ends = lengths.cumsum()
-    return np.arange(ends[-1]) + (places + lengths - ends).repeat(lengths)
+    painted: Places = np.arange(ends[-1]) + (places + lengths - ends).repeat(lengths)
+    return painted

@@ -91,7 +91,7 @@ def _histogram(frames: Iterable[Pixels]) -> tuple[Packed, Floats]:
 
 def _weights(frame: Pixels) -> tuple[Packed, Floats]:
     colours, runs = _runs(pack(frame))  # which are far fewer than pixels
-    return _by_colour(np.add, colours & RGB, np.where(runs >= SMOOTH_RUN, SMOOTH_WEIGHT * runs, runs))
+    return _by_colour(np.add, colours & np.uint32(RGB), np.where(runs >= SMOOTH_RUN, SMOOTH_WEIGHT * runs, runs))
 
 
 def _by_colour(combine: np.ufunc, colours: Packed, weights: ArrayLike) -> tuple[Packed, Floats]:

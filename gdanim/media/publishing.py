@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, nullcontext
-from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from gdanim.errors import SceneError
 from gdanim.files import Batch, writing
@@ -21,8 +21,7 @@ LARGEST_ON_WINDOWS = 4096 * 2304  # pixels of a video
 FASTEST_ON_WINDOWS = 983_040 * 16 * 16  # pixels a second, at level 5.1 of H.264
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(NamedTuple):
     """An output on its way."""
 
     path: Path
@@ -42,7 +41,7 @@ class Draft:
         if cut == self.cut:
             return self
         note = f"{reason}, reduced to {', '.join(budget.losses(self.cut, cut))}."
-        return replace(self, cut=cut, notes=(*self.notes, note))
+        return self._replace(cut=cut, notes=(*self.notes, note))
 
 
 def publish(
@@ -127,7 +126,7 @@ def _squeeze(film: Film, draft: Draft, limit: int) -> Draft:
     """Write a draft again, smaller, because a file of it is over the limit."""
 
     def encode(cut: Cut) -> int:
-        _write(film, [replace(draft, cut=cut)])
+        _write(film, [draft._replace(cut=cut)])
         return draft.largest_file
 
     cut = budget.squeeze(draft.cut, draft.format, draft.largest_file, limit, encode)

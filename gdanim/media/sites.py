@@ -3,14 +3,14 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gdanim.media.film import Size
 
 MB = 1_000_000
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     """Of one file. It is reduced to meet the first four, and refused if it misses the others."""
 
     bytes: int

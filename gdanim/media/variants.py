@@ -1,13 +1,12 @@
 """Other versions of a figure, among which the reader's browser chooses."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(NamedTuple):
     query: str  # the CSS media query of the readers who get it
     options: Mapping[str, str | None]  # laid over the scene; None takes an option out
 

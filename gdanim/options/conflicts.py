@@ -1,8 +1,7 @@
 """Options that cannot stand together. In one layer they are refused; a later layer replaces the earlier one's."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from gdanim.errors import folded
 from gdanim.fit.auto.sweep import VALUES
@@ -17,8 +16,7 @@ OF_ROWS = ("data", "x", "y", "model", "cost", "l2", "l1", "batch", "epochs", "va
 OF_STEPS = ("lr", "start", "optimizer", "momentum", "beta2", "schedule", "noise", "batch", "scale")
 
 
-@dataclass(frozen=True)
-class Conflict:
+class Conflict(NamedTuple):
     """Where `when` holds of the layer that gives `option`, the others cannot stand beside it."""
 
     option: str

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gdanim.errors import SceneError, suggest
 from gdanim.files import STANDARD_INPUT
@@ -21,8 +20,7 @@ from gdanim.scene import Scene
 NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w .()-]{0,79}", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     scene: Scene
     delivery: Delivery
     files: tuple[Path, ...]  # without their folder and their variants

@@ -1,13 +1,12 @@
 """Formats that gdanim knows but does not read, and how to convert each."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gdanim.errors import SceneError
 
 
-@dataclass(frozen=True)
-class Foreign:
+class Foreign(NamedTuple):
     name: str
     advice: str  # {} stands for the file
     signature: bytes = b""  # a pattern for its first bytes

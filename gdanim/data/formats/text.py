@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gdanim.data.table import MAX_ROWS, SAMPLE_ROWS, too_many_rows
 from gdanim.errors import SceneError
@@ -12,8 +12,7 @@ _PLAIN = ["ascii", "utf-8", "utf-8-sig"]
 _ENCODINGS = [*_PLAIN, "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252"]
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(NamedTuple):
     source: str
     data: bytes  # in UTF-8, which is smaller than a str of the same text
     encoding: str | None  # the one that the file had, if it was another

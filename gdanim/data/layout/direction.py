@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice, takewhile, zip_longest
 
 from gdanim.data.cells.kinds import Cell, fold, is_word, label, mostly_values
@@ -111,4 +110,4 @@ def _transposed(grid: Grid) -> Grid:
 
     note = "Each row is read as a variable (--no-transpose overrules)."
     length = max((len(cells) for _, cells in rows), default=0)
-    return replace(grid, rows=columns, row_word="column", length=length, notes=(*grid.notes, note))
+    return grid._replace(rows=columns, row_word="column", length=length, notes=(*grid.notes, note))

@@ -3,8 +3,8 @@
 from array import array
 from collections import Counter
 from collections.abc import Collection, Iterator, MutableSequence, Sequence
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from gdanim.data.cells.kinds import Cell, is_value, label, mostly_values, quote
 from gdanim.data.cells.packed import Packed
@@ -68,8 +68,7 @@ def _notes(row_word: str, has_header: bool, rows_above: int, body: list[Row]) ->
         yield f"The data starts on {row_word} {body[0][0]}, under {rows_above} rows of headings."
 
 
-@dataclass(frozen=True)
-class _Layout:
+class _Layout(NamedTuple):
     grid: Grid
     first_line: int
     width: int

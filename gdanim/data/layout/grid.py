@@ -1,15 +1,14 @@
 """The rows of a text file or a sheet, before anything is known about them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gdanim.data.cells.kinds import Cell, is_gap, is_value
 
 Row = tuple[int, Sequence[Cell]]  # a line number, and cells that are not all empty
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     source: str
     rows: Callable[[], Iterator[Row]]  # from the top, each time it is called
     row_word: str

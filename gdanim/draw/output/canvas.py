@@ -32,7 +32,7 @@ class Canvas:
         self.pixels: Pixels = np.asarray(self._renderer.buffer_rgba())
 
     def fill(self, colour: str) -> None:
-        self.pixels.view(np.uint32)[:] = np.frombuffer(bytes.fromhex(colour[1:] + "ff"), np.uint32)
+        self.pixels.view(np.uint32)[:] = _packed(colour)
 
     def within(self, box: Box) -> Pixels:
         left, top, right, bottom = (max(round(side * self._zoom), 0) for side in box)
@@ -65,12 +65,13 @@ class Canvas:
     def _dots(self, dots: Dots, clip: Box | None) -> None:
         pen = self._pen(clip, dots.edge, dots.edge_width, dots.alpha)
         fill, marker = to_rgba(dots.fill, dots.alpha) if dots.fill else None, marker_of(dots.shape)
+        size = dots.size * self._zoom
         if len(dots.points) == 1:  # markers land on whole pixels, and one that glides must not
-            placed = Path(np.asarray(marker.vertices) * (dots.size, -dots.size) + dots.points, marker.codes)
-            self._renderer.draw_path(pen, placed, self._to_pixels, fill)
+            x, y = (dots.points[0] * self._zoom).tolist()
+            self._renderer.draw_path(pen, marker, Affine2D.from_values(size, 0, 0, size, x, self._height - y), fill)
         elif len(dots.points):
-            size = Affine2D().scale(dots.size * self._zoom)
-            self._renderer.draw_markers(pen, marker, size, path_of(dots.points), self._to_pixels, fill)
+            scaled = Affine2D.from_values(size, 0, 0, size, 0, 0)
+            self._renderer.draw_markers(pen, marker, scaled, path_of(dots.points), self._to_pixels, fill)
 
     def _text(self, text: Text, pen: GraphicsContextBase) -> None:
         size = text.size * self._zoom
@@ -118,12 +119,19 @@ def _sprite(fonts: Fonts, text: str, size: float, bold: bool, colour: str) -> Pi
         cover, width = _glyphs(fonts, piece, size, bold)
         glyphs.append((round(pen), cover))
         pen += width
-    sprite = np.empty((len(glyphs[0][1]), max(left + cover.shape[1] for left, cover in glyphs), 4), np.uint8)
-    sprite.view(np.uint32)[:] = np.frombuffer(bytes.fromhex(colour[1:] + "00"), np.uint32)
+    alpha = np.zeros((len(glyphs[0][1]), max(left + cover.shape[1] for left, cover in glyphs)), np.uint8)
     for left, cover in glyphs:
-        alpha = sprite[:, left : left + cover.shape[1], 3]
-        np.maximum(alpha, cover, out=alpha)
+        under = alpha[:, left : left + cover.shape[1]]
+        np.maximum(under, cover, out=under)
+    sprite = np.full((*alpha.shape, 1), _packed(colour)).view(np.uint8)
+    sprite[..., 3] = alpha
     return sprite
+
+
+@cache
+def _packed(colour: str) -> np.uint32:
+    """As one opaque pixel."""
+    return np.frombuffer(bytes.fromhex(colour[1:] + "ff"), np.uint32).take(0)
 
 
 @lru_cache(maxsize=2048)

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.panels import PANELS
@@ -16,8 +16,7 @@ ROOMY = 150  # a shorter cell puts the title of its x axis in the row of its tic
 WIDE, UPRIGHT = 2.3, 1.15  # aspects of the page
 
 
-@dataclass(frozen=True)
-class Contents:
+class Contents(NamedTuple):
     panels: tuple[str, ...]
     runs: int
     own: tuple[str, ...] = ()  # the panels of which each run has its own
@@ -26,8 +25,7 @@ class Contents:
     flat: bool = False  # the first panel shows something far wider than tall
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     panel: str
     run: int | None  # None for all of them
     region: Box  # all that it may draw on
@@ -38,15 +36,13 @@ class Cell:
     x_title: Box | None = None  # where that is centred; a box with no height for the row of the ticks
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     cells: list[Cell]
     headings: list[Box]  # of each run's column
     legend: Box | None
 
 
-@dataclass(frozen=True)
-class Needs:
+class Needs(NamedTuple):
     """What the panels and the legend have been found to need."""
 
     gutters: Mapping[tuple[str, int | None], float]  # left of a plot, for its ticks

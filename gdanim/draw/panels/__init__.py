@@ -4,14 +4,12 @@ This list imports none of them, so that options can be checked without matplotli
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gdanim.fit.recording import Recording, Run
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     shape: Literal["plot", "strip", "text"]  # a plot wants to be near square, and a strip can be flat
     shows: Callable[[Run], bool] = lambda run: True
     needs: str = ""  # what a run that it cannot show is lacking

@@ -1,7 +1,6 @@
 """The path over the contours of the cost."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -35,7 +34,7 @@ class Contour(Panel):
         closed = [shape for shape in self.shapes.values() if penalty.is_closed(shape)]
         self.window = window_of(terrain, cell.box.width / cell.box.height, np.vstack(closed) if closed else None)
         if terrain.problem.function:
-            cell = replace(cell, box=_in_equal_units(cell.box, self.window))
+            cell = cell._replace(box=_in_equal_units(cell.box, self.window))
         super().__init__(page, cell, runs)
         self.x_title, self.y_title = terrain.titles
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from string import printable
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.font_manager import FontEntry, FontProperties, fontManager, get_font
@@ -19,8 +19,7 @@ FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 MISSING = "□"
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(NamedTuple):
     name: str
     regular: Path
     bold: Path  # the same file if there is no bold, because a thickened outline clogs small kanji

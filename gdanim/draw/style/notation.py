@@ -1,13 +1,12 @@
 """The symbols of a picture."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
-@dataclass(frozen=True)
-class Notation:
+class Notation(NamedTuple):
     parameter: str
     rate: str
     cost: str

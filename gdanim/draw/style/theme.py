@@ -1,6 +1,6 @@
 """Colours and markers. With its marker, each run stays apart from the others for colour-blind readers."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 SHAPES = (
     *("circle", "square", "diamond", "down", "up", "pentagon"),
@@ -10,8 +10,7 @@ CONTRAST = 0.36  # the least difference in lightness between text and its ground
 CLASS_SHAPES = ("circle", "up", "square", "diamond", "down", *SHAPES[5:])
 
 
-@dataclass(frozen=True)
-class Theme:
+class Theme(NamedTuple):
     ground: str
     ink: str
     muted: str
@@ -95,8 +94,7 @@ def theme_on(ground: str) -> Theme:
     dark = lightness(ground) < 0.48
     base = THEMES["dark" if dark else "light"]
     strong = abs(lightness(ground) - lightness(base.ground)) > 0.15  # which leaves less contrast to spend
-    return replace(
-        base,
+    return base._replace(
         ground=ground,
         muted=mix(ground, base.ink, 0.88 if strong else 0.68),
         faint=mix(ground, base.ink, 0.2),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError, folded, suggest
@@ -14,8 +14,7 @@ from gdanim.fit.models.typed import Typed, typed
 __all__ = ["FAMILIES", "Linear", "Model", "Network", "Typed", "model_named", "wants_classes"]
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(NamedTuple):
     build: Callable[[str, Dataset, Sequence[str]], Model]  # from the name, the table and what follows the colons
     classes: bool | None  # whether y is classes; None if the column decides
     example: str

@@ -77,7 +77,7 @@ def polynomial(name: str, data: Dataset, degree: int) -> Linear:
 
 def monomials(powers: Powers, features: Array) -> Array:
     design = np.ones((len(powers), len(features)))
-    for term, feature in np.argwhere(powers):
+    for term, feature in zip(*powers.nonzero(), strict=True):
         design[term] *= features[:, feature] ** int(powers[term, feature])
     return design
 
