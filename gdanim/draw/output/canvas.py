@@ -34,9 +34,10 @@ class Canvas:
     def fill(self, colour: str) -> None:
         self.pixels.view(np.uint32)[:] = _packed(colour)
 
-    def within(self, box: Box) -> Pixels:
+    def region_of(self, box: Box) -> tuple[slice, slice]:
+        """Its rows and columns of pixels."""
         left, top, right, bottom = (max(round(side * self._zoom), 0) for side in box)
-        return self.pixels[top:bottom, left:right]
+        return slice(top, bottom), slice(left, right)
 
     def draw(self, marks: Iterable[Mark], region: Box | None) -> None:
         renderer, to_pixels = self._renderer, self._to_pixels
