@@ -60,11 +60,6 @@ class Palette:
         self._learn(np.fromiter(set(colours[entries == UNCHANGED].tolist()), np.uint32))
         return self._table.take(colours)
 
-    def entries_of_all(self, pixels: Packed) -> Entries:
-        """The same for a whole frame, which is mostly runs of one colour."""
-        colours, lengths = _runs(pixels)
-        return np.repeat(self.entries(colours), lengths)
-
     def _learn(self, colours: Packed) -> None:
         self._table[colours] = 1 + self._nearest(_unpack(colours))
 

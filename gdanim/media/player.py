@@ -18,10 +18,11 @@ from typing import BinaryIO
 
 import numpy as np
 
+from gdanim.media.changes import Change, Places, in_batches
 from gdanim.media.cut import Cut
 from gdanim.media.film import Film, Pixels
 from gdanim.media.palette import Palette
-from gdanim.media.screen import Places, Screen
+from gdanim.media.screen import Screen
 
 ASSETS = files("gdanim.media") / "assets"
 SCRIPTS = ("reel.js", "readout.js", "player.js")
@@ -56,13 +57,14 @@ def reel_writer(file: BinaryIO, film: Film, cut: Cut) -> Iterator[Callable[[Pixe
         "words": dict(film.words),
     }
 
-    def write(frame: Pixels) -> None:
-        places = screen.update(frame)
-        stream.write(_runs(places))
-        stream.write(screen.shown[places].tobytes())
+    def store(changes: list[Change]) -> None:
+        for places in screen.updates(changes):
+            stream.write(_runs(places))
+            stream.write(screen.shown[places].tobytes())
 
     stream.write(json.dumps(header).encode())
-    yield write
+    with in_batches(store, cut.size) as write:
+        yield write
     stream.finish()
 
 

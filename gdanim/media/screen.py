@@ -1,13 +1,13 @@
 """Frames as the pixels that a viewer must repaint, which is all that a GIF or the player stores."""
 
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
 import numpy as np
-from numpy.typing import NDArray
 
+from gdanim.media.changes import Change, Places
 from gdanim.media.cut import Cut
-from gdanim.media.film import Pixels
-from gdanim.media.palette import RGB, UNCHANGED, Palette, pack, squared_error
-
-Places = NDArray[np.intp]  # of pixels, counted along the rows
+from gdanim.media.palette import RGB, UNCHANGED, Entries, Palette, squared_error
 
 FAINT = 3 * 16**2  # a squared change of colour that cannot be seen on an antialiased edge
 MARGIN = 5  # dB by which the pixels left behind must be better than the palette
@@ -27,21 +27,22 @@ class Screen:
         self._palette = palette
         self._packed = colours @ (1, 1 << 8, 1 << 16)
         self._distances = ((colours[:, None] - colours) ** 2).sum(axis=2)
-        self._drawn = np.zeros(pixels, np.uint32)
         self.shown = np.full(pixels, UNCHANGED, np.uint8)
         self._errors = np.zeros(pixels, np.uint16)  # of the pixels left behind
         self._allowance = pixels * squared_error(cut.psnr + MARGIN)  # what is left of it
 
-    def update(self, frame: Pixels) -> Places:
-        """Show a frame. Return the places at which `shown`, the palette entry of each pixel, changed."""
-        pixels = pack(frame)
+    def updates(self, changes: Sequence[Change]) -> Iterator[Places]:
+        """Shows each in turn, and gives the places at which `shown`, the palette entry of each pixel, changed."""
+        entries = self._palette.entries(np.concatenate([change.colours for change in changes]))
+        ends = list(accumulate(len(change.places) for change in changes))
+        return map(self._update, changes, np.split(entries, ends[:-1]))
+
+    def _update(self, change: Change, entries: Entries) -> Places:
+        places, redrawn = change
         if self.shown[0] == UNCHANGED:  # the first frame, which would otherwise set the peak of memory
-            self._drawn[:] = pixels
-            self.shown[:] = self._palette.entries_of_all(pixels)
-            return np.arange(len(pixels))
-        places = np.flatnonzero(pixels != self._drawn)
-        self._drawn[places] = redrawn = pixels[places]
-        entries, before = self._palette.entries(redrawn), self.shown[places]
+            self.shown[:] = entries
+            return places
+        before = self.shown[places]
         errors = self._distances[before, entries]
         errors[(errors > FAINT) | (self._packed[entries] == redrawn & RGB)] = 0
         self._allowance += int(self._errors[places].sum())

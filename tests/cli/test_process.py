@@ -51,6 +51,15 @@ def test_workers_end_and_tidy_up_when_their_parent_is_killed(folder):
     assert status == -signal.SIGKILL
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "utf-16"])
+def test_the_short_cuts_of_the_process_change_no_byte(folder, encoding):
+    Path("t.csv").write_text("部屋の面積,毎月の家賃\n20,6.1\n35,9.0\n50,12.4\n65,15.2\n", encoding)
+    subprocess.run([*GDANIM, "render", "t.csv", "--steps", "3", "-o", "command.gif"], check=True, capture_output=True)
+    clip = Scene.load("t.csv", steps=3).save("python.gif")
+    assert "毎月の家賃" in clip.alt
+    assert Path("command.gif").read_bytes() == clip.path.read_bytes()
+
+
 def test_the_file_on_standard_input_is_not_overwritten(folder):
     Path("t.csv").write_text("1,2\n2,5\n")
     with Path("t.csv").open() as table:

@@ -134,4 +134,4 @@ def test_frames_are_not_held(name):
         return most
 
     peak(2)  # imports
-    assert peak(200) - peak(20) < 500_000
+    assert peak(600) - peak(100) < 3_000_000  # 500 frames would take 29 MB, even at a byte a pixel

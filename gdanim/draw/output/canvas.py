@@ -1,8 +1,8 @@
 """Draws marks straight onto pixels, with none of the cost of matplotlib's artists."""
 
 import math
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,8 @@ from gdanim.draw.part import Page
 from gdanim.draw.style.fonts import Fonts
 from gdanim.fit.arrays import Array
 from gdanim.media.film import Pixels
+
+Stroke = Callable[[], None]  # paints one thing, when it is called
 
 DESCENT, HEIGHT, OVERHANG = 0.35, 1.45, 0.2  # of a glyph's cell, in units of the font's size
 
@@ -39,46 +41,46 @@ class Canvas:
         left, top, right, bottom = (max(round(side * self._zoom), 0) for side in box)
         return slice(top, bottom), slice(left, right)
 
-    def draw(self, marks: Iterable[Mark], region: Box | None) -> None:
-        renderer, to_pixels = self._renderer, self._to_pixels
-        for mark in marks:
-            clip = mark.clip or region
-            match mark:
-                case Text():
-                    self._text(mark, self._pen(clip))
-                case Line():
-                    pen = self._pen(clip, mark.colour, mark.width, mark.alpha, mark.dashes)
-                    renderer.draw_path(pen, path_of(mark.points), to_pixels)
-                case Dots():
-                    self._dots(mark, clip)
-                case Area():
-                    pen, fill = self._pen(clip, alpha=mark.alpha), to_rgba(mark.colour, mark.alpha)
-                    renderer.draw_path(pen, path_of(mark.outline, mark.codes), to_pixels, fill)
-                case Mesh():
-                    self._mesh(mark, self._pen(clip))
+    def strokes(self, marks: Iterable[Mark], region: Box | None) -> list[Stroke]:
+        return [self._stroke(mark, mark.clip or region) for mark in marks]
 
-    def _mesh(self, mesh: Mesh, pen: GraphicsContextBase) -> None:
+    def _stroke(self, mark: Mark, clip: Box | None) -> Stroke:
+        match mark:
+            case Text():
+                return self._text(mark, self._pen(clip))
+            case Line():
+                pen = self._pen(clip, mark.colour, mark.width, mark.alpha, mark.dashes)
+                return partial(self._renderer.draw_path, pen, path_of(mark.points), self._to_pixels)
+            case Dots():
+                return self._dots(mark, self._pen(clip, mark.edge, mark.edge_width, mark.alpha))
+            case Area():
+                pen, fill = self._pen(clip, alpha=mark.alpha), to_rgba(mark.colour, mark.alpha)
+                return partial(self._renderer.draw_path, pen, path_of(mark.outline, mark.codes), self._to_pixels, fill)
+        assert isinstance(mark, Mesh)
+        return self._mesh(mark, self._pen(clip))
+
+    def _mesh(self, mesh: Mesh, pen: GraphicsContextBase) -> Stroke:
         rows, columns, _ = mesh.colours.shape
         tiles: Any = (columns, rows, mesh.corners, np.zeros((1, 2)), Affine2D(), mesh.colours.reshape(-1, 4))
         smooth_and_edges: Any = (False, np.empty((0, 4)))  # smoothed tiles would show their seams
-        self._renderer.draw_quad_mesh(pen, self._to_pixels, *tiles, *smooth_and_edges)
+        return partial(self._renderer.draw_quad_mesh, pen, self._to_pixels, *tiles, *smooth_and_edges)
 
-    def _dots(self, dots: Dots, clip: Box | None) -> None:
-        pen = self._pen(clip, dots.edge, dots.edge_width, dots.alpha)
+    def _dots(self, dots: Dots, pen: GraphicsContextBase) -> Stroke:
         fill, marker = to_rgba(dots.fill, dots.alpha) if dots.fill else None, marker_of(dots.shape)
         size = dots.size * self._zoom
         if len(dots.points) == 1:  # markers land on whole pixels, and one that glides must not
             x, y = (dots.points[0] * self._zoom).tolist()
-            self._renderer.draw_path(pen, marker, Affine2D.from_values(size, 0, 0, size, x, self._height - y), fill)
-        elif len(dots.points):
-            scaled = Affine2D.from_values(size, 0, 0, size, 0, 0)
-            self._renderer.draw_markers(pen, marker, scaled, path_of(dots.points), self._to_pixels, fill)
+            placed = Affine2D.from_values(size, 0, 0, size, x, self._height - y)
+            return partial(self._renderer.draw_path, pen, marker, placed, fill)
+        scaled = Affine2D.from_values(size, 0, 0, size, 0, 0)
+        return partial(self._renderer.draw_markers, pen, marker, scaled, path_of(dots.points), self._to_pixels, fill)
 
-    def _text(self, text: Text, pen: GraphicsContextBase) -> None:
+    def _text(self, text: Text, pen: GraphicsContextBase) -> Stroke:
         size = text.size * self._zoom
         image = _sprite(self._fonts, text.text, size, text.bold, text.colour)
-        left, baseline = round(text.x * self._zoom), self._height - round(text.y * self._zoom)
-        self._renderer.draw_image(pen, left - math.ceil(OVERHANG * size), baseline - math.ceil(DESCENT * size), image)
+        left = round(text.x * self._zoom) - math.ceil(OVERHANG * size)
+        bottom = self._height - round(text.y * self._zoom) - math.ceil(DESCENT * size)
+        return partial(self._renderer.draw_image, pen, left, bottom, image)
 
     def _new_pen(
         self,

@@ -1,77 +1,62 @@
 """The frame loop. What stays is drawn once, and a part that has not changed is not drawn again."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator
+from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 
 from gdanim.draw.composition import Composition
 from gdanim.draw.moment import Moment
-from gdanim.draw.output.canvas import Canvas
-from gdanim.draw.page.geometry import Box
+from gdanim.draw.output.canvas import Canvas, Stroke
 from gdanim.draw.page.marks import Mark
 from gdanim.draw.part import Part
-from gdanim.media.film import Pixels
-
-# Frames that are described before any of them is painted. A frame's pixels push all else out of the processor's
-# cache, so describing each just before it is painted would take twice as long.
-AHEAD = 24
+from gdanim.media.film import BATCH, Pixels
 
 
-class Repaint(NamedTuple):
-    """What one part needs for one frame."""
-
-    region: Box
-    afresh: bool  # whether its lasting marks so far are wiped
-    appearing: list[Mark]
-    passing: list[Mark]
-
-
-def frames(composition: Composition, moments: Iterable[Moment]) -> Iterator[Pixels]:
-    """Lasting marks build up on `back`. A frame is a copy of that, with the passing marks on top."""
-    back, front = Canvas(composition.page), Canvas(composition.page)
+def frames(composition: Composition, moments: Iterator[Moment]) -> Iterator[Pixels]:
+    page = composition.page
+    back, front = Canvas(page), Canvas(page)
     with np.errstate(all="ignore"):
-        back.fill(composition.page.picture.theme.ground)
-        back.draw(composition.fixed, None)
+        back.fill(page.picture.theme.ground)
+        for stroke in back.strokes(composition.fixed, None):
+            stroke()
     front.pixels[:] = blank = back.pixels.copy()
-    for repaints in _repaints(composition.parts, iter(moments)):
-        with np.errstate(all="ignore"):  # entered for each frame, so that nothing leaks to the caller in between
-            for box, afresh, appearing, passing in repaints:
-                region = back.region_of(box)
-                if afresh:
-                    back.pixels[region] = blank[region]
-                back.draw(appearing, box)
-                front.pixels[region] = back.pixels[region]
-                front.draw(passing, box)
-        yield front.pixels
+    painters = [_Painter(part, blank, back, front) for part in composition.parts]
+    while batch := list(islice(moments, BATCH)):
+        with np.errstate(all="ignore"):  # left before any frame is given, so that nothing leaks to the caller
+            by_part = [[painter.strokes(moment) for moment in batch] for painter in painters]
+        for frame in zip(*by_part, strict=True):
+            for stroke in chain(*frame):
+                stroke()
+            yield front.pixels
 
 
-def _repaints(parts: list[Part], moments: Iterator[Moment]) -> Iterator[list[Repaint]]:
-    """Those of each frame."""
-    followers = [_Follower(part) for part in parts]
-    while batch := list(islice(moments, AHEAD)):
-        with np.errstate(all="ignore"):
-            by_part = [[follower.repaint(moment) for moment in batch] for follower in followers]
-        yield from (list(filter(None, frame)) for frame in zip(*by_part, strict=True))
+class _Painter:
+    """Keeps one part's region up to date. Lasting marks build up on `back`, and a frame is a copy of that."""
 
-
-class _Follower:
-    """Remembers what a part has shown so far."""
-
-    def __init__(self, part: Part) -> None:
-        self.part = part
+    def __init__(self, part: Part, blank: Pixels, back: Canvas, front: Canvas) -> None:
+        self.part, self.back, self.front = part, back, front
+        region = back.region_of(part.region)
+        self.wipe_back = partial(np.copyto, back.pixels[region], blank[region])
+        self.wipe_front = partial(np.copyto, front.pixels[region], back.pixels[region])
         self.lasting: list[Mark] | None = None
         self.drawn = 0
         self.signature: Hashable = None
 
-    def repaint(self, moment: Moment) -> Repaint | None:
+    def strokes(self, moment: Moment) -> list[Stroke]:
+        """Those that lead from the moment before to this one."""
         lasting, signature = self.part.lasting(moment), self.part.signature(moment)
         afresh = lasting is not self.lasting
         due = drawn = 0 if afresh else self.drawn
         while due < len(lasting) and lasting[due].since <= moment.time:
             due += 1
         if not afresh and due == drawn and signature == self.signature:
-            return None
+            return []
         self.lasting, self.drawn, self.signature = lasting, due, signature
-        return Repaint(self.part.region, afresh, lasting[drawn:due], self.part.passing(moment))
+        return [
+            *([self.wipe_back] if afresh else []),
+            *self.back.strokes(lasting[drawn:due], self.part.region),
+            self.wipe_front,
+            *self.front.strokes(self.part.passing(moment), self.part.region),
+        ]
