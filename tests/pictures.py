@@ -60,6 +60,7 @@ class Layout:
     def faults(self, smallest=16, share=0.45):
         """Small, cut or colliding type, numbers as no one writes them, and plots that leave the page empty."""
         steps, page, found = self.picture.recording.snapshots, self.page.box, set()
+        slack = max(1, 0.5 / self.page.zoom)  # each text starts on a whole pixel
         for step in {steps[0], steps[min(2, len(steps) - 1)], steps[len(steps) // 2], steps[-1]}:
             shown = self.texts(step)
             for text in shown:
@@ -70,7 +71,7 @@ class Layout:
                 if UNLIKE_PEOPLE.search(text.text):
                     found.add(f"{text.text} is a machine's number")
             for a, b in itertools.combinations(shown, 2):
-                if a.box.grown(-1).overlaps(b.box.grown(-1)):
+                if a.box.grown(-slack).overlaps(b.box.grown(-slack)):
                     found.add(f"{a.text} hits {b.text}")
         covered = sum(panel.box.width * panel.box.height for panel in self.panels) / (page.width * page.height)
         return sorted(found) + ([f"the plots cover {covered:.0%}"] if covered < share else [])
