@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
-from gdanim.cli.flags import Command, as_typed, flags, given, options_from, scene_from
+from gdanim.cli.flags import Command, flags
 from gdanim.cli.progress import progress_bar
 from gdanim.cli.summary import summarise
+from gdanim.cli.values import as_typed, given, options_from, scene_from
 from gdanim.cli.written import describe_files, describe_snippets
 from gdanim.errors import SceneError
 from gdanim.files import STANDARD_INPUT, Batch

@@ -1,21 +1,17 @@
 """Flags made from the option fields. They only pass text on: the fields hold the defaults and the checks."""
 
-import os
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from gdanim.data.typed import typed_values
-from gdanim.lists import split_list
 from gdanim.numbers import flag_value
 from gdanim.options.delivery import Delivery
-from gdanim.options.fields import REPEATED, Options
+from gdanim.options.fields import Options
 from gdanim.options.look import Look
 from gdanim.options.runs import PER_RUN, RunOptions
 from gdanim.options.source import Source
-from gdanim.scene import Scene
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
@@ -89,47 +85,3 @@ def _flag(group: type[Options], option: str) -> Flag:
         metavar=None if switch else COMMON.get(option, "..."),
         help=explain(option, field),
     )
-
-
-def given(group: type[Options], values: dict[str, Any]) -> dict[str, Any]:
-    """The flags of a group that were typed. A list may be built up by repeating its flag."""
-    options = {}
-    for name, field in group.model_fields.items():
-        if isinstance(value := values.get(name), bool) or (value and REPEATED in field.metadata):
-            options[name] = value
-        elif value:
-            is_list = isinstance(field.default, tuple) and name != "size"
-            options[name] = ",".join(value) if is_list else value[-1]
-    return options
-
-
-def options_from(values: dict[str, Any]) -> dict[str, Any]:
-    options = given(Scene, values)
-    if "data" not in options and "x" in options and "y" in options:
-        options |= typed_values(options["x"], options["y"])
-    if isinstance(x := options.get("x"), tuple) and len(x) == 1:
-        options["x"] = x[0]
-    if "replay" in options:
-        options["replay"] = [file for text in options["replay"] for file in _files(text)]
-    return options
-
-
-def as_typed(values: dict[str, Any]) -> dict[str, list[str]]:
-    """The words of each flag that was typed, to show a command again."""
-    words = {}
-    for name, value in values.items():
-        if isinstance(value, bool):
-            words[name] = [flag_name(name if value else f"no_{name}")]
-        elif value:
-            words[name] = [word for text in value for word in (flag_name(name), text)]
-    return words
-
-
-def scene_from(source: str | None, values: dict[str, Any]) -> Scene:
-    options = options_from(values)
-    return Scene(**options) if source is None else Scene.load(source, **options)
-
-
-def _files(text: str) -> Sequence[str]:
-    """A file's own name may have a comma in it."""
-    return [text] if os.path.exists(text) else split_list(text)  # noqa: PTH110 (never raises)

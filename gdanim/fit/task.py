@@ -9,13 +9,14 @@ from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
 from gdanim.fit import optima
 from gdanim.fit.arrays import Array, Map, Rows, spread
+from gdanim.fit.coordinates import through, whitened_at_optimum
 from gdanim.fit.losses import Loss
 from gdanim.fit.models import Linear, Model, Network, Typed
-from gdanim.fit.objectives import Objective, Penalised, RowCost, Through
+from gdanim.fit.objectives import Objective, Penalised, RowCost
 from gdanim.fit.penalties import Penalty
 from gdanim.fit.problem import SAMPLE_ROWS, Problem
 from gdanim.fit.quadratic import Quadratic
-from gdanim.fit.scaling import UNSCALED, Scaling, whitening
+from gdanim.fit.scaling import UNSCALED, Scaling
 
 LOGIT_SCALE = 4  # the S-curve does its rising within about this much
 PRODUCTS_PER_VALUE = 16  # in a matrix product, so many take as long as one tanh or exp
@@ -57,7 +58,7 @@ class Task:
             return self.pose("off")
         problem = self.pose(scaling)
         forward = problem.from_data(np.eye(len(problem.parameters))).T
-        return _through(problem, forward, problem.to_data, "off", UNSCALED, self.data_scale)
+        return through(problem, forward, problem.to_data, "off", UNSCALED, self.data_scale)
 
     def sampled(self) -> "Task":
         return replace(self, training=self.training[self.sample])
@@ -176,33 +177,4 @@ class Task:
             raise SceneError("scale: whiten needs the optimum, and none was found. Use --scale off and a --start.")
         if not base.solution.minima or len(base.parameters) > MOST_WHITENED:
             return replace(base, scaling="whiten")
-        best = base.solution.minima[0]
-        root, level = optima.curvature_root(base, best), base.solution.level.reshape(-1, len(best))
-        forward = whitening(np.vstack([root, level]), 1e-13 if base.quadratic else 1e-8)[0]
-        backward = np.linalg.inv(forward)
-        unit = np.sqrt(np.square(root * base.scale(best)).sum(axis=0).mean())
-        scale = np.full(len(best), unit or 1.0)
-        change = base.change.then(forward, backward)
-        return _through(base, backward, lambda w: w @ forward.T, "whiten", change, lambda w: scale)
-
-
-def _through(base: Problem, matrix: Array, inverse: Map, scaling: str, change: Scaling, scale: Map) -> Problem:
-    """The same problem in coordinates u, where the base's own are matrix·u."""
-    outputs, on_rows, with_loss = base.outputs, base.on_rows, base.with_loss
-    assert outputs is not None
-    assert on_rows is not None
-    assert with_loss is not None
-    quadratic = base.quadratic and base.quadratic.through(matrix)
-    return replace(
-        base,
-        objective=quadratic or Through(base.objective, matrix),
-        scale=scale,
-        solution=base.solution.moved(inverse),
-        quadratic=quadratic,
-        scaling=scaling,
-        change=change,
-        outputs=lambda w, features: outputs(w @ matrix.T, features),
-        on_rows=lambda rows, count: Through(on_rows(rows, count), matrix),
-        with_loss=lambda loss: Through(with_loss(loss), matrix),
-        validation=base.validation and Through(base.validation, matrix),
-    )
+        return whitened_at_optimum(base)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from gdanim.cli.flags import options_from
+from gdanim.cli.values import options_from
 from gdanim.errors import SceneError
 from gdanim.lists import split_list
 

@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image
 
 from gdanim.cli.commands import gdanim
-from gdanim.cli.flags import as_typed, options_from
 from gdanim.cli.summary import summarise
+from gdanim.cli.values import as_typed, options_from
 from gdanim.preview import Subject, serving
 
 POST = """
