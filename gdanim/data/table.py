@@ -13,7 +13,7 @@ from gdanim.errors import SceneError
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 5_000_000
-SAMPLE_ROWS = 500  # the top of a table, from which its layout is judged
+TOP_ROWS = 500  # the top of a table, from which its layout is judged
 
 
 class Body(NamedTuple):
@@ -92,7 +92,7 @@ class Cells:
     @cached_property
     def top(self) -> list[Cell]:
         """The first cells that are not gaps."""
-        return list(islice(filterfalse(is_gap, self.cells), SAMPLE_ROWS))
+        return list(islice(filterfalse(is_gap, self.cells), TOP_ROWS))
 
     @cached_property
     def characters(self) -> set[str]:

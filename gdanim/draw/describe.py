@@ -33,7 +33,7 @@ class Description:
             self._subject(max(state.step for state in moment.states.values())),
             say("alt panels", panels=shown),
         ]
-        if picture.comparison and (shared := shared_settings(picture.recording, say)):
+        if picture.comparison and (shared := shared_settings(picture.recording, say, picture.notation)):
             sentences.append(say("alt shared", settings=say("comma").join(shared)))
         if picture.recording.sweep:
             sentences.append(say("alt sweep", first=picture.runs[0].name, last=picture.runs[int(time)].name))

@@ -83,7 +83,8 @@ class Header(Part):
     @cached_property
     def _settings(self) -> str:
         """As many as fit."""
-        settings, critical = shared_settings(self.picture.recording, self.say), _critical(self.picture)
+        settings = shared_settings(self.picture.recording, self.say, self.picture.notation)
+        critical = _critical(self.picture)
         lists = [self.say("comma").join(settings[:count]) for count in range(len(settings), 0, -1)]
         with_critical = [each + self.say("semicolon") + critical for each in lists if critical]
         alone = [critical] if critical and self.picture.comparison else []

@@ -30,8 +30,6 @@ class Picture:
     sample_data: bool  # the table is a built-in scene's, so its names may be translated
 
     def say(self, key: str, or_else: str | None = None, **values: object) -> str:
-        if key == "rate symbol":
-            return self.notation.rate
         words = LANGUAGES[self.look.lang]
         return or_else if or_else is not None and key not in words else words[key].format(**values)
 
@@ -44,7 +42,9 @@ class Picture:
 
     @cached_property
     def runs(self) -> tuple[StyledRun, ...]:
-        return styled_runs(self.recording, self.theme, [to_hex(colour) for colour in self.look.color], self.say)
+        return styled_runs(
+            self.recording, self.theme, [to_hex(colour) for colour in self.look.color], self.say, self.notation
+        )
 
     @property
     def comparison(self) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gdanim.draw.style.notation import Notation
 from gdanim.draw.style.numbers import brief
 from gdanim.draw.style.theme import SHAPES, Theme
 from gdanim.fit.arrays import Array
@@ -102,12 +103,16 @@ class StyledRun:
         return np.asarray(heights / max(heights[0], 1e-300))
 
 
-def styled_runs(recording: Recording, theme: Theme, colours: list[str], say: Say) -> tuple[StyledRun, ...]:
+def styled_runs(
+    recording: Recording, theme: Theme, colours: list[str], say: Say, notation: Notation
+) -> tuple[StyledRun, ...]:
     runs = recording.runs
     colours = colours or _colours(recording, theme)
     shapes = SHAPES[:1] if recording.sweep else SHAPES
     return tuple(
-        StyledRun(run, colours[index % len(colours)], shapes[index % len(shapes)], *_names(run, recording, say))
+        StyledRun(
+            run, colours[index % len(colours)], shapes[index % len(shapes)], *_names(run, recording, say, notation)
+        )
         for index, run in enumerate(runs)
     )
 
@@ -135,8 +140,8 @@ def _colours(recording: Recording, theme: Theme) -> list[str]:
     return [ramp[sorted(values).index(value)] for value in values]
 
 
-def _names(run: Run, recording: Recording, say: Say) -> tuple[str, str]:
-    texts, leading = _settings(run, say), naming(recording)
+def _names(run: Run, recording: Recording, say: Say, notation: Notation) -> tuple[str, str]:
+    texts, leading = _settings(run, say, notation), naming(recording)
     if run.setup.optimizer is None:
         several = sum(other.setup.optimizer is None for other in recording.runs) > 1
         return run.label or (texts["replay"] if several else "") or say("replay"), ""
@@ -154,12 +159,12 @@ def _names(run: Run, recording: Recording, say: Say) -> tuple[str, str]:
     return name, listed([each for each in details if run.label or each not in leading])
 
 
-def shared_settings(recording: Recording, say: Say) -> list[str]:
+def shared_settings(recording: Recording, say: Say, notation: Notation) -> list[str]:
     """What is worth saying of all the runs, the most important first."""
     run = next((run for run in recording.runs if run.setup.optimizer), None)
     if run is None:
         return [say("replay")]
-    texts, settings = _settings(run, say), run.settings
+    texts, settings = _settings(run, say, notation), run.settings
     usual = {"optimizer": "gd", "batch": "all", "schedule": "constant", "cost": "half-mse"}
     order = ("optimizer", "lr", "batch", "l1", "l2", "schedule", "noise", "momentum", "beta2")
     shown = [name for name in order if settings[name] and settings[name] != usual.get(name)]
@@ -171,10 +176,10 @@ def shared_settings(recording: Recording, say: Say) -> list[str]:
     return [texts[name] for name in shown if name not in mixed]
 
 
-def _settings(run: Run, say: Say) -> dict[str, str]:
+def _settings(run: Run, say: Say, notation: Notation) -> dict[str, str]:
     """Each setting in words, or "" where the run has none."""
     settings, optimizer = run.settings, run.setup.optimizer
-    numbers = {"lr": "{rate}", "momentum": "β", "beta2": "β₂", "l2": "λ", "l1": "λ", "noise": "σ"}
+    numbers = {"lr": notation.rate, "momentum": "β", "beta2": "β₂", "l2": "λ", "l1": "λ", "noise": "σ"}
     if settings["l1"] and settings["l2"]:
         numbers |= {"l2": "λ₂", "l1": "λ₁"}
     texts = {}
@@ -182,7 +187,7 @@ def _settings(run: Run, say: Say) -> dict[str, str]:
         if value is None:
             texts[name] = ""
         elif name in numbers:
-            texts[name] = f"{say('rate symbol') if name == 'lr' else numbers[name]} = {brief(value, 6)}"
+            texts[name] = f"{numbers[name]} = {brief(value, 6)}"
         elif name == "optimizer" and optimizer:
             texts[name] = say(f"name {optimizer.title}", or_else=optimizer.title)
         elif name == "batch":

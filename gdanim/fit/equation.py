@@ -16,7 +16,7 @@ from gdanim.numbers import short
 USUAL_DIGITS = 4
 MOST_DIGITS = {"straight": 8, "curved": 6}  # past these, x is counted from its middle
 MOST_CENTRED_TERMS = 200
-SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from gdanim.fit.minimise import minimise
 from gdanim.fit.models import Linear, Model, Typed
 from gdanim.fit.problem import SAMPLE_ROWS, Problem, Solution
 
-SURE = 12  # a logit past which a row no longer holds the boundary in place
+SURE_LOGIT = 12  # a logit past which a row no longer holds the boundary in place
 
 
 def solve(problem: Problem, model: Model, duplicates: Array | None = None) -> Solution:
@@ -49,7 +49,7 @@ def _separable(problem: Problem, model: Linear, w: Array) -> bool:
     inputs = model.inputs(task.features)
     logits = model.outputs(w, inputs) if model.heads > 1 else np.outer([0, 1], model.outputs(w, inputs))
     margins = logits[y, np.arange(len(y))] - logits
-    if margins.max() < SURE:
+    if margins.max() < SURE_LOGIT:
         return False
     from scipy.optimize import linprog
     from scipy.sparse import csr_array, hstack

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gdanim.errors import folded
 from gdanim.fit.arrays import Array, Map
 from gdanim.fit.line_search import armijo_rate, exact_rate
 
@@ -136,7 +137,7 @@ class Optimizer:
     rule: tuple[str, ...] = ()  # in TeX, of the gradient g
     bounded: bool = False  # a step is at most about the rate long, so no rate makes it blow up
     usual_rate: float | None = None  # if one rate suits every problem
-    takes_rate: bool = True
+    takes_rate: bool = True  # otherwise it finds its own at each step
     # On a quadratic, with a = rate × curvature, each error is p × the last − q × the one before: (a, β) -> (p, q).
     recurrence: Callable[[Array, float], tuple[Array, Array | float]] | None = None
     custom: bool = False  # the user's own: it yields bare parameters, and need not take a stack of points
@@ -190,6 +191,17 @@ OPTIMIZERS = {
     )
 }
 GD = OPTIMIZERS["gd"]
+
+
+def spelled(name: object) -> str:
+    """As `OPTIMIZERS` has it. With a batch, gd is what many call sgd."""
+    word = folded(name).replace("_", "-")
+    return "gd" if word == "sgd" else word
+
+
+def defaults_of(setting: str) -> dict[str, float]:
+    """Of `momentum` or `beta2`, by the optimizers that take it."""
+    return {name: each.wants[setting] for name, each in OPTIMIZERS.items() if setting in each.wants}
 
 
 def optimizer_named(choice: str | Generator) -> Optimizer:

@@ -13,6 +13,7 @@ from gdanim.fit.arrays import Array
 from gdanim.fit.auto.picker import Picker
 from gdanim.fit.auto.plan import Planner, picks
 from gdanim.fit.functions import function_problem
+from gdanim.fit.optimizers import defaults_of
 from gdanim.fit.problem import Problem
 from gdanim.fit.recording import Recording, Run
 from gdanim.fit.replay import Replay, with_logs
@@ -74,9 +75,10 @@ def _function(options: RunOptions, requests: Sequence[Request], replays: Sequenc
 
 def _refuse_unused(options: RunOptions, setups: Sequence[Setup]) -> None:
     wanted = {name for setup in setups if setup.optimizer for name in setup.optimizer.wants}
-    for name, takers in (("momentum", "momentum, nesterov or adam"), ("beta2", "rmsprop, adadelta or adam")):
+    for name in ("momentum", "beta2"):
         if (getattr(options, name) or options.sweep == name) and name not in wanted:
-            raise SceneError(f"{name}: no optimizer here has any. Add --optimizer {takers}.")
+            *takers, last = defaults_of(name)
+            raise SceneError(f"{name}: no optimizer here has any. Add --optimizer {', '.join(takers)} or {last}.")
     if "lr" in options.model_fields_set and not any(setup.lr for setup in setups):
         raise SceneError("lr: no run here takes a rate.")
 

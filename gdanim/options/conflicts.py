@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from gdanim.errors import folded
 from gdanim.fit.auto.sweep import VALUES
 from gdanim.fit.models import FAMILIES
-from gdanim.fit.optimizers import OPTIMIZERS
+from gdanim.fit.optimizers import OPTIMIZERS, spelled
 from gdanim.fit.request import REPLAY
 from gdanim.options.fields import commas
 from gdanim.options.source import READING_OPTIONS, are_values
@@ -26,21 +26,22 @@ class Conflict(NamedTuple):
     also_replaces: tuple[str, ...] = ()  # these may stand beside it, but were chosen for something else
 
 
-def _words(layer: Layer, option: str) -> set[str]:
-    return {folded(value).replace("_", "-") for value in commas(layer.get(option, ""))}
+def _optimizers(layer: Layer) -> set[str]:
+    return set(map(spelled, commas(layer.get("optimizer", ""))))
 
 
 def _only_replays(layer: Layer) -> bool:
-    return REPLAY not in _words(layer, "optimizer")
+    """Runs of gdanim's own stand beside a replay only if the optimizers name it, as in replay,gd."""
+    return REPLAY not in _optimizers(layer)
 
 
 def _classifies(layer: Layer) -> bool:
-    families = (FAMILIES.get(model.partition(":")[0]) for model in _words(layer, "model"))
+    families = (FAMILIES.get(folded(model).partition(":")[0]) for model in commas(layer["model"]))
     return any(family and family.classes for family in families)
 
 
 def _finds_its_rate(layer: Layer) -> bool:
-    return all(name in OPTIMIZERS and not OPTIMIZERS[name].takes_rate for name in _words(layer, "optimizer"))
+    return all(name in OPTIMIZERS and not OPTIMIZERS[name].takes_rate for name in _optimizers(layer))
 
 
 def _sweeps_a_penalty(layer: Layer) -> bool:
@@ -100,16 +101,16 @@ def _outdated(earlier: Layer, later: Layer) -> set[str]:
         outdated |= {"data", "function", *READING_OPTIONS}
     if "data" in later and are_values(earlier.get("y")):
         outdated |= {"x", "y"}
-    if "optimizer" in later and (names := _words(later, "optimizer")) <= {*OPTIMIZERS, "sgd"}:
-        outdated |= {"momentum", "beta2"} - {
-            each for name in names & OPTIMIZERS.keys() for each in OPTIMIZERS[name].wants
-        }
+    if "optimizer" in later and (names := _optimizers(later)) <= OPTIMIZERS.keys():
+        outdated |= {"momentum", "beta2"} - {each for name in names for each in OPTIMIZERS[name].wants}
     if "optimizer" in later and isinstance(earlier.get("optimizer"), list):
         runs = len(commas(later["optimizer"]))
         listed = {name: old for name in LISTED_FOR_OPTIMIZERS if isinstance(old := earlier.get(name), list)}
         outdated |= {name for name, values in listed.items() if len(values) != runs}
     # A new sweep needs a range of its own option, and one value of any that was swept before.
     if "sweep" in later:
-        lengths = {name: len(commas(earlier[name])) for name in VALUES if name in earlier}
-        outdated |= {name for name, length in lengths.items() if (length == 1) == (name == later["sweep"])}
+        for name in VALUES.keys() & earlier.keys():
+            is_swept, has_several = name == later["sweep"], len(commas(earlier[name])) > 1
+            if is_swept != has_several:
+                outdated.add(name)
     return outdated

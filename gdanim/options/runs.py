@@ -15,7 +15,7 @@ from gdanim.fit.auto.rate import WORDS
 from gdanim.fit.auto.sweep import VALUES
 from gdanim.fit.functions import FUNCTIONS
 from gdanim.fit.losses import LOSSES, loss_named
-from gdanim.fit.optimizers import OPTIMIZERS, Generator
+from gdanim.fit.optimizers import OPTIMIZERS, Generator, defaults_of, spelled
 from gdanim.fit.pacing import MAX_FRAMES
 from gdanim.fit.request import REPLAY, Request, Start
 from gdanim.fit.scaling import SCALINGS
@@ -65,8 +65,7 @@ def _start(value: Any) -> Start:
 
 def _optimizer(value: Any) -> str | Generator:
     if not callable(value):
-        word = folded(value).replace("_", "-")
-        return one_of([*OPTIMIZERS, REPLAY])("gd" if word == "sgd" else word)
+        return one_of([*OPTIMIZERS, REPLAY])(spelled(value))
     try:
         signature(value).bind_partial("grad", "w", "lr")
         extras = list(signature(value).parameters.values())[3:]
@@ -139,7 +138,9 @@ class RunOptions(Options):
     )
     momentum: Memories = Field((), description="β of momentum and nesterov, β₁ of adam. Default: 0.9.")
     beta2: Memories = Field(
-        (), description="The memory of squared gradients. Default: 0.99 in rmsprop, 0.9 in adadelta, 0.999 in adam."
+        (),
+        description="The memory of squared gradients. Default: "
+        f"{', '.join(f'{value} in {name}' for name, value in defaults_of('beta2').items())}.",
     )
     schedule: Annotated[tuple[Annotated[str, PlainValidator(_schedule)], ...], Listed, ALONE] = Field(
         ("constant",),

@@ -11,6 +11,7 @@ from gdanim.errors import SceneError, suggest
 from gdanim.files import STANDARD_INPUT
 from gdanim.options.conflicts import Layer, overlay
 from gdanim.options.delivery import Delivery
+from gdanim.options.look import FONT_SUFFIXES
 from gdanim.options.source import FILE_OPTIONS
 from gdanim.options.tomltext import read_toml, to_toml
 
@@ -19,7 +20,6 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 BUILT_IN = _PACKAGE / "_scenes" if (_PACKAGE / "_scenes").is_dir() else _PACKAGE.parent / "scenes"
 DEFAULT_SCENE = "line-fit"
 FIGURE_OF_POST = re.compile(r"(.+\.toml):([^/\\]*)", re.IGNORECASE | re.DOTALL)
-FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 LONGEST_CHAIN = 20  # of figures that each start from another
 
 

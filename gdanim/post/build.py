@@ -3,25 +3,21 @@
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from gdanim.errors import SceneError
 from gdanim.files import Batch, writing
-from gdanim.frames.export import SceneRecording
 from gdanim.media import Clip, check_outputs
 from gdanim.media.formats import format_of
 from gdanim.media.outputs import steps_of
 from gdanim.options import scenefile
-from gdanim.post.figures import Figure, naming
+from gdanim.post.figures import Figure, Summarise, naming
 from gdanim.post.workers import Workers
-from gdanim.scene import Scene
 
 SNIPPETS = "figures.md"
-
-Summarise = Callable[[Scene, SceneRecording], Iterable[str]]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """The figures of a post, and the files that each is published as."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gdanim.errors import SceneError, suggest
 from gdanim.files import STANDARD_INPUT
+from gdanim.frames.export import SceneRecording
 from gdanim.media import SITES, variants
 from gdanim.media.outputs import STILL_SUFFIXES
 from gdanim.options import scenefile
@@ -18,6 +19,7 @@ from gdanim.scene import Scene
 
 # A name becomes a file in the output folder, on every system; Windows keeps some names for devices.
 NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w .()-]{0,79}", re.IGNORECASE)
+Summarise = Callable[[Scene, SceneRecording], Iterable[str]]
 
 
 class Figure(NamedTuple):

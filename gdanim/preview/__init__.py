@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Thread
 
+from gdanim.post.figures import Summarise
 from gdanim.preview.board import Board
-from gdanim.preview.drawing import Summarise
 from gdanim.preview.server import Server
 from gdanim.preview.subject import Subject
 from gdanim.preview.watcher import Watcher

@@ -15,9 +15,9 @@ from typing import Any
 
 from gdanim.errors import SceneError
 from gdanim.numbers import flag_value
-from gdanim.post.figures import Figure
+from gdanim.post.figures import Figure, Summarise
 from gdanim.preview.card import Card, Save, Saves
-from gdanim.preview.drawing import DOWNLOADS, Drawing, Summarise
+from gdanim.preview.drawing import DOWNLOADS, Drawing
 from gdanim.preview.subject import Subject
 from gdanim.preview.trial import Change, start_under
 from gdanim.progress import listening

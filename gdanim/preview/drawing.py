@@ -1,7 +1,6 @@
 """One version of a figure, and the pictures and files that are made of it."""
 
 import os
-from collections.abc import Callable, Iterable
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,16 +10,14 @@ from uuid import uuid4
 from PIL import Image
 
 from gdanim.errors import SceneError
-from gdanim.frames.export import SceneRecording
 from gdanim.media import publish
 from gdanim.media.cut import Cut
 from gdanim.media.player import reel_writer
-from gdanim.post.figures import delivery_for
+from gdanim.post.figures import Summarise, delivery_for
 from gdanim.preview.controls import controls_of
 from gdanim.progress import report
 from gdanim.scene import Scene
 
-Summarise = Callable[[Scene, SceneRecording], Iterable[str]]
 DOWNLOADS = ("gif", "mp4")
 
 

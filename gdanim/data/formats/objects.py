@@ -16,7 +16,7 @@ import numpy as np
 
 from gdanim.data.cells.kinds import Cell
 from gdanim.data.cells.times import as_written
-from gdanim.data.table import MAX_ROWS, SAMPLE_ROWS, Body, Table, listing, too_many_rows
+from gdanim.data.table import MAX_ROWS, TOP_ROWS, Body, Table, listing, too_many_rows
 from gdanim.errors import SceneError
 
 Named = tuple[str, Any]  # a column's name, or "", and its values: anything with a length that can be sliced
@@ -88,7 +88,7 @@ def _columns_of_records(what: str, records: list[Any]) -> list[Named]:
     for number, record in enumerate(records, 1):
         if not isinstance(record, Mapping):
             raise SceneError(f"Row {number} of {what} is not a record with names like row 1.")
-    names = dict.fromkeys(name for record in records[:SAMPLE_ROWS] for name in record)
+    names = dict.fromkeys(name for record in records[:TOP_ROWS] for name in record)
     return [(str(name).strip(), [record.get(name) for record in records]) for name in names]
 
 
@@ -138,7 +138,7 @@ def plain(value: Any) -> Any:
 
 
 def _top(values: Any) -> Any:
-    return values.head(SAMPLE_ROWS) if hasattr(values, "head") else values[:SAMPLE_ROWS]
+    return values.head(TOP_ROWS) if hasattr(values, "head") else values[:TOP_ROWS]
 
 
 def _cells(values: Any) -> Iterable[Cell]:

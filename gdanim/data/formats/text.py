@@ -4,7 +4,7 @@ import codecs
 import io
 from typing import NamedTuple
 
-from gdanim.data.table import MAX_ROWS, SAMPLE_ROWS, too_many_rows
+from gdanim.data.table import MAX_ROWS, TOP_ROWS, too_many_rows
 from gdanim.errors import SceneError
 from gdanim.process import prepare_chardet
 
@@ -25,7 +25,7 @@ class Text(NamedTuple):
         return io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8")
 
     def refuse_too_many_lines(self) -> None:
-        if max(self.data.count(b"\n"), self.data.count(b"\r")) > MAX_ROWS + SAMPLE_ROWS:
+        if max(self.data.count(b"\n"), self.data.count(b"\r")) > MAX_ROWS + TOP_ROWS:
             raise too_many_rows(self.source)
 
 

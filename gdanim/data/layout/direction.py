@@ -8,7 +8,7 @@ from gdanim.data.cells.kinds import Cell, fold, is_word, label, mostly_values
 from gdanim.data.layout.find import find_table
 from gdanim.data.layout.grid import Grid, Row, is_comment
 from gdanim.data.layout.header import is_year
-from gdanim.data.table import SAMPLE_ROWS, Table
+from gdanim.data.table import TOP_ROWS, Table
 from gdanim.errors import SceneError
 
 MAX_VARIABLES = 5_000
@@ -64,8 +64,8 @@ def _name_joined(cells: Sequence[Cell]) -> Sequence[Cell]:
 
 
 def _runs_along_rows(grid: Grid, asked: set[str]) -> bool:
-    top = [cells for _, cells in _full_rows(grid, SAMPLE_ROWS)]
-    if not 1 < len(top) < SAMPLE_ROWS:
+    top = [cells for _, cells in _full_rows(grid, TOP_ROWS)]
+    if not 1 < len(top) < TOP_ROWS:
         return False
     margin = min(next(place for place, cell in enumerate(cells) if label(cell)) for cells in top)
     names = [label(cells[margin]) for cells in top]

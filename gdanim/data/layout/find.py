@@ -9,7 +9,7 @@ from gdanim.data.layout.footer import footer_length
 from gdanim.data.layout.grid import Grid, Row, cell_at, is_comment
 from gdanim.data.layout.header import first_data_row, header_rows
 from gdanim.data.layout.loader import Loader
-from gdanim.data.table import SAMPLE_ROWS, Table
+from gdanim.data.table import TOP_ROWS, Table
 from gdanim.errors import SceneError
 
 _SAMPLE_CELLS = 50_000  # a very wide table is judged by fewer rows
@@ -17,9 +17,9 @@ _SAMPLE_CELLS = 50_000  # a very wide table is judged by fewer rows
 
 def find_table(grid: Grid) -> Table:
     """The table in a grid, judged by its first few hundred rows."""
-    top = list(islice(grid.rows(), 4 * SAMPLE_ROWS))
+    top = list(islice(grid.rows(), 4 * TOP_ROWS))
     widest = max((len(cells) for _, cells in top), default=1)
-    enough = min(SAMPLE_ROWS, max(50, _SAMPLE_CELLS // widest))
+    enough = min(TOP_ROWS, max(50, _SAMPLE_CELLS // widest))
     rows = [row for row in top if not is_comment(row[1])][:enough]
     with_values = [cells for _, cells in rows if any(map(is_value, cells))]
     if not with_values and widest == 1 and len({cells[0] for _, cells in rows}) < len(rows):

@@ -9,7 +9,7 @@ from gdanim.data.cells.kinds import Cell, label, quote
 from gdanim.data.cells.packed import Packed
 from gdanim.data.layout.footer import footer_length
 from gdanim.data.layout.grid import Grid, Row, is_comment
-from gdanim.data.table import SAMPLE_ROWS, Body
+from gdanim.data.table import TOP_ROWS, Body
 from gdanim.errors import SceneError
 from gdanim.progress import report
 
@@ -33,10 +33,10 @@ class Loader(NamedTuple):
 
         # The latest block waits, because the footer may have begun in it.
         rows, waiting = self._data_rows(comments, misfits), list[Row]()
-        while block := list(islice(rows, SAMPLE_ROWS)):
+        while block := list(islice(rows, TOP_ROWS)):
             waiting += block
-            keep(waiting[:-SAMPLE_ROWS])
-            del waiting[:-SAMPLE_ROWS]
+            keep(waiting[:-TOP_ROWS])
+            del waiting[:-TOP_ROWS]
             report("reading", min(block[-1][0], self.grid.length), self.grid.length)
         end = len(waiting) - footer_length(waiting, self.number_columns, self.width)
         keep(waiting[:end])

@@ -13,9 +13,9 @@ from matplotlib.font_manager import FontEntry, FontProperties, fontManager, get_
 from matplotlib.ft2font import FT2Font
 
 from gdanim.errors import SceneError, suggest
+from gdanim.options.look import FONT_SUFFIXES
 
 REGULAR, SEMIBOLD = 400, 600
-FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 MISSING = "□"
 
 

@@ -17,7 +17,7 @@ from gdanim.fit.symptoms import Symptoms
 from gdanim.fit.task import Task
 
 QUICK = 200  # steps, worth waiting for where each is costly
-SURE = 1500  # steps: a convex fit that needs fewer arrives without a trial
+EASY_STEPS = 1500  # steps: a convex fit that needs fewer arrives without a trial
 HOPELESS = 30_000  # steps of plain descent; ten times as many with momentum
 TAME_Y = 4  # a network fits a y of about this size and spread as it is
 
@@ -103,7 +103,7 @@ def _hopeless(setup: Setup) -> bool:
 
 def _sure(problem: Problem) -> bool:
     solution, task = problem.solution, problem.task
-    easy = solution.convex and task is not None and task.loss.corner is None and plain_steps(problem) <= SURE
+    easy = solution.convex and task is not None and task.loss.corner is None and plain_steps(problem) <= EASY_STEPS
     return easy or solution.no_optimum == "separable"
 
 
