@@ -54,7 +54,8 @@ def choose(table: Table, wish: Wish) -> Choice:
         x[place:place] = rest
     x = x or [column for column in model_x if column not in y]
     if not x or not y:
-        left = _left_over(table, columns_in([*x, *y]), 2 - bool(x or y), wish.classes is not False and not y)
+        needed, y_may_be_labels = 1 if x or y else 2, wish.classes is not False and not y
+        left = _left_over(table, columns_in([*x, *y]), needed, y_may_be_labels)
         x, y = x or [left[0]], y or [left[-1]]
     _refuse_repeats(table, [*x, *y])
     return Choice(x, y[0], rest)

@@ -69,7 +69,8 @@ def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = N
             return
         if optimizer.custom:
             update = Update(_checked(update, w))
-        taken = (rate if factors is None else rate + 0) if update.lr is None else update.lr
+        offered_rate = rate if factors is None else rate.copy()[()]  # a schedule overwrites it in place
+        taken = offered_rate if update.lr is None else update.lr
         yield Step(update.w, taken, used[0] if used else None, update.velocity, update.squares)
 
 

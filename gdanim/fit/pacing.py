@@ -8,9 +8,7 @@ MAX_FRAMES = 20_000
 
 
 def every_nth(steps: int, every: int) -> tuple[int, ...]:
-    if (frames := -(-steps // every) + 1) > MAX_FRAMES:
-        least = -(-steps // (MAX_FRAMES - 1))
-        raise SceneError(f"every: {frames:,} frames are past the limit of {MAX_FRAMES:,}. Use --every {least} or more.")
+    _refuse_too_many(steps, every)
     return (*range(0, steps, every), steps)
 
 
@@ -35,5 +33,11 @@ def among(steps: Sequence[int], every: int | None, frames: int) -> tuple[int, ..
         return tuple(steps[index] for index in paced(len(steps) - 1, frames))
     kept = {step // every: step for step in reversed(steps)}  # the first in each stretch
     if len(kept) >= MAX_FRAMES:
-        every_nth(steps[-1], every)
+        _refuse_too_many(steps[-1], every)
     return tuple(sorted({*kept.values(), steps[-1]}))
+
+
+def _refuse_too_many(steps: int, every: int) -> None:
+    if (frames := -(-steps // every) + 1) > MAX_FRAMES:
+        least = -(-steps // (MAX_FRAMES - 1))
+        raise SceneError(f"every: {frames:,} frames are past the limit of {MAX_FRAMES:,}. Use --every {least} or more.")

@@ -16,7 +16,8 @@ def growth(setup: Setup, end: Array) -> float | None:
     if problem.quadratic is None:
         known = arrival.known_minimum(problem, end)
         landed = known is not None and arrival.distances(problem, end, known) < arrival.TOLERANCE
-        return factor if landed and (factor := growth_near(setup, end)) is not None and factor < 1 else None
+        near = growth_near(setup, end) if landed else None
+        return near if near is not None and near < 1 else None
     curvatures, directions = problem.quadratic.axes
     if (factors := _factors(setup, curvatures)) is None:
         return None

@@ -118,7 +118,7 @@ class Symptoms:
     @cached_property
     def wanders(self) -> bool:
         """It has come as near as it will, and goes on moving to and fro."""
-        path, costs, setup = self.future.path, self.future.costs, self.setup
+        path, setup = self.future.path, self.setup
         if self.stable:
             return False
         if self.growth is not None and not setup.noisy:
@@ -128,30 +128,37 @@ class Symptoms:
         centre = path[len(path) // 2 :].mean(axis=0) if self.minimum is None else self.minimum
         offsets = (path - centre) / self.problem.scale(centre)
         earlier, late = np.array_split(offsets[len(path) // 2 :], 2)
-        way, now = np.linalg.norm(offsets[[0, len(self.shown.path) - 1]], axis=1)
-        reach = np.linalg.norm(late, axis=1).max()
-        trembles = setup.optimizer and setup.optimizer.bounded and self.problem.smooth and not setup.noisy
-        if reach <= RESTING * max(way, 1) or (trembles and reach <= min(UNSEEN * way, arrival.VISIBLE)):
+        start_distance, shown_distance = np.linalg.norm(offsets[[0, len(self.shown.path) - 1]], axis=1)
+        late_radius = np.linalg.norm(late, axis=1).max()
+        if self._is_at_rest(late_radius, start_distance):
             return False
         if setup.noisy and setup.schedule is None and self.in_sight:
             return True
-        if (now > 3 * reach and not self.in_sight) or not motion.to_and_fro(late):
-            return False
-        fading = (np.diff(motion.peaks(costs[len(costs) // 2 :])) < 0).all()
-        if (
-            self.minimum is not None
-            and (growth := stability.growth_near(setup, self.minimum)) is not None
-            and (growth > 1 or fading)
-        ):
+        still_closing_in = shown_distance > 3 * late_radius and not self.in_sight
+        return not still_closing_in and motion.to_and_fro(late) and self._keeps_swinging(earlier, late)
+
+    def _is_at_rest(self, late_radius: float, start_distance: float) -> bool:
+        """An optimizer with bounded steps trembles for ever, which counts only if it can be seen."""
+        setup = self.setup
+        trembles = setup.optimizer and setup.optimizer.bounded and self.problem.smooth and not setup.noisy
+        unseen = trembles and late_radius <= min(UNSEEN * start_distance, arrival.VISIBLE)
+        return bool(late_radius <= RESTING * max(start_distance, 1) or unseen)
+
+    def _keeps_swinging(self, earlier: Array, late: Array) -> bool:
+        """By the offsets from the centre in the last two quarters of its steps, and by theory where that holds."""
+        setup, costs = self.setup, self.future.costs[len(self.future.costs) // 2 :]
+        growth = None if self.minimum is None else stability.growth_near(setup, self.minimum)
+        fading = (np.diff(motion.peaks(costs)) < 0).all()
+        if growth is not None and (growth > 1 or fading):
             return growth > 1
-        earlier_cost, late_cost = (part.mean() for part in np.array_split(costs[len(costs) // 2 :], 2))
-        around = np.linalg.norm(late.mean(axis=0)) < 2 * np.linalg.norm(late.std(axis=0)) and self.minimum is not None
-        closing = np.square(late).mean() < CLOSING * np.square(earlier).mean()
+        earlier_cost, late_cost = (part.mean() for part in np.array_split(costs, 2))
         if self._is_network:  # it drifts along a valley that has no one bottom, so only its cost tells
             return bool(late_cost > NO_BETTER * earlier_cost)
-        if around and setup.noisy and setup.schedule is None:
+        circles = self.minimum is not None and np.linalg.norm(late.mean(axis=0)) < 2 * np.linalg.norm(late.std(axis=0))
+        if circles and setup.noisy and setup.schedule is None:
             return True
-        return bool(not closing and (around or late_cost >= earlier_cost))
+        closing = np.square(late).mean() < CLOSING * np.square(earlier).mean()
+        return bool(not closing and (circles or late_cost >= earlier_cost))
 
     @property
     def stays_high(self) -> bool:

@@ -16,7 +16,7 @@ FAIR_TRIAL = 50  # steps in which a larger rate can show that it is better
 
 
 class Verdict(StrEnum):
-    """The values are the English words of the picture and the frame data."""
+    """The values are the words of the summary and the frame data. Each language has its own for the picture."""
 
     CONVERGES = "converges"
     OVERSHOOTS = "overshoots but converges"

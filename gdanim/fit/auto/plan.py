@@ -28,13 +28,17 @@ class Planner:
             requests = self._with_scalings([self._with_optimizer(request) for request in requests])
         requests = [replace(each, scale="off") if each.scale == "auto" else each for each in requests]
         rates = [self._rate(request) for request in requests]
-        alike = [replace(request, label=None, **dict.fromkeys(sharing)) for request in requests]  # type: ignore[arg-type]
-        settled = []
-        for request, rate, key in zip(requests, rates, alike, strict=True):
-            shared = [other for other, other_key in zip(rates, alike, strict=True) if other and other_key == key]
-            safest = max if request.lr == "large" else min
-            settled.append(replace(request, lr=safest(shared)) if rate else request)
-        return settled
+        groups = [replace(request, label=None, **dict.fromkeys(sharing)) for request in requests]  # type: ignore[arg-type]
+
+        def shared_rate(group: Request) -> float:
+            """The one that keeps its meaning for every run of the group."""
+            own = [rate for rate, other in zip(rates, groups, strict=True) if rate and other == group]
+            return max(own) if group.lr == "large" else min(own)
+
+        return [
+            replace(request, lr=shared_rate(group)) if rate else request
+            for request, rate, group in zip(requests, rates, groups, strict=True)
+        ]
 
     def _rate(self, request: Request) -> float | None:
         setup = self.problems.setup(request)
@@ -80,21 +84,21 @@ class Planner:
 
 def picks(asked: Sequence[Request], settled: Sequence[Request], setups: Sequence[Setup]) -> dict[str, Any]:
     """What was left open, as options that repeat the runs."""
-    own = [pair for pair in zip(asked, settled, setups, strict=True) if pair[2].optimizer]
+    descents = [(old, new) for old, new, setup in zip(asked, settled, setups, strict=True) if setup.optimizer]
     has_rows, by_words = setups[0].problem.task is not None, all(isinstance(each.lr, str) for each in asked)
-    was_open = {
-        "start": any(old.start is None and (new.start or not has_rows) for old, new, _ in own),
-        "scale": has_rows and by_words and any(old.scale == "auto" for old, _, _ in own),
-        "optimizer": any(old.optimizer != new.optimizer for old, new, _ in own),
-        "lr": any(old.lr != new.lr for old, new, _ in own),
-    }
-    values = {name: [getattr(request, name) for request in settled] for name in was_open}
-    values["start"] = [tuple(setup.start.tolist()) for setup in setups]
-    # A run that has no rate or scaling of its own does not keep the others from sharing one value.
-    in_use: dict[str, list[Any]] = values | {
-        "lr": [each.lr for each in setups if each.lr],
-        "scale": [new.scale for _, new, _ in own],
-    }
-    return {
-        name: in_use[name][:1] if len(set(in_use[name])) == 1 else values[name] for name in was_open if was_open[name]
-    }
+    picked: dict[str, Any] = {}
+    if any(old.start is None and (new.start or not has_rows) for old, new in descents):
+        picked["start"] = _one_or_each([tuple(setup.start.tolist()) for setup in setups])
+    if has_rows and by_words and any(old.scale == "auto" for old, _ in descents):
+        picked["scale"] = _one_or_each([each.scale for each in settled], [new.scale for _, new in descents])
+    if any(old.optimizer != new.optimizer for old, new in descents):
+        picked["optimizer"] = _one_or_each([each.optimizer for each in settled])
+    if any(old.lr != new.lr for old, new in descents):
+        picked["lr"] = _one_or_each([each.lr for each in settled], [setup.lr for setup in setups if setup.lr])
+    return picked
+
+
+def _one_or_each(values: list[Any], in_use: list[Any] | None = None) -> list[Any]:
+    """A run that has no rate or scaling of its own does not keep the others from sharing one value."""
+    in_use = values if in_use is None else in_use
+    return in_use[:1] if len(set(in_use)) == 1 else values
