@@ -164,11 +164,11 @@ def shared_settings(recording: Recording, say: Say, notation: Notation) -> list[
     run = next((run for run in recording.runs if run.setup.optimizer), None)
     if run is None:
         return [say("replay")]
-    texts, settings = _settings(run, say, notation), run.settings
+    texts, settings, task = _settings(run, say, notation), run.settings, run.problem.task
     usual = {"optimizer": "gd", "batch": "all", "schedule": "constant", "cost": "half-mse"}
     order = ("optimizer", "lr", "batch", "l1", "l2", "schedule", "noise", "momentum", "beta2")
     shown = [name for name in order if settings[name] and settings[name] != usual.get(name)]
-    shown += ["cost"] if run.problem.task and run.problem.task.loss.corner is not None else []
+    shown += ["cost"] if task and not task.data.y.classes and task.loss.square is None else []
     shown += ["scale"] if run.problem.scaled else []
     mixed = {name for name in settings for other in recording.runs if other.settings[name] != settings[name]}
     if run.setup.optimizer and run.setup.optimizer.bounded and settings["momentum"] == USUAL_MOMENTUM:

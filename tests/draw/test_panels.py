@@ -185,6 +185,23 @@ def test_rates_on_a_thin_valley_show_their_lines_over_bowls():
     assert sum(mark.gid == "model" for mark in layout.marks(1)) == 3
 
 
+def test_a_slow_run_at_the_bottom_of_a_section_says_that_it_has_not_arrived():
+    hours, marks = [1, 2.5, 3, 4.5, 6, 7, 8.5, 10], [41, 50, 57, 60, 75, 74, 88, 92]
+    layout = Layout(Scene(x=hours, y=marks, lr=[0.0021, 0.021, 0.055], steps=2000))
+    slow = layout.picture.runs[0]
+    assert slow.run.costs[-1] > 5 * layout.picture.runs[1].run.costs[-1]
+    assert "along the valley" not in layout.words(2)
+    assert [text.colour for text in layout.texts() if "along the valley" in text.text] == [
+        layout.picture.theme.legible(slow.colour)
+    ]
+
+
+def test_japanese_ticks_have_no_fractions_of_ten_thousand():
+    words = Layout(Scene(x=[1, 2, 3], y=[900, 6000, 14_000], lang="ja", panels="fit", size="640x300")).words()
+    assert "5,000" in words
+    assert "万" not in words
+
+
 def test_the_tangent_has_the_slope():
     figure = Scene(function="x^2", start=3, lr=0.25, steps=3, panels="bowl").figure(1)
     assert np.polyfit(*lines(figure, "tangent")[0].T, 1) == approx([3, -2.25])

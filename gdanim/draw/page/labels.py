@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from gdanim.draw.page.geometry import Box
-from gdanim.draw.page.marks import Mark
-from gdanim.draw.page.text import SMALL, Typesetter
+from gdanim.draw.page.marks import DOTTED, Line, Mark
+from gdanim.draw.page.text import CENTRE, SMALL, Typesetter
 from gdanim.fit.arrays import Array
 
 GRAIN = 4  # points, of the grid that remembers what is drawn where
@@ -116,6 +116,16 @@ class Space:
             text = self.type.shortened(texts[index], self.box.right - x, SMALL, True)
             marks.append(self.type.set(text, x, y + 0.3 * SMALL, colours[index], bold=True))
         return marks
+
+    def over(self, text: str, point: Array, colour: str) -> list[Mark]:
+        """At the top of the plot, with a dotted line down to the point."""
+        marks: list[Mark] = []
+        y = self.box.top
+        for line in self.type.wrapped(text, 0.72 * self.box.width, 2):
+            marks.append(words := self.type.set(line.strip(), point[0], y := y + LINE, colour, align=CENTRE))
+            self.taken.append(words.box)
+        ends = np.array([(point[0], y + LINE / 2), (point[0], point[1] - LINE / 2)])
+        return [*marks, Line(ends, colour, 1.3, DOTTED)] if ends[0, 1] < ends[1, 1] else marks
 
     def corner(self, text: str, colour: str, bold: bool = False, avoid: list[Box] | None = None) -> list[Mark]:
         """In the emptiest corner, or a line further in."""

@@ -11,7 +11,7 @@ from gdanim.draw.style.notation import SUBSCRIPTS
 from gdanim.fit.equation import SUPERSCRIPTS
 
 STACKED = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}|_(\w)")
-PLAIN = {r"\sum": "Σ", r"\log": "log", r"\,": " ", "\\ ": " ", r"\hat s": "ŝ", r"\hat v": "v̂", "-": "−"}
+PLAIN = {r"\sum": "Σ", r"\,": " ", "\\ ": " ", r"\hat s": "ŝ", r"\hat v": "v̂", "-": "−"}
 
 
 class Piece(NamedTuple):
@@ -27,6 +27,7 @@ def pieces_of(tex: str) -> list[Piece]:
     for command, plain in PLAIN.items():
         tex = tex.replace(command, plain)
     tex = re.sub(r"\\sqrt\{([^{}]*)\}", lambda root: f"√({root[1]})" if " " in root[1] else f"√{root[1]}", tex)
+    tex = re.sub(r"\\(?!frac)([a-z]+)", r"\1", tex)  # \log, \cosh and other functions
     pieces: list[Piece] = []
     done = 0
     for match in STACKED.finditer(tex):

@@ -1,6 +1,7 @@
 """The cost along one direction, with the tangent and an arrow for each step."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +19,9 @@ from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.theme import mix
 from gdanim.fit.arrays import Array, Range
+from gdanim.fit.arrival import staying_from
 from gdanim.fit.recording import State
+from gdanim.fit.verdict import SLOW
 
 MOST_ARROWS = 24
 MOST_CURVED = 200  # parameters; for more, the Hessian costs too much
@@ -38,7 +41,8 @@ class Bowl(Panel):
             self.y_title = (self.own_axes and self.look.ylabel) or (self.picture.function_titles or [self.y_title])[0]
         else:
             along = self.exact or len(self.direction) > MOST_CURVED
-            self.x_title = self.say("along the path" if along else "across the valley")
+            key, room = "along the path" if along else "across the valley", (cell.x_title or self.box).width
+            self.x_title = self.type.first_fitting([self.say(key)], room) or self.say(f"brief {key}")
 
     def remarks(self) -> list[str]:
         return self.terrain.remarks
@@ -100,7 +104,21 @@ class Bowl(Panel):
             if not self.picture.recording.sweep:
                 scenery.space.add_line(self._points[styled][:MOST_ARROWS])
                 marks += steps
-        return marks + self.tick_labels(scenery.view) + self._minima(scenery) + self.remarks_inside(scenery.space)
+        words = self._minima(scenery) + self._still_moving(scenery) + self.remarks_inside(scenery.space)
+        return marks + self.tick_labels(scenery.view) + words
+
+    def _still_moving(self, scenery: Scenery) -> list[Mark]:
+        """A slow run reaches the bottom of the section long before the minimum, and would seem to have arrived."""
+        one_valley = len(self.terrain.minima) == 1 and not self.exact
+        if not one_valley or self.picture.recording.sweep or not self.picture.shows("verdict"):
+            return []
+        bottom = scenery.view.place(0, self._height(np.zeros(1)))[0]
+        for styled in self.runs:
+            there = np.abs(self._points[styled] - bottom).max(axis=1) < trails.HEAD
+            if styled.run.verdict in SLOW and there[-1]:
+                marks = scenery.space.over(self.say("along the valley"), bottom, styled.colour)
+                return [replace(mark, since=float(styled.times[staying_from(there)])) for mark in marks]
+        return []
 
     def _minima(self, scenery: Scenery) -> list[Mark]:
         """Where there are several, which is the lowest."""
