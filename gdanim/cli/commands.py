@@ -187,7 +187,7 @@ def scenes(quiet: bool) -> None:
 @click.option("--only", multiple=True, metavar="NAME", help="Draw just this figure; repeat it for more.")
 @quiet_flag
 def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, **values: Any) -> None:
-    """Draw every figure of a post, and write their snippets to figures.md.
+    """Draw every figure of a post, with snippets to paste.
 
     \b
       gdanim build post.toml -o images/gradient-descent --site zenn
@@ -213,7 +213,7 @@ def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, *
 @click.option("--no-open", is_flag=True, help="Print the address, but open no browser.")
 @quiet_flag
 def preview(source: str | None, port: int | None, no_open: bool, quiet: bool, **values: Any) -> None:
-    """Show a scene or a post in the browser, and redraw it at every save.
+    """Show a scene or a post in the browser, live as you edit.
 
     \b
       gdanim preview post.toml

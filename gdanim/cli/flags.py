@@ -31,6 +31,8 @@ COMMON = {
     "title": "TEXT",
     "size": "SIZE",
     "lang": "CODE",
+    "site": "NAME",
+    "embed": "KIND",
 }
 
 

@@ -103,9 +103,10 @@ def _theory(recording: Recording) -> Iterator[str]:
     if (optimum := runs[0].problem.optimum) is not None and any(run.status != "converged" for run in runs):
         yield f"Optimum: {_point(runs[0], optimum)}"
     critical = {run.problem.scaling: run.setup.critical_lr for run in runs if run.setup.critical_lr}
+    descent = "descent" if all(run.setup.plain for run in runs) else "plain descent (gd)"
     for scaling, rate in critical.items():
         where = {"off": "", "on": " with scaling", "whiten": " with whitening"}[scaling]
-        yield f"Critical rate{where}: {short(round_down(rate, 4))}. Above it, descent diverges."
+        yield f"Critical rate{where}: {short(round_down(rate, 4))}. Above it, {descent} diverges."
 
 
 def _point(run: Run, w: Array) -> str:

@@ -178,7 +178,7 @@ class Look(Options):
         (), description="Any matplotlib colour, for all runs or one for each. Default: the theme's."
     )
     background: Colour | None = Field(
-        None, description="Any matplotlib colour. Inks and bands follow it. Default: the theme's."
+        None, description="Any matplotlib colour. The colours of text and contours adapt to it. Default: the theme's."
     )
     font: Text | None = Field(
         None, description="An installed family, or a .ttf, .otf or .ttc file. Default: Source Sans Pro."

@@ -153,8 +153,9 @@ class RunOptions(Options):
     )
     scale: Annotated[tuple[Annotated[str, PlainValidator(_scale)], ...], Listed, ALONE] = Field(
         ("auto",),
-        description="off descends on raw features, on on standardised ones, and whiten where the bowl is round. "
-        "auto is off if any rate is a number, and else the mildest that arrives.",
+        description="off uses the raw features, on standardises them, and whiten also makes the bowl round. "
+        "auto means off if you give a rate as a number. "
+        "Otherwise it is the first of the three that reaches the minimum.",
     )
     label: Annotated[tuple[Annotated[str, Field(max_length=200)], ...], BeforeValidator(several), ALONE, REPEATED] = (
         Field((), description="The run's name. Default: what differs between the runs.")
@@ -163,7 +164,10 @@ class RunOptions(Options):
         None, ge=0, description="Updates to take; 0 shows the start. Default: enough to show the outcome, up to 10,000."
     )
     epochs: Length | None = Field(
-        None, ge=1, description="Passes over the rows, instead of steps. Runs with different batches keep pace by them."
+        None,
+        ge=1,
+        description="Passes over the rows, instead of steps. "
+        "Runs with different batches are then compared epoch by epoch.",
     )
     validation: float = Field(0, ge=0, lt=1, description="The share of the rows to hold out, such as 0.3.")
     sweep: Annotated[str, PlainValidator(one_of(VALUES))] | None = Field(

@@ -57,7 +57,8 @@ class Source(Options):
         None,
         description="A column, by name or number from 1, or a formula of columns such as log(size). Repeat it for "
         "several features, or give a range such as 1-13, or rest; row is the row's number. "
-        "Without data, a file or the values themselves. Default: the first of the only two number columns.",
+        "With no table, it may be a file or a list of values. Default: if the table has just two columns of numbers, "
+        "the first.",
     )
     y: Annotated[Any, BeforeValidator(_names)] = Field(None, description="The column to predict, given like x.")
     sheet: str | int | None = Field(None, description="The sheet of a workbook, by name or number from 1.")

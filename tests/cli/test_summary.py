@@ -51,6 +51,7 @@ def test_a_sweep_names_the_value_with_the_lowest_held_out_cost(gdanim):
 
 def test_the_critical_rate_is_rounded_down(gdanim):
     assert "Critical rate: 0.6666." in gdanim("frames", "--function", "1.5*x^2").err
+    assert "plain descent (gd) diverges" in gdanim("frames", "--function", "x^2", "--optimizer", "gd,adam").err
 
 
 def test_a_model_names_its_parameters_and_a_softmax_its_answer(gdanim):

@@ -10,6 +10,7 @@ from samples import CLASSES, WORDS, X2, Y, only_run
 
 from gdanim import Scene
 from gdanim.fit.descent import Descent
+from gdanim.fit.losses import LOSSES
 from gdanim.fit.optimizers import OPTIMIZERS
 
 THREE = np.unique(WORDS, return_inverse=True)[1]
@@ -31,6 +32,10 @@ PROBLEMS = [
     for (model, target), loss, (l2, l1) in product(MODELS, reference.LOSSES, [(0, 0), (0.3, 0), (0.1, 0.2)])
     if (loss is None) == (target != "number")
 ]
+
+
+def test_every_loss_has_a_reference():
+    assert set(LOSSES) <= {str(name).partition(":")[0] for name in reference.LOSSES}
 
 
 def posed(model, target, loss, l2, l1):
