@@ -1,6 +1,6 @@
 """Time gdanim as whole processes, beside the scripts that it replaces:  python benchmarks/run.py
 
-Prints the tables of docs/performance.md, in about three minutes. Peak memory needs Linux or macOS.
+Prints the tables of docs/performance.md, in about five minutes. Peak memory needs Linux or macOS.
 """
 
 import os
@@ -32,6 +32,18 @@ def table(rows):
 def job(rows=100, steps=1000, every=5, size="1200x400"):
     settings = ["--lr", 0.05 / rows, "--steps", steps, "--every", every, "--size", size]
     return [*GDANIM, "render", table(rows), *FIGURE, *settings, "-o"]
+
+
+def network(rows=1000, steps=500, every=5):
+    settings = ["--model", "net:8", "--scale", "on", "--optimizer", "adam", "--lr", 0.03]
+    return [*GDANIM, "render", table(rows), *settings, "--steps", steps, "--every", every, "-o"]
+
+
+def sweep(rows=1000, steps=100, values=20):
+    """With Huber's loss, every step visits every row."""
+    rates = ",".join(f"{0.1 * value / values:g}" for value in range(1, values + 1))
+    settings = ["--cost", "huber", "--sweep", "lr", "--lr", rates, "--steps", steps]
+    return [*GDANIM, "render", table(rows), *settings, "-o"]
 
 
 def run(command):
@@ -73,11 +85,21 @@ def main():
     report("10 times the pixels", job(size="3795x1265"))
     report("A million rows", job(rows=1_000_000))
 
+    heading("A network")
+    report("1,000 rows, 500 steps, 101 frames", network())
+    report("10 times the rows", network(rows=10_000))
+    report("10 times the steps", network(steps=5000, every=50))
+    report("10 times the frames and steps", network(steps=5000))
+
+    heading("A sweep of the rate")
+    report("1,000 rows, 100 steps, 20 values", sweep())
+    report("10 times the rows", sweep(rows=10_000))
+    report("10 times the steps", sweep(steps=1000))
+    report("10 times the values", sweep(values=200))
+
     heading("Other jobs")
     report("`contour-path`", [*GDANIM, "render", "contour-path", "-o"])
     report("Six optimizers on a typed formula", [*GDANIM, "render", *RACE, "-o"])
-    report("`network`", [*GDANIM, "render", "network", "-o"])
-    report("`rate-sweep`", [*GDANIM, "render", "rate-sweep", "-o"])
     report(
         "A formula model on a million rows",
         [*GDANIM, "render", table(1_000_000), "--model", "a*x^b + c", "-o"],
