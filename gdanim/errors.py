@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import islice
 
 
 class SceneError(ValueError):
@@ -20,3 +21,9 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if nearest := get_close_matches(word.lower(), by_lower, n=1):
         return f"Did you mean {by_lower[nearest[0]]!r}?"
     return f"Choose from: {', '.join(by_lower.values())}."
+
+
+def listing(items: Iterable[object], most: int) -> str:
+    """The first few items, for a message."""
+    first = [str(item) for item in islice(items, most + 1)]
+    return ", ".join(first[:most]) + (", …" if len(first) > most else "")

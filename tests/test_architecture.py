@@ -39,7 +39,9 @@ def test_only_drawing_loads_matplotlib_and_a_line_fit_loads_no_scipy(folder):
     script = """
 import sys, gdanim.testing
 from gdanim.cli.commands import run
-for command in ("render --help", "scenes", "show", "frames -o a.json", "check line-fit a.json"):
+assert run(["render", "--help"]) == 0
+assert "gdanim.data.table" not in sys.modules
+for command in ("scenes", "show", "frames -o a.json", "check line-fit a.json"):
     assert run(command.split()) == 0
 assert not {"matplotlib", "scipy", "pytest", "av", "imageio"} & set(sys.modules)
 assert run("render --steps 2 -o a.gif".split()) == 0

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from gdanim.cli.flags import flag_name
-from gdanim.data.typed import typed_values
 from gdanim.lists import split_list
 from gdanim.options.fields import REPEATED, Options
 from gdanim.scene import Scene
@@ -26,6 +25,8 @@ def given(group: type[Options], values: dict[str, Any]) -> dict[str, Any]:
 def options_from(values: dict[str, Any]) -> dict[str, Any]:
     options = given(Scene, values)
     if "data" not in options and "x" in options and "y" in options:
+        from gdanim.data.typed import typed_values
+
         options |= typed_values(options["x"], options["y"])
     if isinstance(x := options.get("x"), tuple) and len(x) == 1:
         options["x"] = x[0]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from gdanim.data.cells.kinds import is_gap, is_number, is_time, label
 from gdanim.data.classes import MAX_CLASSES
 from gdanim.data.keys import Key, Variable, columns_in, named, resolve
-from gdanim.data.table import Table, listing
-from gdanim.errors import SceneError
+from gdanim.data.table import Table
+from gdanim.errors import SceneError, listing
 from gdanim.formula import Formula
 from gdanim.lists import split_list
 

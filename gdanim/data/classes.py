@@ -11,8 +11,8 @@ import numpy as np
 from gdanim.data.cells.kinds import Cell, fold, is_gap, is_value, label, mostly_values, quote
 from gdanim.data.cells.numerals import number
 from gdanim.data.parsing import Parsed
-from gdanim.data.table import Cells, listing
-from gdanim.errors import SceneError
+from gdanim.data.table import Cells
+from gdanim.errors import SceneError, listing
 
 MAX_CLASSES = 20
 MAX_WORDS = 50

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -11,14 +10,13 @@ from numpy.typing import NDArray
 from gdanim.data.cells.kinds import is_gap, label, quote
 from gdanim.data.choice import is_index
 from gdanim.data.formats.objects import plain
+from gdanim.data.log import MAX_STEPS, Iterates
 from gdanim.data.parameters import displaces, is_usual, names_a_line, parameter_order
 from gdanim.data.parsing import numbers
 from gdanim.data.reading import Reading
 from gdanim.data.sources import open_table
-from gdanim.data.table import Cells, Table, listing
-from gdanim.errors import SceneError
-
-MAX_STEPS = 1_000_000
+from gdanim.data.table import Cells, Table
+from gdanim.errors import SceneError, listing
 
 # Where a log has several of these, the earlier one counts the steps.
 _COUNTERS = [
@@ -30,13 +28,6 @@ _MEASURE = re.compile(
     r"(?:.*[ _/])?(?:loss|cost|error|r?mse|acc(?:uracy)?|lr|rate|time|norm)|grad(?:ient)?(?:[ _\d].*|[wb])?|損失|誤差",
     re.IGNORECASE,
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Iterates:
-    steps: NDArray[np.int64]  # of each row: they rise from 0, and may skip
-    values: NDArray[np.float64]  # a column for each parameter; it ends in inf or NaN if the loop diverged
-    note: str  # which column gave which parameter
 
 
 def read_iterates(source: object, parameters: Sequence[str], intercept: bool = False) -> Iterates:

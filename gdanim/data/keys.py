@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from gdanim.data.cells.kinds import fold
-from gdanim.data.table import Table, listing
-from gdanim.errors import SceneError, suggest
+from gdanim.data.table import Table
+from gdanim.errors import SceneError, listing, suggest
 from gdanim.formula import Formula
 
 Key = str | int  # as the user gives it

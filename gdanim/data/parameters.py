@@ -4,8 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from gdanim.data.table import listing
-from gdanim.errors import SceneError
+from gdanim.errors import SceneError, listing
 
 _INTERCEPT = re.compile(r"bias|intercept|const(?:ant)?|切片|バイアス")
 _INTERCEPT_LETTER = re.compile(r"[bc]")  # only beside a weight's name: in a + bx, b is the slope

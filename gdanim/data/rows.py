@@ -10,10 +10,10 @@ from gdanim.data.choice import Choice
 from gdanim.data.dataset import Dataset
 from gdanim.data.keys import columns_in
 from gdanim.data.layout.footer import is_total
-from gdanim.data.table import MAX_ROWS, Table, listing, too_many_rows
+from gdanim.data.table import MAX_ROWS, Table, too_many_rows
 from gdanim.data.totals import find_totals, label_columns, labelled_rows
 from gdanim.data.variables import Loaded, Values, feature_names, features, target
-from gdanim.errors import SceneError
+from gdanim.errors import SceneError, listing
 
 _LINES_NAMED = 5
 _FEWEST_TO_SUM = 3

@@ -107,9 +107,3 @@ def texts(cells: Iterable[Cell]) -> Iterator[str]:
 
 def too_many_rows(source: str) -> SceneError:
     return SceneError(f"{source} is past the limit of {MAX_ROWS:,} rows. Use a sample of it.")
-
-
-def listing(items: Iterable[object], most: int) -> str:
-    """The first few items, for a message."""
-    first = [str(item) for item in islice(items, most + 1)]
-    return ", ".join(first[:most]) + (", …" if len(first) > most else "")

@@ -12,8 +12,8 @@ from gdanim.data.classes import as_classes, as_words, holds_classes, holds_words
 from gdanim.data.dataset import Column
 from gdanim.data.keys import ROW, Computed, Variable
 from gdanim.data.parsing import Parsed, parse
-from gdanim.data.table import Cells, Table, listing
-from gdanim.errors import SceneError
+from gdanim.data.table import Cells, Table
+from gdanim.errors import SceneError, listing
 from gdanim.progress import report
 
 Mask = NDArray[np.bool_]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from gdanim.data import Iterates
+from gdanim.data.log import Iterates
 from gdanim.errors import SceneError
 from gdanim.fit.request import REPLAY, Problems, Request, has_intercept
 from gdanim.fit.setup import Log

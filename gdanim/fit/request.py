@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.data import parameter_order
 from gdanim.data.dataset import Dataset
+from gdanim.data.parameters import parameter_order
 from gdanim.errors import SceneError
 from gdanim.fit.arrays import Array
 from gdanim.fit.losses import loss_for_classes, loss_named

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gdanim.data import MAX_STEPS
+from gdanim.data.log import MAX_STEPS
 from gdanim.errors import SceneError
 from gdanim.fit import pacing
 from gdanim.fit.auto.length import enough_epochs, enough_steps, most_steps, stretched

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from gdanim.data import read_iterates
 from gdanim.fit.models import Network, wants_classes
 from gdanim.fit.optimizers import name_of
 from gdanim.fit.record import record
@@ -34,8 +33,8 @@ class SceneRecording(Recording):
     def of(cls, options: RunOptions, source: Source) -> Self:
         data = None if options.function is not None else source.dataset(wants_classes(options.model), options.model)
         replays = [
-            Replay(each.stem if isinstance(each, Path) else f"replay {number}", partial(read_iterates, each))
-            for number, each in enumerate(source.replays, start=1)
+            Replay(each.stem if isinstance(each, Path) else f"replay {index + 1}", partial(source.iterates, index))
+            for index, each in enumerate(source.replays)
         ]
         recording = record(options, data, replays)
         arrays = {"x", "y"} if are_values(source.y) else set()

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
-from gdanim.data import MAX_STEPS
+from gdanim.data.log import MAX_STEPS
 from gdanim.errors import folded, suggest
 from gdanim.fit.auto.rate import WORDS
 from gdanim.fit.auto.sweep import VALUES

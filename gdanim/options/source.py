@@ -1,4 +1,4 @@
-"""The options that say where the rows come from."""
+"""The options that say where the rows come from. The readers are imported late, so that --help is quick."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -7,10 +7,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from gdanim.data import Reading, Wish, read_files, read_table, read_values
 from gdanim.data.dataset import Dataset
-from gdanim.data.formats.objects import is_table
-from gdanim.data.iterates import remembered
+from gdanim.data.log import Iterates
+from gdanim.data.reading import Reading
 from gdanim.errors import SceneError
 from gdanim.files import STANDARD_INPUT
 from gdanim.options.fields import REPEATED, Options, several
@@ -33,10 +32,14 @@ def _names(value: Any) -> Any:
 
 def _are_tables(value: Any) -> bool:
     """Whether a list holds several replays, and not the steps of one."""
+    from gdanim.data.formats.objects import is_table
+
     return isinstance(value, list | tuple) and len(value) > 0 and is_table(value[0])
 
 
 def _replays(value: Any) -> Any:
+    from gdanim.data.iterates import remembered
+
     given = value if _are_tables(value) else [value]
     replays = [remembered(each) if isinstance(each, Iterator) else _file(each) for each in given]
     return replays if len(replays) > 1 else replays[0]
@@ -80,6 +83,12 @@ class Source(Options):
             return ()
         return tuple(self.replay) if _are_tables(self.replay) else (self.replay,)
 
+    def iterates(self, index: int, parameters: Sequence[str], intercept: bool) -> Iterates:
+        """Of one of the replays."""
+        from gdanim.data.iterates import read_iterates
+
+        return read_iterates(self.replays[index], parameters, intercept)
+
     @property
     def files(self) -> list[Path]:
         return [value for value in (self.data, *self._column_files, *self.replays) if isinstance(value, Path)]
@@ -89,6 +98,9 @@ class Source(Options):
 
         A formula among `models` may name the columns that x and y leave open.
         """
+        from gdanim.data.choice import Wish
+        from gdanim.data.inputs import read_files, read_table, read_values
+
         reading = Reading(**{name: getattr(self, name) for name in READING_OPTIONS})
         if self.data is not None:
             if are_values(self.y):

@@ -1,6 +1,8 @@
 import pytest
 
-from gdanim.data import Reading, Wish, read_table
+from gdanim.data.choice import Wish
+from gdanim.data.inputs import read_table
+from gdanim.data.reading import Reading
 from gdanim.errors import SceneError
 
 

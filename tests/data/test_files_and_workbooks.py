@@ -7,7 +7,9 @@ from datetime import date, datetime, time, timedelta
 import openpyxl
 import pytest
 
-from gdanim.data import Reading, Wish, read_table
+from gdanim.data.choice import Wish
+from gdanim.data.inputs import read_table
+from gdanim.data.reading import Reading
 from gdanim.errors import SceneError
 
 JAPANESE = "家の広さ,毎月の家賃\n20,65000\n35,98000\n"
@@ -127,7 +129,7 @@ def test_an_unknown_sheet(refusal):
 
 def test_a_csv_needs_no_heavy_import(save):
     script = (
-        "import sys; from gdanim.data import Reading, Wish, read_table;"
+        "import sys; from gdanim.data.inputs import Reading, Wish, read_table;"
         "read_table(sys.argv[1], Wish(), Reading());"
         "print(*{'pandas', 'polars', 'matplotlib', 'python_calamine'} & set(sys.modules))"
     )

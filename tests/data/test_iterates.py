@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from gdanim import Scene
-from gdanim.data import parameter_order, read_iterates
+from gdanim.data.iterates import read_iterates
+from gdanim.data.parameters import parameter_order
 from gdanim.errors import SceneError
 
 PATH = [[0, 4], [1, 2.5], [2, 1]]

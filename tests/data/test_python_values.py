@@ -6,7 +6,9 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from gdanim.data import Reading, Wish, read_table, read_values
+from gdanim.data.choice import Wish
+from gdanim.data.inputs import read_table, read_values
+from gdanim.data.reading import Reading
 from gdanim.errors import SceneError
 
 COLUMNS = {"town": ["Ayr", "Ely", "Rye", "Wem"], "size": [1, 2, None, 4], "price": [2.5, 4.0, 5.0, 9.0]}

@@ -3,7 +3,9 @@ import random
 import pandas as pd
 import pytest
 
-from gdanim.data import Reading, Wish, read_table
+from gdanim.data.choice import Wish
+from gdanim.data.inputs import read_table
+from gdanim.data.reading import Reading
 
 X, Y = [1, 2, 3, 4], [3, 5.5, 6.5, 9]
 A, B = "a,1,3\nb,2,5.5\n", "c,3,6.5\nd,4,9\n"

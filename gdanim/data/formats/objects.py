@@ -16,8 +16,8 @@ import numpy as np
 
 from gdanim.data.cells.kinds import Cell
 from gdanim.data.cells.times import as_written
-from gdanim.data.table import MAX_ROWS, TOP_ROWS, Body, Table, listing, too_many_rows
-from gdanim.errors import SceneError
+from gdanim.data.table import MAX_ROWS, TOP_ROWS, Body, Table, too_many_rows
+from gdanim.errors import SceneError, listing
 
 Named = tuple[str, Any]  # a column's name, or "", and its values: anything with a length that can be sliced
 
