@@ -30,7 +30,7 @@ def main() -> None:
         # UTF-8, as JSON and TOML require, whatever the locale. No text waits in a buffer when the process ends.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
     try:
-        from gdanim.cli.commands import run
+        from gdanim.cli.status import run
 
         status = run()
     except KeyboardInterrupt:

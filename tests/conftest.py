@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from gdanim.cli.commands import run
+from gdanim.cli.status import run
 
 
 @dataclass

@@ -38,7 +38,7 @@ def test_imports_point_one_way(part):
 def test_only_drawing_loads_matplotlib_and_a_line_fit_loads_no_scipy(folder):
     script = """
 import sys, gdanim.testing
-from gdanim.cli.commands import run
+from gdanim.cli.status import run
 assert run(["render", "--help"]) == 0
 assert "gdanim.data.table" not in sys.modules
 for command in ("scenes", "show", "frames -o a.json", "check line-fit a.json"):
