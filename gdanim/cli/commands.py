@@ -25,7 +25,7 @@ from gdanim.post.figures import Figure, delivery_for, naming, read_post
 from gdanim.testing import write_baseline
 
 FILE = click.Path(path_type=Path, readable=False)
-SCENE = Source, RunOptions, Look
+SCENE_OPTIONS = Source, RunOptions, Look
 
 optional_scene = click.argument("source", metavar="[SCENE]", required=False)
 quiet_flag = click.option("-q", "--quiet", is_flag=True, help="Print no summary and no progress.")
@@ -47,7 +47,7 @@ def gdanim() -> None:
     """
 
 
-@gdanim.command(cls=Command, params=flags(*SCENE, Delivery))
+@gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS, Delivery))
 @optional_scene
 @click.option(
     "-o",
@@ -85,7 +85,7 @@ def render(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values:
         click.echo(clip.html() if embed == "html" else clip.markdown())
 
 
-@gdanim.command(cls=Command, params=flags(*SCENE))
+@gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
 @optional_scene
 @click.option("-o", "--output", type=FILE, help="A .json or .csv file. Default: JSON on standard output.")
 @quiet_flag
@@ -113,7 +113,7 @@ def frames(source: str | None, output: Path | None, quiet: bool, **values: Any) 
     _tell([*summary, *([f"Wrote {output}"] if output else [])], quiet)
 
 
-@gdanim.command(cls=Command, params=flags(*SCENE))
+@gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
 @click.argument("source", metavar="SCENE")
 @click.argument("baseline", type=FILE)
 @click.option("--update", is_flag=True, help="Write the baseline instead of checking it.")
@@ -149,7 +149,7 @@ def check(source: str, baseline: Path, update: bool, tolerance: float, quiet: bo
     return status
 
 
-@gdanim.command(cls=Command, params=flags(*SCENE))
+@gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
 @optional_scene
 @click.option("-o", "--output", type=FILE, help="A .toml file. Its paths start from its own folder.")
 @quiet_flag
@@ -181,7 +181,7 @@ def scenes(quiet: bool) -> None:
         click.echo(f"{name:17}{scenefile.describe(path)}")
 
 
-@gdanim.command(cls=Command, params=flags(*SCENE, Delivery))
+@gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS, Delivery))
 @click.argument("file", metavar="POST.toml", type=FILE)
 @click.option("-o", "--output", type=FILE, metavar="FOLDER", help="Default: output/POST.")
 @click.option("--only", multiple=True, metavar="NAME", help="Draw just this figure; repeat it for more.")
@@ -207,7 +207,7 @@ def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, *
     _tell([f"Wrote {folder / SNIPPETS}", *describe_snippets([clip for each in built for clip in each.clips])], quiet)
 
 
-@gdanim.command(cls=Command, params=flags(*SCENE))
+@gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
 @click.argument("source", metavar="[SCENE | POST.toml]", required=False)
 @click.option("--port", type=click.IntRange(0, 65535), help="0 takes any free port. Default: 8642, if it is free.")
 @click.option("--no-open", is_flag=True, help="Print the address, but open no browser.")

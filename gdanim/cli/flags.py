@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from pydantic.fields import FieldInfo
 
 from gdanim.numbers import flag_value
 from gdanim.options.delivery import Delivery
@@ -12,9 +13,6 @@ from gdanim.options.fields import Options
 from gdanim.options.look import Look
 from gdanim.options.runs import PER_RUN, RunOptions
 from gdanim.options.source import Source
-
-if TYPE_CHECKING:
-    from pydantic.fields import FieldInfo
 
 SECTIONS: dict[type[Options], str] = {Source: "Data", RunOptions: "Runs", Look: "Look", Delivery: "Publishing"}
 # What --help lists first, in this order, each with a word for its value.
@@ -63,7 +61,7 @@ def flag_name(option: str) -> str:
     return "--" + option.replace("_", "-")
 
 
-def explain(option: str, field: "FieldInfo") -> str:
+def explain(option: str, field: FieldInfo) -> str:
     """The help for one option, for --help and the reference page alike."""
     text = field.description or ""
     if field.default not in (None, ()) and "Default" not in text:

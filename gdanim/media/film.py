@@ -14,7 +14,7 @@ Pixels = NDArray[np.uint8]
 Size = tuple[int, int]  # width, height
 
 # Frames for which each stage of the work is done in one go. Work on a frame's pixels pushes all else out of the
-# processor's cache, so that frames taken through all stages one by one would take half as long again.
+# processor's cache, so that frames taken through all stages one by one would take about a third longer.
 BATCH = 16
 
 

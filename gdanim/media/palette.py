@@ -90,7 +90,7 @@ def _weights(frame: Pixels) -> tuple[Packed, Floats]:
 
 
 def _by_colour(combine: np.ufunc, colours: Packed, weights: ArrayLike) -> tuple[Packed, Floats]:
-    """Each colour once, with its weights combined. Pairs in one number sort five times faster than by `argsort`."""
+    """Each colour once, with its weights combined. A pair is packed into one number, which needs no `argsort`."""
     pairs = np.sort(colours.astype(np.int64) << 32 | np.asarray(weights, np.int64))
     seen, counts = _runs((pairs >> 32).astype(np.uint32))
     return seen, combine.reduceat(pairs & 0xFFFFFFFF, np.cumsum(counts) - counts).astype(float)

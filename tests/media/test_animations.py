@@ -134,4 +134,4 @@ def test_frames_are_not_held(name):
         return most
 
     peak(2)  # imports
-    assert peak(600) - peak(100) < 3_000_000  # 500 frames would take 29 MB, even at a byte a pixel
+    assert peak(1200) - peak(100) < 3_000_000  # a few batches may wait for the encoder

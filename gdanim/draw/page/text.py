@@ -16,6 +16,7 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 # Each digit stands alone, so that a number which changes needs nothing new to be measured or drawn.
 PIECES = re.compile(r"[0-9]|[^0-9]+")
 # A word with the space after it, or one Japanese character with the punctuation that must not start a line.
+# It is slow to compile, so that waits until a text has to wrap.
 WORDS = r"[（「『]?[\u3000-\u9fff\uff00-\uffef][、。）」』ー]*\s*|[^\s\u3000-\u9fff\uff00-\uffef]{1,24}\s*"
 UNIT = re.compile(r" ?[(（][^()（）]*[)）]$")  # at the end of a name, and kept when that is shortened
 
