@@ -27,15 +27,3 @@ def prepare_chardet() -> None:
         from chardet.pipeline import language
 
         language._LANG_SCORE_MAX_BYTES = 0
-
-
-def prepare_matplotlib() -> None:
-    """A third of matplotlib's import goes into writing its docstrings, which nobody can read in our process.
-
-    If a later matplotlib renames these two functions, it only loads more slowly.
-    """
-    if _ours:
-        from matplotlib import artist
-
-        artist.kwdoc = lambda artist: ""
-        artist.Artist._update_set_signature_and_docstring = classmethod(lambda cls: None)  # type: ignore[attr-defined]

@@ -25,7 +25,6 @@ from gdanim.options.delivery import Delivery
 from gdanim.options.look import Look
 from gdanim.options.runs import RunOptions
 from gdanim.options.source import Source
-from gdanim.process import prepare_matplotlib
 from gdanim.progress import report
 
 if TYPE_CHECKING:
@@ -75,7 +74,6 @@ class Scene(Look, RunOptions, Source):
         """The animation, checked and ready to draw."""
         recording = recording or self.record()
         report("drawing")
-        prepare_matplotlib()
         from gdanim.draw.animation import animate  # matplotlib loads here
 
         sample_data = isinstance(self.data, Path) and self.data.resolve().parent == scenefile.BUILT_IN
