@@ -27,8 +27,10 @@ def main() -> None:
         if signal.getsignal(number) != signal.SIG_IGN:  # `nohup` is obeyed
             signal.signal(number, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # UTF-8, as JSON and TOML require, whatever the locale. No text waits in a buffer when the process ends.
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+        # A console keeps its own code page. A file or a pipe gets UTF-8, as JSON and TOML require.
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        # No text waits in a buffer when the process ends.
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
     try:
         from gdanim.cli.status import run
 

@@ -88,7 +88,7 @@ class Batch:
 
     def _check(self, target: Path, path: Path) -> None:
         if _identity(target) in self._inputs:
-            raise SceneError(f"{path} is an input of this scene. Write to another file.")
+            raise SceneError(f"{path} is an input of this scene or its post. Write to another file.")
         if target.exists() and not target.is_file():
             raise SceneError(f"Cannot write {path}: it is {'a folder' if target.is_dir() else 'not an ordinary file'}.")
 
@@ -126,7 +126,7 @@ def _identity(file: Path | int) -> Identity | None:
 
 
 def _settle(scratch: Path, target: Path) -> None:
-    """Put a file's bytes on the disk, and give it the owner and mode of the one that it replaces."""
+    """Hand a file's bytes to the disk, and give it the owner and mode of the one that it replaces."""
     _sync(scratch, os.O_RDWR)
     if target.exists():
         older = target.stat()

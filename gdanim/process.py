@@ -3,8 +3,19 @@
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _ours = False
+
+
+@contextmanager
+def freeing() -> Iterator[None]:
+    """Around each figure of many. Python's collector counts objects, not bytes, so it overlooks a few huge arrays."""
+    try:
+        yield
+    finally:
+        gc.collect()
 
 
 def take_over() -> None:

@@ -11,9 +11,9 @@ from gdanim.cli.flags import Command, flags
 from gdanim.cli.progress import progress_bar
 from gdanim.cli.summary import summarise
 from gdanim.cli.values import as_typed, given, options_from, scene_from
-from gdanim.cli.written import describe_files, describe_snippets
+from gdanim.cli.written import describe_files, describe_snippets, tell
 from gdanim.errors import SceneError
-from gdanim.files import STANDARD_INPUT, Batch
+from gdanim.files import Batch
 from gdanim.frames.baseline import read_baseline
 from gdanim.frames.compare import TOLERANCE, compare
 from gdanim.options import scenefile
@@ -22,6 +22,8 @@ from gdanim.options.look import Look
 from gdanim.options.runs import RunOptions
 from gdanim.options.source import Source
 from gdanim.post.figures import Figure, delivery_for, naming, read_post
+from gdanim.post.inputs import inputs_of, refuse_missing
+from gdanim.post.sheet import SHEET
 from gdanim.testing import write_baseline
 
 FILE = click.Path(path_type=Path, readable=False)
@@ -77,12 +79,13 @@ def render(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values:
         figure = Figure.of(scene, given(Delivery, values))
         outputs, delivery = tuple("output" / file for file in figure.files), figure.delivery
     embed = delivery.embed or (None if delivery.link_prefix is None else "markdown")
-    with progress_bar(quiet), Batch(scene.inputs) as batch:
-        recording, clips = scene.render(outputs, delivery, batch)
-        summary = [*summarise(scene, recording), *describe_files(clips), *describe_snippets(clips)]
+    with Batch(inputs_of(scene)) as batch:
+        with progress_bar(quiet):
+            recording, clips = scene.render(outputs, delivery, batch)
+            summary = [*summarise(scene, recording), *describe_files(clips), *describe_snippets(clips)]
+        for clip in clips if embed else ():  # inside the batch: if this fails, no file has changed
+            click.echo(clip.html() if embed == "html" else clip.markdown())
     _tell(summary, quiet)
-    for clip in clips if embed else ():
-        click.echo(clip.html() if embed == "html" else clip.markdown())
 
 
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
@@ -99,7 +102,7 @@ def frames(source: str | None, output: Path | None, quiet: bool, **values: Any) 
     scene = scene_from(source, values)
     if output and output.suffix.lower() not in (".json", ".csv"):
         raise SceneError(f"Cannot write frame data to {output}. Use a .json or .csv file.")
-    with progress_bar(quiet), Batch(scene.inputs) as batch:
+    with progress_bar(quiet), Batch(inputs_of(scene)) as batch:
         if output:
             batch.add(output)
         recording = scene.record()
@@ -135,7 +138,7 @@ def check(source: str, baseline: Path, update: bool, tolerance: float, quiet: bo
     else:
         scenes = {baseline: scene_from(source, values)}
     lines, status = [], 0
-    with progress_bar(quiet), Batch(file for scene in scenes.values() for file in scene.inputs) as batch:
+    with progress_bar(quiet), Batch(inputs_of(*scenes.values())) as batch:
         for path, scene in scenes.items():
             with naming(scene.name) if is_post else nullcontext():
                 if update:
@@ -160,12 +163,11 @@ def show(source: str | None, output: Path | None, quiet: bool, **values: Any) ->
       gdanim show houses.csv --lr 0.01,0.1 --title "Two rates" -o figure.toml
     """
     scene = scene_from(source, values)
-    if missing := [file for file in scene.files if file != STANDARD_INPUT and not file.is_file()]:
-        raise SceneError(f"There is no file {missing[0]}.")
+    refuse_missing(scene)
     if output is None:
         click.echo(scene.to_toml(), nl=False)
         return
-    with Batch(scene.inputs) as batch:
+    with Batch(inputs_of(scene)) as batch:
         batch.add(output)
         if output.suffix.lower() != ".toml":
             raise SceneError(f"Cannot write a scene to {output}. Use a .toml file.")
@@ -193,7 +195,7 @@ def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, *
       gdanim build post.toml -o images/gradient-descent --site zenn
       gdanim build post.toml --only rates --theme dark
     """
-    from gdanim.post.build import SNIPPETS, build_post  # the process pool loads only for this command
+    from gdanim.post.build import build_post  # the process pool loads only for this command
 
     if match := scenefile.FIGURE_OF_POST.fullmatch(str(file)):
         file, only = Path(match[1]), (match[2], *only)
@@ -204,7 +206,7 @@ def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, *
         built = build_post(file, figures, folder, summarise)
     for each in built:
         _tell([each.name, *(f"  {line}" for line in (*each.summary, *describe_files(each.clips)))], quiet)
-    _tell([f"Wrote {folder / SNIPPETS}", *describe_snippets([clip for each in built for clip in each.clips])], quiet)
+    _tell([f"Wrote {folder / SHEET}", *describe_snippets([clip for each in built for clip in each.clips])], quiet)
 
 
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
@@ -232,4 +234,4 @@ def preview(source: str | None, port: int | None, no_open: bool, quiet: bool, **
 
 def _tell(lines: Iterable[str], quiet: bool) -> None:
     if not quiet:
-        click.echo("\n".join(lines), err=True)
+        tell("\n".join(lines))

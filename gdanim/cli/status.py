@@ -3,6 +3,7 @@
 import click
 
 from gdanim.cli.commands import gdanim
+from gdanim.cli.written import tell
 from gdanim.errors import SceneError
 
 
@@ -21,5 +22,5 @@ def run(args: list[str] | None = None) -> int:
         message = str(error)
     except OSError as error:
         message = f"{error.filename or 'Cannot write the output'}: {error.strerror or error}."
-    click.echo(f"Error: {message}", err=True)
+    tell(f"Error: {message}")
     return 2

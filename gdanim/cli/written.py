@@ -1,9 +1,20 @@
 """What a command says of the files that it wrote."""
 
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import click
 
 from gdanim.media import Clip
 from gdanim.media.snippets import caveats
+
+
+def tell(message: str) -> None:
+    """A message never fails the command, whether the console lacks one of its letters or is gone."""
+    encoding = getattr(sys.stderr, "encoding", None) or "utf-8"
+    with suppress(OSError):
+        click.echo(message.encode(encoding, "backslashreplace").decode(encoding), err=True)
 
 
 def describe_files(clips: Sequence[Clip]) -> Iterator[str]:

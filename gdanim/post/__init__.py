@@ -1,1 +1,1 @@
-"""A whole post: several figures from one file, checked first and then drawn in parallel."""
+"""A whole post: several figures from one file, drawn in parallel."""

@@ -1,7 +1,6 @@
-"""Check a post's figures, and then draw them in parallel. They replace the older files together."""
+"""Draw a post's figures in parallel. They replace the older files together."""
 
 import os
-import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,13 +10,11 @@ from pathlib import Path
 from gdanim.errors import SceneError
 from gdanim.files import Batch, writing
 from gdanim.media import Clip, check_outputs
-from gdanim.media.formats import format_of
-from gdanim.media.outputs import steps_of
 from gdanim.options import scenefile
 from gdanim.post.figures import Figure, Summarise, naming
+from gdanim.post.inputs import inputs_of, refuse_missing
+from gdanim.post.sheet import SHEET, read_sheet, sheet_text
 from gdanim.post.workers import Workers
-
-SNIPPETS = "figures.md"
 
 
 @dataclass(frozen=True)
@@ -29,33 +26,31 @@ class Built:
 
 def build_post(post: Path, figures: Sequence[Figure], folder: Path, summarise: Summarise) -> list[Built]:
     """Draw these figures of a post into `folder`. The snippets of its other figures stay as they were."""
-    with Batch(file for figure in figures for file in figure.scene.inputs) as batch:
+    with Batch(inputs_of(*(figure.scene for figure in figures))) as batch:
         staging = batch.scratch_folder(folder)
         _claim_files(figures, folder, batch)
         with Workers(len(figures), batch.scratch_folders) as workers:
-            summaries = workers.run("checking figures", [partial(_check, figure, summarise) for figure in figures])
-            drawn = workers.run("drawing figures", [partial(_draw, figure, staging) for figure in figures])
+            drawn = workers.run("drawing figures", [partial(_draw, figure, staging, summarise) for figure in figures])
         for file in (file for figure in figures for file in figure.every_file):
             with writing(folder / file):
                 shutil.move(staging / file, batch.add(folder / file))
-        built = [
-            Built(figure.name, summary, [_moved(clip, folder) for clip in clips])
-            for figure, summary, clips in zip(figures, summaries, drawn, strict=True)
-        ]
-        sections = _older_sections(batch.target(folder / SNIPPETS))
-        sections |= {
-            each.name: _snippets(each.clips, figure, folder) for each, figure in zip(built, figures, strict=True)
-        }
-        text = [f"{_heading(name)}\n\n{sections[name]}\n" for name in scenefile.figure_names(post) if name in sections]
-        batch.write_text(folder / SNIPPETS, "\n".join(text))
+        built = [replace(each, clips=[_moved(clip, folder) for clip in each.clips]) for each in drawn]
+        snippets = read_sheet(batch.target(folder / SHEET))
+        for each, figure in zip(built, figures, strict=True):
+            snippets[each.name] = _snippets(each.clips, figure, folder)
+        in_order = {name: snippets[name] for name in scenefile.figure_names(post) if name in snippets}
+        batch.write_text(folder / SHEET, sheet_text(in_order))
     return built
 
 
 def _claim_files(figures: Sequence[Figure], folder: Path, batch: Batch) -> None:
+    """Refuse, before the wait, any file that cannot be read or written."""
     owners: dict[str, str] = {}
-    batch.add(folder / SNIPPETS)
+    batch.add(folder / SHEET)
+    read_sheet(batch.target(folder / SHEET))
     for figure in figures:
         with naming(figure.name):
+            refuse_missing(figure.scene)
             check_outputs([folder / file for file in figure.files], site=figure.delivery.site, at=figure.delivery.at)
             for file in figure.every_file:
                 if (owner := owners.setdefault(file.name.casefold(), figure.name)) != figure.name:
@@ -63,22 +58,13 @@ def _claim_files(figures: Sequence[Figure], folder: Path, batch: Batch) -> None:
                 batch.add(folder / file)
 
 
-def _check(figure: Figure, summarise: Summarise) -> list[str]:
-    with naming(figure.name):
-        recording = figure.scene.record()
-        for scene in figure.scene.versions(figure.delivery).values():
-            film = scene.film(recording)
-            for file in (file for file in figure.files if format_of(file).most_stills):
-                steps_of(file, film, figure.delivery.at)
-        return list(summarise(figure.scene, recording))
-
-
-def _draw(figure: Figure, staging: Path) -> list[Clip]:
+def _draw(figure: Figure, staging: Path, summarise: Summarise) -> Built:
     with naming(figure.name):
         try:
-            return figure.scene.render([staging / file for file in figure.files], figure.delivery)[1]
+            recording, clips = figure.scene.render([staging / file for file in figure.files], figure.delivery)
         except SceneError as error:
             raise SceneError(str(error).replace(f"{staging}{os.sep}", "")) from None
+        return Built(figure.name, list(summarise(figure.scene, recording)), clips)
 
 
 def _moved(clip: Clip, folder: Path) -> Clip:
@@ -88,14 +74,3 @@ def _moved(clip: Clip, folder: Path) -> Clip:
 def _snippets(clips: Sequence[Clip], figure: Figure, folder: Path) -> str:
     as_html = figure.delivery.embed == "html"
     return "\n\n".join(clip.html(folder) if as_html else clip.markdown(folder) for clip in clips)
-
-
-def _heading(name: str) -> str:
-    return "## " + name.replace("_", r"\_")
-
-
-def _older_sections(file: Path) -> dict[str, str]:
-    """The snippets that an earlier build left, by figure."""
-    text = file.read_text("utf-8-sig", errors="replace") if file.is_file() else ""
-    _, *parts = re.split(r"^## (.*)\n", text, flags=re.MULTILINE)
-    return {name.replace(r"\_", "_"): body.strip() for name, body in zip(parts[::2], parts[1::2], strict=True)}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from gdanim.errors import SceneError
-from gdanim.process import take_over
+from gdanim.process import freeing, take_over
 from gdanim.progress import listening, report
 
 T = TypeVar("T")
@@ -91,5 +91,5 @@ def _work(job: Callable[[], T]) -> T:
             raise CancelledError
 
     stop_if_told()
-    with listening(stop_if_told):
+    with listening(stop_if_told), freeing():
         return job()

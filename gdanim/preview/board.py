@@ -20,6 +20,7 @@ from gdanim.preview.card import Card, Save, Saves
 from gdanim.preview.drawing import DOWNLOADS, Drawing
 from gdanim.preview.subject import Subject
 from gdanim.preview.trial import Change, start_under
+from gdanim.process import freeing
 from gdanim.progress import listening
 
 # Seconds that a still may go on after it was overtaken. Without them, a dragged slider would show nothing new.
@@ -105,7 +106,7 @@ class Board:
         """Draws until the board is closed."""
         while job := self._wait_for_job():
             try:
-                with listening(partial(self._give_way, job, time.monotonic())):
+                with listening(partial(self._give_way, job, time.monotonic())), freeing():
                     self._do(job)
             except Overtaken:
                 continue

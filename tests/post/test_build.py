@@ -1,14 +1,17 @@
 import json
 import pickle
 import re
+import weakref
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PIL import Image
 from samples import ROOT
 
 from gdanim import Scene
-from gdanim.post import build
+from gdanim.post import build, workers
 from gdanim.post.figures import read_post
 
 SHARED = 'size = "400x300"\nsteps = 4\nevery = 1\n'
@@ -53,10 +56,69 @@ def test_the_scene_then_the_shared_keys_then_the_figures_own(gdanim):
         ("[figure.A]", "only in case"),
     ],
 )
-def test_a_bad_figure_is_named_before_any_is_drawn(gdanim, in_process, monkeypatch, figure, named):
-    monkeypatch.setattr(build, "_draw", lambda *_: pytest.fail("a figure was drawn"))
+def test_a_bad_figure_is_named_and_nothing_is_written(gdanim, in_process, figure, named):
     result = gdanim("build", post(f"[figure.a]\n{figure}"), "-o", "out")
     assert (result.status, bool(re.search(named, result.err)), Path("out").exists()) == (2, True, False), result.err
+
+
+def test_a_missing_table_is_named_before_any_figure_is_drawn(gdanim, monkeypatch):
+    monkeypatch.setattr(build, "Workers", lambda *_: pytest.fail("the drawing began"))
+    assert "missing.csv" in gdanim("build", post('[figure.a]\n[figure.b]\ndata = "missing.csv"')).err
+
+
+def test_each_figure_is_fitted_once(gdanim, in_process, monkeypatch):
+    fitted, record = [], Scene.record
+    monkeypatch.setattr(Scene, "record", lambda scene: fitted.append(scene.name) or record(scene))
+    assert gdanim("build", post(TWO), "--variants", "dark").status == 0
+    assert fitted == ["first_one", "second"]
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "# My notes\n",
+        "## a\n\n![A line](a.png)\n\nRedraw this one.\n",
+        "## a\n\n![A line](a.png) is too wide\n",
+        "## a\n\nMine\n\n## a\n\n![A line](a.png)\n",
+        "## Figure 1\n\n![My photo](cat.png)\n",
+        "## To do\n",
+    ],
+)
+def test_a_sheet_with_the_authors_own_text_is_kept(gdanim, monkeypatch, notes):
+    monkeypatch.setattr(build, "Workers", lambda *_: pytest.fail("the drawing began"))
+    Path("figures.md").write_text(notes)
+    result = gdanim("build", post("[figure.a]"), "-o", ".")
+    assert (result.status, "did not write" in result.err, Path("figures.md").read_text()) == (2, True, notes)
+
+
+@pytest.mark.parametrize("flags", [[], ["--embed", "html", "--link-prefix", "{{ site.url }}/i"]])
+def test_every_kind_of_snippet_is_known_again(gdanim, in_process, flags):
+    text = 'formats = ["png", "svg", "mp4", "html"]\n[figure."図_(1)"]\n[figure.b]\nformats = "png"\nvariants = "dark"'
+    assert gdanim("build", post(text), "-o", ".", *flags).status == 0
+    first = Path("figures.md").read_bytes()
+    assert gdanim("build", "post.toml:b", "-o", ".", *flags).status == 0
+    assert Path("figures.md").read_bytes() == first
+
+
+@pytest.mark.parametrize(
+    "other", ['data = "b.csv"', 'data = "b.csv"\nstepz = 1', 'replay = ["b.csv"]', 'scene = "in/s.toml:c"']
+)
+def test_no_output_replaces_the_input_of_another_figure(gdanim, other):
+    Path("in").mkdir()
+    Path("in/s.toml").write_text('[figure.c]\ndata = "../b.csv"\n[figure.d]\nscene = "../post.toml:a"')
+    Path("b.csv").write_text("1,2\n2,5\n")
+    result = gdanim("frames", post(f"[figure.a]\n[figure.b]\n{other}") + ":a", "-o", "b.csv")
+    assert (result.status, "is an input" in result.err, Path("b.csv").read_text()) == (2, True, "1,2\n2,5\n")
+
+
+def test_a_worker_keeps_nothing_of_a_finished_job(monkeypatch):
+    def job():
+        loop = [np.zeros(1)]
+        loop.append(loop)
+        return weakref.ref(loop[0])
+
+    monkeypatch.setitem(workers._shared, "stop", SimpleNamespace(value=False))
+    assert workers._work(job)() is None
 
 
 def test_a_figure_that_fails_while_drawing_changes_nothing(gdanim, in_process):

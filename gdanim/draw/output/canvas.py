@@ -30,7 +30,7 @@ class Canvas:
         self._zoom, self._height, self._fonts = page.zoom, page.size[1], page.type.fonts
         self._renderer = RendererAgg(*page.size, 72 * page.zoom)
         self._to_pixels = Affine2D().scale(page.zoom, -page.zoom).translate(0, self._height).frozen()
-        self._pen = cache(self._new_pen)
+        self._pen = cache(partial(_new_pen, self._renderer, self._to_pixels))  # a method would keep the pixels alive
         self.pixels: Pixels = np.asarray(self._renderer.buffer_rgba())
 
     def fill(self, colour: str) -> None:
@@ -82,24 +82,26 @@ class Canvas:
         bottom = self._height - round(text.y * self._zoom) - math.ceil(DESCENT * size)
         return partial(self._renderer.draw_image, pen, left, bottom, image)
 
-    def _new_pen(
-        self,
-        clip: Box | None,
-        colour: str | None = None,
-        width: float = 0,
-        alpha: float = 1,
-        dashes: tuple[float, float] | None = None,
-    ) -> GraphicsContextBase:
-        pen = self._renderer.new_gc()
-        pen.set_foreground(to_rgba(colour or "none", alpha), isRGBA=True)
-        pen.set_linewidth(width if colour else 0)
-        pen.set_capstyle("round")
-        pen.set_snap(False)
-        pen.set_dashes(0, dashes)
-        if clip:
-            corners = self._to_pixels.transform([(clip.left, clip.bottom), (clip.right, clip.top)])
-            pen.set_clip_rectangle(Bbox(corners.round()))
-        return pen
+
+def _new_pen(
+    renderer: RendererAgg,
+    to_pixels: Affine2D,
+    clip: Box | None,
+    colour: str | None = None,
+    width: float = 0,
+    alpha: float = 1,
+    dashes: tuple[float, float] | None = None,
+) -> GraphicsContextBase:
+    pen = renderer.new_gc()
+    pen.set_foreground(to_rgba(colour or "none", alpha), isRGBA=True)
+    pen.set_linewidth(width if colour else 0)
+    pen.set_capstyle("round")
+    pen.set_snap(False)
+    pen.set_dashes(0, dashes)
+    if clip:
+        corners = to_pixels.transform([(clip.left, clip.bottom), (clip.right, clip.top)])
+        pen.set_clip_rectangle(Bbox(corners.round()))
+    return pen
 
 
 def path_of(points: Array, codes: Array | None = None) -> Path:
