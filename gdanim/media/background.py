@@ -1,4 +1,4 @@
-"""Encoding on a second thread, while the first draws the next frame."""
+"""Encoding on other threads, while the first draws the next frame."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -6,25 +6,26 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
-T = TypeVar("T")
-
-MOST_WAITING = 3  # so that memory does not grow with the number of frames
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 
 @contextmanager
-def in_background(work: Callable[[T], None]) -> Iterator[Callable[[T], None]]:
-    """Gives a function that has `work` done in order. An error in that work is raised here, a little later."""
-    waiting: deque[Future[None]] = deque()
-    thread = ThreadPoolExecutor(max_workers=1)
+def in_background(
+    work: Callable[[Job], Result], store: Callable[[Result], object], threads: int = 1
+) -> Iterator[Callable[[Job], None]]:
+    """Gives a function that takes each job. `store` gets the results in order, and an error is raised in its place."""
+    waiting: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(threads)
 
-    def send(item: T) -> None:
-        waiting.append(thread.submit(work, item))
-        if len(waiting) > MOST_WAITING:
-            waiting.popleft().result()
+    def send(job: Job) -> None:
+        waiting.append(pool.submit(work, job))
+        if len(waiting) > threads + 1:  # so that memory does not grow with the number of frames
+            store(waiting.popleft().result())
 
     try:
         yield send
         for future in waiting:
-            future.result()
+            store(future.result())
     finally:
-        thread.shutdown(cancel_futures=True)
+        pool.shutdown(cancel_futures=True)

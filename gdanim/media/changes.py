@@ -12,6 +12,7 @@ from gdanim.media.film import BATCH, Pixels, Size
 from gdanim.media.palette import Packed, pack
 
 Places = NDArray[np.intp]  # of pixels, counted along the rows
+Bounds = tuple[int, int, int, int]  # left, top, right, bottom
 
 MOST_PIXELS = 200_000  # a batch ends early once it has so many, so that it takes little memory
 
@@ -39,3 +40,8 @@ def in_batches(work: Callable[[list[Change]], None], size: Size) -> Iterator[Cal
     yield take
     if batch:
         work(batch)
+
+
+def bounds_of(places: Places, width: int) -> Bounds:
+    columns = places % width
+    return int(columns.min()), int(places[0] // width), int(columns.max()) + 1, int(places[-1] // width) + 1

@@ -66,7 +66,7 @@ class Format(NamedTuple):
 FORMATS = {
     ".gif": Format("gif:writer", "image/gif", "img", PALETTED, timed=Cut.playable),
     ".mp4": Format(
-        "video:mp4_writer",
+        "video:writer",
         "video/mp4",
         "video",
         VIDEO + FRAMES_AND_AREA,
@@ -74,7 +74,7 @@ FORMATS = {
         outer_size=even_size,
         frame_power=0.45,  # frames that are further apart differ more, which a video codec feels most
     ),
-    ".webp": Format("video:webp_writer", "image/webp", "img", GLIDES + FRAMES_AND_AREA, timed=Cut.playable),
+    ".webp": Format("webp:writer", "image/webp", "img", GLIDES + FRAMES_AND_AREA, timed=Cut.playable),
     ".png": Format("stills:write_png", "image/png", "img", AREA, most_stills=36, outer_size=_sheet_size),
     ".svg": Format("vectors:write_svg", "image/svg+xml", "img", most_stills=1),
     ".pdf": Format("vectors:write_pdf", "application/pdf", "a", most_stills=1000),

@@ -2,89 +2,135 @@
 
 import math
 import struct
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, Any, BinaryIO, NamedTuple
 
-import imageio.v3 as iio
 import numpy as np
-from imageio.core.request import Request
-from imageio.core.v3_plugin_api import PluginV3
-from PIL import Image, ImageFile
+from numpy.typing import ArrayLike
+from PIL import Image
 
 from gdanim.media.background import in_background
-from gdanim.media.changes import Change, Places, in_batches
-from gdanim.media.cut import Cut
-from gdanim.media.film import Film, Pixels
-from gdanim.media.palette import UNCHANGED, Entries, Palette
+from gdanim.media.changes import Bounds, Change, Places, bounds_of, in_batches
+from gdanim.media.cut import BEST_PSNR, SHORTEST_DELAY, Cut
+from gdanim.media.film import Film, Pixels, Size
+from gdanim.media.palette import UNCHANGED, Entries, Palette, colours_for, colours_of
+from gdanim.media.plugin import AnimationPlugin, Encode, streaming
 from gdanim.media.screen import Screen
 
-LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+REPEAT = b"!\xff\x0bNETSCAPE2.0\x03\x01"
 HAS_PALETTE = 0xF0  # flags of the screen: a global table of 8-bit colours
 OVERLAY = 0x05  # flags of a frame: it has a transparent entry, and stays under the next
+SCREEN = struct.Struct("<6s2HB2x")
+CONTROL = struct.Struct("<3sBHBx")
+DESCRIPTOR = struct.Struct("<c4Hx")
 LONGEST_DELAY = 0xFFFF  # hundredths of a second
 SHORT_GAP = 8  # pixels
 
 
 class Patch(NamedTuple):
-    """The pixels that a frame paints. It stores all of its box, with the others transparent."""
+    """The pixels that a frame paints. It stores all within its bounds, with the others transparent."""
 
     places: Places | slice
     entries: Entries
-    box: tuple[int, int, int, int]  # left, top, right, bottom
+    bounds: Bounds
 
 
 EMPTY = Patch(slice(0), np.empty(0, np.uint8), (0, 0, 1, 1))
 
 
+def writer(path: Path, film: Film, cut: Cut) -> AbstractContextManager[Callable[[Pixels], None]]:
+    return streaming(path, GifPlugin, cut, loop=0 if film.loop else 1, palette=colours_for(film, cut), psnr=cut.psnr)
+
+
+class GifPlugin(AnimationPlugin):
+    """`loop` is how often it plays, or 0 for ever. `psnr` is its fidelity, in dB.
+
+    `palette` is up to 255 rows of red, green and blue. Without it, the frames are held until all have been seen.
+    """
+
+    ticks_per_second, fewest_ticks = 100, SHORTEST_DELAY
+
+    def encoder(self, size: Size, rate: Fraction, **settings: Any) -> AbstractContextManager[Encode]:
+        return (_streamed if "palette" in settings else _held)(self.request.get_file(), size, **settings)
+
+
 @contextmanager
-def writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
-    palette = Palette(film, cut)
-    screen = Screen(palette, cut)
+def _held(file: BinaryIO, size: Size, loop: int = 0, psnr: float = BEST_PSNR) -> Iterator[Encode]:
+    held: list[tuple[Pixels, int]] = []
+    yield lambda frame, delay: held.append((frame.copy(), delay))
+    with _streamed(file, size, colours_of((frame for frame, _ in held), size, psnr), loop, psnr) as encode:
+        for frame, delay in held:
+            encode(frame, delay)
+
+
+@contextmanager
+def _streamed(
+    file: BinaryIO, size: Size, palette: ArrayLike, loop: int = 0, psnr: float = BEST_PSNR
+) -> Iterator[Encode]:
+    table = Palette(palette)
+    screen, delays = Screen(table, size, psnr), deque[int]()
+
+    def encode(frame: Pixels, delay: int) -> None:
+        delays.append(delay)
+        take(frame)
 
     def prepare(changes: list[Change]) -> None:
-        send([_patch(places, screen.shown, cut.size[0]) for places in screen.updates(changes)])
+        send([(_patch(places, screen.shown, size[0]), delays.popleft()) for places in screen.updates(changes)])
 
-    with iio.imopen(path, "w", plugin=GifPlugin, cut=cut, palette=palette, loop=film.loop) as gif:
-        assert isinstance(gif, GifPlugin)
-        with in_background(gif.write) as send, in_batches(prepare, cut.size) as write:
-            yield write
-        gif.finish()
+    def compress(patches: list[tuple[Patch, int]]) -> list[bytes]:
+        return [
+            _frame(EMPTY if number else patch, part, size[0], scratch)
+            for patch, delay in patches
+            for number, part in enumerate(_parts(delay))
+        ]
+
+    file.write(_header(size, table, loop))
+    with (
+        TemporaryFile() as scratch,
+        in_background(compress, file.writelines) as send,
+        in_batches(prepare, size) as take,
+    ):
+        yield encode
+    file.write(b";")
 
 
-class GifPlugin(PluginV3):
-    """imageio's own GIF writer holds every frame until it is closed, and gives each a palette."""
+def _header(size: Size, palette: Palette, loop: int) -> bytes:
+    bits = max(2, (len(palette) - 1).bit_length())
+    repeats = b"" if loop == 1 else REPEAT + struct.pack("<Hx", max(loop - 1, 0))
+    return SCREEN.pack(b"GIF89a", *size, HAS_PALETTE | bits - 1) + bytes(palette).ljust(3 << bits, b"\0") + repeats
 
-    def __init__(self, request: Request, cut: Cut, palette: Palette, loop: bool) -> None:
-        super().__init__(request)
-        self._width, self._delays = cut.size[0], iter(cut.ticks(100))
-        self._bits = max(2, (len(palette) - 1).bit_length())
-        self._file = request.get_file()
-        self._file.write(struct.pack("<6s2HB2x", b"GIF89a", *cut.size, HAS_PALETTE | self._bits - 1))
-        self._file.write(bytes(palette).ljust(3 << self._bits, b"\0") + LOOP_FOREVER * loop)
 
-    def write(self, patches: list[Patch]) -> None:  # type: ignore[override]
-        for patch, delay in zip(patches, self._delays, strict=False):
-            parts = math.ceil(delay / LONGEST_DELAY)
-            for part in range(parts):
-                self._store(EMPTY if part else patch, (delay + part) // parts)
+def _parts(delay: int) -> list[int]:
+    """A delay that is too long for one frame is shared with empty ones."""
+    count = math.ceil(delay / LONGEST_DELAY)
+    return [(delay + part) // count for part in range(count)]
 
-    def _store(self, patch: Patch, delay: int) -> None:
-        left, top, right, bottom = patch.box
-        rows = np.full((bottom, self._width), UNCHANGED, np.uint8)
-        rows.ravel()[patch.places] = patch.entries
-        control = struct.pack("<3sBHBx", b"!\xf9\x04", OVERLAY, delay, UNCHANGED)
-        self._file.write(control + struct.pack("<c4HxB", b",", left, top, right - left, bottom - top, self._bits))
-        # The call that Pillow offers its plugins. The public `GifImagePlugin.getdata` holds the GIL, so the second
-        # core would idle, and it always codes 8 bits. With it, the benchmark's frames took 0.71 s and 347 kB;
-        # with this, 0.44 s and 329 kB.
-        tile = ImageFile._Tile("gif", patch.box, 0, ("L", self._bits))
-        ImageFile._save(Image.fromarray(rows), self._file, [tile])
-        self._file.write(b"\0")
 
-    def finish(self) -> None:
-        self._file.write(b";")
+def _frame(patch: Patch, delay: int, width: int, scratch: IO[bytes]) -> bytes:
+    left, top, right, bottom = patch.bounds
+    rows = np.full((bottom, width), UNCHANGED, np.uint8)
+    rows.ravel()[patch.places] = patch.entries
+    control = CONTROL.pack(b"!\xf9\x04", OVERLAY, delay, UNCHANGED)
+    descriptor = DESCRIPTOR.pack(b",", left, top, right - left, bottom - top)
+    return control + descriptor + _compressed(rows[top:, left:right], scratch)
+
+
+def _compressed(entries: Entries, scratch: IO[bytes]) -> bytes:
+    """Cut out of a still GIF. Pillow lets other threads run only while it saves to a real file."""
+    still = Image.frombuffer("P", entries.shape[::-1], np.ascontiguousarray(entries), "raw", "P", 0, 1)
+    scratch.seek(0)
+    still.save(scratch, "GIF", optimize=False, interlace=False)
+    length = scratch.tell()
+    scratch.seek(0)
+    content = scratch.read(length)
+    *_, flags = SCREEN.unpack_from(content)
+    palette_length = 6 << (flags & 7)
+    return content[SCREEN.size + palette_length + DESCRIPTOR.size : -1]
 
 
 def _patch(places: Places, shown: Entries, width: int) -> Patch:
@@ -93,9 +139,8 @@ def _patch(places: Places, shown: Entries, width: int) -> Patch:
         return EMPTY
     if len(places) == len(shown):
         return Patch(slice(None), shown.copy(), (0, 0, width, len(shown) // width))
-    painted, columns = _with_short_gaps(places), places % width
-    box = int(columns.min()), int(places[0] // width), int(columns.max()) + 1, int(places[-1] // width) + 1
-    return Patch(painted, shown[painted], box)
+    painted = _with_short_gaps(places)
+    return Patch(painted, shown[painted], bounds_of(places, width))
 
 
 def _with_short_gaps(places: Places) -> Places:

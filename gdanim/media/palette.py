@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gdanim.media.cut import Cut
-from gdanim.media.film import Film, Pixels
+from gdanim.media.film import Film, Pixels, Size
 
 Packed = NDArray[np.uint32]  # colours as 0xBBGGRR
 Floats = NDArray[np.float64]  # colours as rows of red, green and blue, or their weights
@@ -19,30 +19,42 @@ MAX_COLOURS = 255
 SAMPLES = 5
 # An error on an edge is hidden, but one in a smooth area shows as a band or a tint, so it counts for more.
 SMOOTH_RUN, SMOOTH_WEIGHT = 3, 12  # pixels in a row of one colour, and how much each counts
-RGB = 0xFFFFFF
+RGB, OPAQUE = 0xFFFFFF, 0xFF000000
 BLOCK = 512  # colours whose distances to a palette fit the cache
 
 
-class Palette:
-    """No more colours than `cut.psnr` takes, since fewer compress better. The flat colours stay exact."""
+def colours_for(film: Film, cut: Cut) -> Pixels:
+    """A palette's colours, from a few frames of a film. Early ones are sampled more densely: they differ most."""
+    frames = {round((len(cut.times) - 1) * place**2) for place in np.linspace(0, 1, SAMPLES)}
+    samples = film.draw([cut.times[frame] for frame in sorted(frames)], cut.size)
+    return colours_of(samples, cut.size, cut.psnr, film.colours)
 
-    def __init__(self, film: Film, cut: Cut) -> None:
-        # Early frames are sampled more densely, because they differ most.
-        frames = {round((len(cut.times) - 1) * place**2) for place in np.linspace(0, 1, SAMPLES)}
-        seen, counts = _histogram(film.draw([cut.times[frame] for frame in sorted(frames)], cut.size))
-        channels = bytes.fromhex("".join(colour[1:] for colour in dict.fromkeys(film.colours)))
-        flat = np.array(list(channels), float).reshape(-1, 3)
-        edges = _blends(flat, grounds=_unpack(seen[np.argsort(-counts, kind="stable")[:3]]))
-        candidates = np.vstack([_unpack(seen), edges])
-        weights = np.concatenate([counts, np.ones(len(edges))])
-        tolerance = math.prod(cut.size) * squared_error(cut.psnr)
-        self._colours = _choose(candidates, weights, flat, tolerance)
-        for _ in range(3):  # Lloyd's algorithm
-            self._colours[len(flat) :] = _centres(candidates, weights, self._colours)[len(flat) :]
+
+def colours_of(frames: Iterable[Pixels], size: Size, psnr: float, exact: Iterable[str] = ()) -> Pixels:
+    """No more colours than `psnr` takes, since fewer compress better. It keeps `exact`, or else the commonest."""
+    seen, counts = _histogram(frames)
+    grounds = _unpack(seen[np.argsort(-counts, kind="stable")[:3]])
+    named = [list(bytes.fromhex(colour[1:])) for colour in dict.fromkeys(exact)]
+    flat = np.array(named, float) if named else grounds[:1]
+    edges = _blends(flat, grounds)
+    candidates = np.vstack([_unpack(seen), edges])
+    weights = np.concatenate([counts, np.ones(len(edges))])
+    colours = _choose(candidates, weights, flat, tolerance=math.prod(size) * squared_error(psnr))
+    for _ in range(3):  # Lloyd's algorithm
+        colours[len(flat) :] = _centres(candidates, weights, colours)[len(flat) :]
+    return colours.astype(np.uint8)
+
+
+class Palette:
+    """Finds the entry that shows each pixel."""
+
+    def __init__(self, colours: ArrayLike) -> None:
+        self._colours = np.asarray(colours, np.uint8).astype(float)
+        if self._colours.shape[1:] != (3,) or not 0 < len(self._colours) <= MAX_COLOURS:
+            raise ValueError(f"A palette must have 1 to {MAX_COLOURS} rows of red, green and blue.")
         self._nearest = _nearest_in(self._colours)
         # Filled as colours turn up. Mapped, so that only the few pages that a clip uses take up memory.
         self._table = np.frombuffer(mmap.mmap(-1, RGB + 1), np.uint8)
-        self._learn(seen)
 
     def __len__(self) -> int:
         return 1 + len(self._colours)
@@ -57,11 +69,10 @@ class Palette:
         entries = self._table.take(colours)
         if entries.all():
             return entries
-        self._learn(np.fromiter(set(colours[entries == UNCHANGED].tolist()), np.uint32))
+        runs, _ = _runs(colours[entries == UNCHANGED])
+        new, _ = _runs(np.sort(runs))
+        self._table[new] = 1 + self._nearest(_unpack(new))
         return self._table.take(colours)
-
-    def _learn(self, colours: Packed) -> None:
-        self._table[colours] = 1 + self._nearest(_unpack(colours))
 
 
 def squared_error(psnr: float) -> float:

@@ -21,7 +21,7 @@ import numpy as np
 from gdanim.media.changes import Change, Places, in_batches
 from gdanim.media.cut import Cut
 from gdanim.media.film import Film, Pixels
-from gdanim.media.palette import Palette
+from gdanim.media.palette import Palette, colours_for
 from gdanim.media.screen import Screen
 
 ASSETS = files("gdanim.media") / "assets"
@@ -41,8 +41,8 @@ def writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None
 @contextmanager
 def reel_writer(file: BinaryIO, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
     """The stream alone, for any page that has the player's scripts."""
-    palette = Palette(film, cut)
-    screen, stream = Screen(palette, cut), _ChunkStream(file)
+    palette = Palette(colours_for(film, cut))
+    screen, stream = Screen(palette, cut.size, cut.psnr), _ChunkStream(file)
     header = {
         "size": cut.size,
         "palette": list(bytes(palette)),

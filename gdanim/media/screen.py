@@ -6,7 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from gdanim.media.changes import Change, Places
-from gdanim.media.cut import Cut
+from gdanim.media.film import Size
 from gdanim.media.palette import RGB, UNCHANGED, Entries, Palette, squared_error
 
 FAINT = 3 * 16**2  # a squared change of colour that cannot be seen on an antialiased edge
@@ -21,15 +21,15 @@ class Screen:
     so nothing leaves a ghost on a flat background.
     """
 
-    def __init__(self, palette: Palette, cut: Cut) -> None:
-        pixels = cut.size[0] * cut.size[1]
+    def __init__(self, palette: Palette, size: Size, psnr: float) -> None:
+        pixels = size[0] * size[1]
         colours = np.frombuffer(bytes(palette), np.uint8).reshape(-1, 3).astype(np.int32)
         self._palette = palette
         self._packed = colours @ (1, 1 << 8, 1 << 16)
         self._distances = ((colours[:, None] - colours) ** 2).sum(axis=2)
         self.shown = np.full(pixels, UNCHANGED, np.uint8)
         self._errors = np.zeros(pixels, np.uint16)  # of the pixels left behind
-        self._allowance = pixels * squared_error(cut.psnr + MARGIN)  # what is left of it
+        self._allowance = pixels * squared_error(psnr + MARGIN)  # what is left of it
 
     def updates(self, changes: Sequence[Change]) -> Iterator[Places]:
         """Shows each in turn, and gives the places at which `shown`, the palette entry of each pixel, changed."""

@@ -121,7 +121,7 @@ def test_an_mp4_is_padded_tagged_and_starts_early():
     assert content.index(b"moov") < content.index(b"mdat")
 
 
-@pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.html"])
+@pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.mp4", "a.html"])
 def test_frames_are_not_held(name):
     def peak(frames):
         pair = np.full((2, 180, 320, 4), 255, np.uint8)

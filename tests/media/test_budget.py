@@ -10,6 +10,7 @@ from gdanim.errors import SceneError
 from gdanim.media import SITES, budget, publish
 from gdanim.media.cut import Cut
 from gdanim.media.formats import FORMATS, LEGIBLE_AREA
+from gdanim.options.delivery import Delivery
 
 FULL = Cut(tuple(range(1001)), (0.02,) * 1001, (1600, 900))
 
@@ -122,3 +123,15 @@ def test_the_search_is_short_even_if_the_estimate_is_poor(power, share):
         assert 0.6 * share * size < encode(cut) <= share * size
     else:
         assert math.prod(cut.size) == pytest.approx(LEGIBLE_AREA, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("typed", "size"), [("2MB", 2_000_000), ("1.5 mb", 1_500_000), ("2MiB", 2_097_152), ("500kB", 500_000), ("9", 9)]
+)
+def test_a_budget_is_in_powers_of_ten_unless_it_says_otherwise(typed, size):
+    assert Delivery(max_size=typed).max_size == size
+
+
+def test_a_site_counts_bytes_in_its_own_units():
+    limits = {name: SITES[name].takes[".gif"].bytes for name in ("qiita", "wordpress", "zenn")}
+    assert limits == {"qiita": 10_000_000, "wordpress": 2_000_000, "zenn": 3_145_728}
