@@ -27,14 +27,3 @@ def take_over() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
     gc.set_threshold(200_000)  # the imports make many objects and no garbage
     sys.setswitchinterval(0.0002)  # the encoder's thread needs the GIL only for moments, but it needs it often
-
-
-def prepare_chardet() -> None:
-    """Once it has the encoding, chardet unpacks 23 MB of models to name the language, which gdanim never asks.
-
-    If a later chardet renames this limit, it only takes longer.
-    """
-    if _ours:
-        from chardet.pipeline import language
-
-        language._LANG_SCORE_MAX_BYTES = 0

@@ -54,6 +54,8 @@ class Scene(Look, RunOptions, Source):
         """A built-in scene, a .toml file, `POST.toml:NAME` or a table, with any options laid over it."""
         stored = scenefile.read(source if isinstance(source, str) else Path(source))
         # A table is one more option among the others, not a layer that they may replace.
+        if not stored.files and options.get("data") is not None:
+            raise SceneError(f"Two tables are given: {source}, and another as data. Leave one out.")
         scene = cls(**(overlay(stored.options, options) if stored.files else stored.options | options))
         scene._stored = replace(stored, files=stored.files + scene._scene_files)
         return scene

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from gdanim.cli.flags import Command, flags
+from gdanim.cli.flags import Command, Once, flags
 from gdanim.cli.progress import progress_bar
 from gdanim.cli.summary import summarise
 from gdanim.cli.values import as_typed, given, options_from, scene_from
@@ -90,7 +90,7 @@ def render(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values:
 
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
 @optional_scene
-@click.option("-o", "--output", type=FILE, help="A .json or .csv file. Default: JSON on standard output.")
+@click.option("-o", "--output", cls=Once, type=FILE, help="A .json or .csv file. Default: JSON on standard output.")
 @quiet_flag
 def frames(source: str | None, output: Path | None, quiet: bool, **values: Any) -> None:
     """Print the numbers behind each frame.
@@ -121,7 +121,11 @@ def frames(source: str | None, output: Path | None, quiet: bool, **values: Any) 
 @click.argument("baseline", type=FILE)
 @click.option("--update", is_flag=True, help="Write the baseline instead of checking it.")
 @click.option(
-    "--tolerance", type=float, default=TOLERANCE, help=f"Relative difference to forgive. Default: {TOLERANCE}."
+    "--tolerance",
+    cls=Once,
+    type=float,
+    default=TOLERANCE,
+    help=f"Relative difference to forgive. Default: {TOLERANCE}.",
 )
 @quiet_flag
 def check(source: str, baseline: Path, update: bool, tolerance: float, quiet: bool, **values: Any) -> int:
@@ -154,7 +158,7 @@ def check(source: str, baseline: Path, update: bool, tolerance: float, quiet: bo
 
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
 @optional_scene
-@click.option("-o", "--output", type=FILE, help="A .toml file. Its paths start from its own folder.")
+@click.option("-o", "--output", cls=Once, type=FILE, help="A .toml file. Its paths start from its own folder.")
 @quiet_flag
 def show(source: str | None, output: Path | None, quiet: bool, **values: Any) -> None:
     """Print a scene as TOML, to keep or edit.
@@ -185,7 +189,7 @@ def scenes(quiet: bool) -> None:
 
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS, Delivery))
 @click.argument("file", metavar="POST.toml", type=FILE)
-@click.option("-o", "--output", type=FILE, metavar="FOLDER", help="Default: output/POST.")
+@click.option("-o", "--output", cls=Once, type=FILE, metavar="FOLDER", help="Default: output/POST.")
 @click.option("--only", multiple=True, metavar="NAME", help="Draw just this figure; repeat it for more.")
 @quiet_flag
 def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, **values: Any) -> None:
@@ -211,7 +215,9 @@ def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, *
 
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
 @click.argument("source", metavar="[SCENE | POST.toml]", required=False)
-@click.option("--port", type=click.IntRange(0, 65535), help="0 takes any free port. Default: 8642, if it is free.")
+@click.option(
+    "--port", cls=Once, type=click.IntRange(0, 65535), help="0 takes any free port. Default: 8642, if it is free."
+)
 @click.option("--no-open", is_flag=True, help="Print the address, but open no browser.")
 @quiet_flag
 def preview(source: str | None, port: int | None, no_open: bool, quiet: bool, **values: Any) -> None:

@@ -1,12 +1,13 @@
 """Flags made from the option fields. They only pass text on: the fields hold the defaults and the checks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 import click
 from pydantic.fields import FieldInfo
 
+from gdanim.errors import SceneError
 from gdanim.numbers import flag_value
 from gdanim.options.delivery import Delivery
 from gdanim.options.fields import Options
@@ -32,6 +33,24 @@ COMMON = {
     "site": "NAME",
     "embed": "KIND",
 }
+
+
+def only(flag: str, values: Sequence[Any]) -> Any:
+    """The value of a flag that takes one. Keeping the last of several would drop the others in silence."""
+    if other := [value for value in values if value != values[0]]:
+        raise SceneError(f"{flag} takes one value, and got {values[0]} and {other[0]}. Give it once.")
+    return values[0]
+
+
+class Once(click.Option):
+    """A flag that takes one value."""
+
+    def __init__(self, names: Sequence[str], default: Any = None, **kwargs: Any) -> None:
+        super().__init__(names, multiple=True, callback=_once(default), **kwargs)
+
+
+def _once(default: Any) -> Callable[[click.Context, click.Parameter, Sequence[Any]], Any]:
+    return lambda context, flag, values: only(flag.opts[-1], values) if values else default
 
 
 class Flag(click.Option):
@@ -80,8 +99,8 @@ def _flag(group: type[Options], option: str) -> Flag:
     return Flag(
         [f"{name}/--no-{name[2:]}" if switch else name],
         section=SECTIONS[group],
-        default=None,
-        multiple=not switch,
+        multiple=True,
+        callback=_once(None) if switch else None,
         metavar=None if switch else COMMON.get(option, "..."),
         help=explain(option, field),
     )

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from gdanim.cli.flags import flag_name
+from gdanim.cli.flags import flag_name, only
 from gdanim.lists import split_list
 from gdanim.options.fields import REPEATED, Options
 from gdanim.scene import Scene
@@ -18,14 +18,14 @@ def given(group: type[Options], values: dict[str, Any]) -> dict[str, Any]:
             options[name] = value
         elif value:
             is_list = isinstance(field.default, tuple) and name != "size"
-            options[name] = ",".join(value) if is_list else value[-1]
+            options[name] = ",".join(value) if is_list else only(flag_name(name), value)
     return options
 
 
 def options_from(values: dict[str, Any]) -> dict[str, Any]:
     options = given(Scene, values)
     if "data" not in options and "x" in options and "y" in options:
-        from gdanim.data.typed import typed_values
+        from gdanim.cli.typed import typed_values
 
         options |= typed_values(options["x"], options["y"])
     if isinstance(x := options.get("x"), tuple) and len(x) == 1:

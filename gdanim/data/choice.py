@@ -1,18 +1,17 @@
 """Which variables are x and y."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import filterfalse
 from typing import NamedTuple
 
-from gdanim.data.cells.kinds import is_gap, is_number, is_time, label
-from gdanim.data.classes import MAX_CLASSES
+from gdanim.data.cells.kinds import fold, is_number, is_time
+from gdanim.data.classes import MAX_CLASSES, is_missing_word
 from gdanim.data.keys import Key, Variable, columns_in, named, resolve
-from gdanim.data.table import Table
+from gdanim.data.table import MAX_VARIABLES, Table
 from gdanim.errors import SceneError, listing
 from gdanim.formula import Formula
 from gdanim.lists import split_list
-
-REST = "rest"
 
 
 class Wish(NamedTuple):
@@ -22,6 +21,7 @@ class Wish(NamedTuple):
     y: Key | None = None
     classes: bool | None = False  # whether y must hold classes or numbers; None if its column decides
     models: Sequence[str] = ()  # a formula among them may name its columns
+    where: Sequence[str] = ()
 
     @property
     def keys(self) -> list[str]:
@@ -36,9 +36,8 @@ class Choice(NamedTuple):
 
 def choose(table: Table, wish: Wish) -> Choice:
     keys = [part for key in wish.x for part in _listed(table, str(key))]
-    rest_at = next((n for n, key in enumerate(keys) if key.lower() == REST and not named(table, key)), None)
-    if rest_at is not None:
-        del keys[rest_at]
+    rest_at = next((n for n, key in enumerate(keys) if key.lower() == "rest" and not named(table, key)), None)
+    keys = [key for place, key in enumerate(keys) if place != rest_at]
     found = resolve(table, keys if wish.y is None else [*keys, str(wish.y)])
     y = [] if wish.y is None else found.pop()
     if len(y) > 1:
@@ -57,16 +56,12 @@ def choose(table: Table, wish: Wish) -> Choice:
         needed, y_may_be_labels = 1 if x or y else 2, wish.classes is not False and not y
         left = _left_over(table, columns_in([*x, *y]), needed, y_may_be_labels)
         x, y = x or [left[0]], y or [left[-1]]
-    _refuse_repeats(table, [*x, *y])
+    if len(x) > MAX_VARIABLES:
+        raise SceneError(f"x: {len(x):,} columns are past the limit of {MAX_VARIABLES:,}. Choose fewer.")
+    (key, uses), *_ = Counter(each if isinstance(each, int) else each.name for each in (*x, *y)).most_common(1)
+    if uses > 1:
+        raise SceneError(f"{table.source}: {table.title(key) if isinstance(key, int) else key} is given twice.")
     return Choice(x, y[0], rest)
-
-
-def is_index(table: Table, column: int) -> bool:
-    """Whether a column is the unnamed, rising count that pandas and R write first."""
-    if column > 0 or table.names[0] not in ("", "Unnamed: 0") or not any(table.names):
-        return False
-    labels = [label(cell) for cell in table.sample[0]]
-    return all(text.isdecimal() for text in labels) and all(float(a) < float(b) for a, b in pairwise(labels))
 
 
 def _listed(table: Table, key: str) -> Sequence[str]:
@@ -80,7 +75,7 @@ def _rest(table: Table, x: list[Variable], y: list[Variable]) -> list[Variable]:
     if not y:
         raise SceneError("x: rest means every number column but y, so give --y too.")
     taken = set(columns_in([*x, *y]))
-    rest: list[Variable] = [c for c in table.number_columns if c not in taken and not is_index(table, c)]
+    rest: list[Variable] = [c for c in table.number_columns if c not in taken and c != table.index]
     if not rest and not x:
         raise SceneError(f"x: {table.source} has no number column but y. For the row's number, give --x row.")
     return rest
@@ -106,20 +101,21 @@ def _named_by_models(table: Table, models: Sequence[str]) -> tuple[list[int], li
 
 def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: bool) -> list[int]:
     """The columns that are left to be x or y, if there are just as many as needed."""
-    free = [column for column in range(len(table.names)) if column not in taken]
+    others = sorted(set(range(len(table.names))) - {*taken, *table.number_columns})
     found = [column for column in table.number_columns if column not in taken]
     if len(found) > needed:
-        found = [column for column in found if not is_index(table, column)]
+        found = [column for column in found if column != table.index]
     if len(found) > needed:
         found = [column for column in found if not any(map(is_time, table.sample[column]))] or found
-    labels = _label_columns(table, free) if y_may_be_labels else []
     if len(found) == needed:
-        return sorted(found, key=lambda column: any(map(is_number, table.sample[column])))  # dates are x
-    if len(found) + len(labels) == needed:
-        return [*found, *labels]
-    words = [c for c in free if c not in table.number_columns and (table.names[c] or _distinct(table, c))]
-    if len(found) + len(words) == needed:  # if they will not do, reading them says why
-        return [*found, *words] if y_may_be_labels else sorted([*found, *words])
+        return sorted(found, key=lambda column: _place(table, column))
+    # Else words must fill the place: a column of two labels, or of a few, or the only one. Reading it tells more.
+    counts = {column: len(set(filterfalse(is_missing_word, table.sample[column]))) for column in others}
+    few = [column for column in others if 1 < counts[column] <= min(MAX_CLASSES, len(table.sample[0]) - 1)]
+    labels = ([column for column in few if counts[column] == 2] or few) if y_may_be_labels else []
+    for words in (labels, [column for column in others if table.names[column] or counts[column]]):
+        if len(found) + len(words) == needed:
+            return [*found, *words] if y_may_be_labels else sorted([*found, *words])
     listed = listing((f"{c + 1} {table.names[c]!r}" if table.names[c] else c + 1 for c in table.number_columns), 30)
     if len(found) < needed:
         raise SceneError(
@@ -132,21 +128,7 @@ def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: boo
     )
 
 
-def _distinct(table: Table, column: int) -> int:
-    return len({cell for cell in table.sample[column] if not is_gap(cell)})
-
-
-def _label_columns(table: Table, free: list[int]) -> list[int]:
-    """The columns of two words, or else those of a few words that recur."""
-    counts = {column: _distinct(table, column) for column in free if column not in table.number_columns}
-    few = [column for column, count in counts.items() if 1 < count <= min(MAX_CLASSES, len(table.sample[0]) - 1)]
-    return [column for column in few if counts[column] == 2] or few
-
-
-def _refuse_repeats(table: Table, variables: list[Variable]) -> None:
-    seen = set()
-    for variable in variables:
-        title = table.title(variable) if isinstance(variable, int) else variable.name
-        if (key := variable if isinstance(variable, int) else title) in seen:
-            raise SceneError(f"{table.source}: {title} is given twice. Give each column once.")
-        seen.add(key)
+def _place(table: Table, column: int) -> tuple[int, bool]:
+    """Columns named x and y are x and y. Else dates are x."""
+    is_dates = not any(is_number(cell) or is_time(cell) for cell in table.sample[column])
+    return {"x": -1, "y": 1}.get(fold(table.names[column]), 0), not is_dates

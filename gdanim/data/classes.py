@@ -3,8 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import filterfalse
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,17 +15,19 @@ from gdanim.data.parsing import Parsed
 from gdanim.data.table import Cells
 from gdanim.errors import SceneError, listing
 
+T = TypeVar("T")
+
 MAX_CLASSES = 20
 MAX_WORDS = 50
 
 # The alphabet already puts no before yes and false before true.
-_NEGATIVE_LABELS = {"no", "off", "×", "いいえ", "なし", "無", "不合格"}
+_NEGATIVE_LABELS = {"no", "none", "off", "×", "いいえ", "なし", "無", "不合格"}
 _QUANTITY = re.compile(r"[^\w\s]{0,2} ?\d(?:[\d.,]*\d)? ?((?:[^\d].*)?)")
 
 
 def as_classes(column: Cells) -> Parsed:
     """The y of a classifier."""
-    parsed = _coded(column, is_gap, MAX_CLASSES, "classes")
+    parsed = _coded(column, MAX_CLASSES, "classes")
     classes = parsed.classes or ()
     if len(classes) < 2:
         raise SceneError(
@@ -32,13 +35,13 @@ def as_classes(column: Cells) -> Parsed:
             f"{len(classes)}: {listing(map(quote, classes), 1) or 'it is empty'}. Choose another --y."
         )
     if [name.casefold() in _NEGATIVE_LABELS for name in classes] == [False, True]:
-        return Parsed(1 - parsed.values, classes=classes[::-1])
+        return parsed._replace(values=1 - parsed.values, classes=classes[::-1])
     return parsed
 
 
 def as_words(column: Cells) -> Parsed:
-    """An x of words. Among them "none" is a word too, as in none, some, all."""
-    parsed = _coded(column, lambda cell: is_gap(cell) and label(cell).lower() != "none", MAX_WORDS, "words")
+    """An x of words."""
+    parsed = _coded(column, MAX_WORDS, "words")
     if len(parsed.classes or ()) == np.isfinite(parsed.values).sum():
         raise column.error(
             column.first_row, "is not a number, and no word there comes twice. For the row's number, give --x row."
@@ -48,14 +51,8 @@ def as_words(column: Cells) -> Parsed:
 
 def holds_classes(column: Cells) -> bool:
     """Whether a column holds words, or just two values."""
-    if holds_words(column):
-        return True
-    keys = set()
-    for cell in filterfalse(is_gap, _distinct(column)):
-        keys.add(_class_key(label(cell)))
-        if len(keys) > 2:
-            return False
-    return len(keys) == 2
+    keys = (_class_key(label(cell)) for cell in _distinct(column.cells) if not is_gap(cell))
+    return holds_words(column) or len(list(islice(_distinct(keys), 3))) == 2
 
 
 def holds_words(column: Cells) -> bool:
@@ -70,31 +67,43 @@ def holds_words(column: Cells) -> bool:
     return commonest < 2 or 2 * commonest <= len(words)
 
 
-def _distinct(column: Cells) -> Iterator[Cell]:
-    """Each cell once, without going through all of them first."""
+def is_missing_word(cell: Cell) -> bool:
+    """Among words "None" is a word too, as in none, mild, severe."""
+    return is_gap(cell) and label(cell).lower() != "none"
+
+
+def _distinct(items: Iterable[T]) -> Iterator[T]:
+    """Each item once, without going through all of them first."""
     seen = set()
-    for cell in column.cells:
-        if cell not in seen and cell == cell:  # no NaN equals another
-            seen.add(cell)
-            yield cell
+    for item in items:
+        if item not in seen and item == item:  # no NaN equals another
+            seen.add(item)
+            yield item
 
 
-def _coded(column: Cells, is_missing: Callable[[Cell], bool], limit: int, noun: str) -> Parsed:
+def _coded(column: Cells, limit: int, noun: str) -> Parsed:
     """Each label as its place among the sorted labels."""
     keys: dict[Cell, tuple[float, str]] = {}
     names: dict[tuple[float, str], str] = {}
-    for cell in filterfalse(is_missing, _distinct(column)):
-        keys[cell] = _class_key(label(cell))
-        names.setdefault(keys[cell], label(cell))
+    is_missing = is_missing_word if holds_words(column) else is_gap
+    for cell in _distinct(column.cells):
+        if not is_missing(cell):
+            keys[cell] = key = _class_key(text := label(cell))
+            names.setdefault(key, label(key[0]) if "e" in text.lower() and not key[1] else text)  # savetxt's 1.0e+00
         if len(names) > limit:
             raise SceneError(
                 f"{column.table.source}: {column.title} is past the limit of {limit} {noun}: "
                 f"{listing(map(quote, names.values()), 4)}. Choose another column."
             )
+    if is_missing is is_missing_word and len(names) == 1:  # letter case is the whole difference, as in AA, Aa and aa
+        keys = {cell: (math.inf, label(cell)) for cell in keys}
+        names = {key: key[1] for key in keys.values()}
     ordered = sorted(names)
     codes = {cell: ordered.index(key) for cell, key in keys.items()}
     values = np.fromiter((codes.get(cell, math.nan) for cell in column.cells), np.float64)
-    return Parsed(values, classes=tuple(names[key] for key in ordered))
+    joined = [f"{quote(c)} as {quote(names[key])}" for c, key in keys.items() if key[1] and label(c) != names[key]]
+    note = f"In {column.title}, spellings are joined: {listing(joined, 4)}." if joined else ""
+    return Parsed(values, classes=tuple(names[key] for key in ordered), note=note)
 
 
 def _class_key(text: str) -> tuple[float, str]:

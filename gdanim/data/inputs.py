@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gdanim.data.cells.kinds import Cell, label
-from gdanim.data.choice import Choice, Wish, choose, is_index
+from gdanim.data.choice import Choice, Wish, choose
 from gdanim.data.dataset import Dataset
 from gdanim.data.formats.objects import Named, columns_of, object_table
 from gdanim.data.layout.direction import refuse_if_sideways, transposed_table
@@ -22,15 +22,15 @@ def read_table(source: object, wish: Wish, reading: Reading) -> Dataset:
     table = open_table(source, reading, wish.keys)
     if reading.transpose is None:
         refuse_if_sideways(table)
-    return complete_rows(table, choose(table, wish), reading.decimal, wish.classes)
+    return complete_rows(table, choose(table, wish), wish, reading.decimal)
 
 
-def read_values(x: object, y: object, *, classes: bool | None = False) -> Dataset:
+def read_values(x: object, y: object, wish: Wish) -> Dataset:
     """For several features, x is a frame or has a row for each y."""
-    return _paired("the data", columns_of("x", x), columns_of("y", y), None, classes)
+    return _paired("the data", columns_of("x", x), columns_of("y", y), wish, None)
 
 
-def read_files(x: Sequence[Path], y: Path, reading: Reading, *, classes: bool | None = False) -> Dataset:
+def read_files(x: Sequence[Path], y: Path, wish: Wish, reading: Reading) -> Dataset:
     """Files that are paired line by line. One for x may hold several features."""
     tables = [_open_column(path, reading) for path in (*x, y)]
     bodies = [table.load(_filled(table)) for table in tables]
@@ -41,21 +41,21 @@ def read_files(x: Sequence[Path], y: Path, reading: Reading, *, classes: bool | 
         for table, body in zip(tables, bodies, strict=True)
     )
     source = " and ".join(table.source for table in tables)
-    data = _paired(source, [column for columns in features for column in columns], targets, reading.decimal, classes)
+    data = _paired(source, [column for columns in features for column in columns], targets, wish, reading.decimal)
     left_out = [
-        f"In {table.source}, {table.row_word} {line} ({label(cell)[:40]!r}) is skipped as a total or a note."
+        f"In {table.source}, {table.row_word} {line} ({label(cell)[:40]!r}) is skipped as a note."
         for table, body in zip(tables, bodies, strict=True)
         for line, cell in body.footer
     ]
     return replace(data, notes=(*data.notes, *left_out))
 
 
-def _paired(source: str, x: list[Named], y: list[Named], decimal: str | None, classes: bool | None) -> Dataset:
+def _paired(source: str, x: list[Named], y: list[Named], wish: Wish, decimal: str | None) -> Dataset:
     if len(y) != 1 or not x:
         raise SceneError(f"x needs a column or more and y just one, not {len(x)} and {len(y)}.")
     named = zip(x + y, [*feature_names(len(x)), "y"], strict=True)
     table = object_table(source, [(name or default, values) for (name, values), default in named])
-    return complete_rows(table, Choice(list(range(len(x))), len(x)), decimal, classes)
+    return complete_rows(table, Choice(list(range(len(x))), len(x)), wish, decimal)
 
 
 def _open_column(path: Path, reading: Reading) -> Table:
@@ -72,7 +72,7 @@ def _open_column(path: Path, reading: Reading) -> Table:
 
 
 def _filled(table: Table) -> list[int]:
-    return [c for c, cells in enumerate(table.sample) if any(map(label, cells)) and not is_index(table, c)] or [0]
+    return [c for c, cells in enumerate(table.sample) if any(map(label, cells)) and c != table.index] or [0]
 
 
 def _by_line(body: Body, column: int) -> list[Cell]:

@@ -1,17 +1,16 @@
 """Someone else's iterates: a row for each step and a column for each parameter."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.data.cells.kinds import is_gap, label, quote
-from gdanim.data.choice import is_index
 from gdanim.data.formats.objects import plain
 from gdanim.data.log import MAX_STEPS, Iterates
-from gdanim.data.parameters import displaces, is_usual, names_a_line, parameter_order
+from gdanim.data.parameters import displaces, is_usual, names_a_line, names_layers, parameter_order
 from gdanim.data.parsing import numbers
 from gdanim.data.reading import Reading
 from gdanim.data.sources import open_table
@@ -43,7 +42,7 @@ def read_iterates(source: object, parameters: Sequence[str], intercept: bool = F
 
     cells = table.cells(body)
     loaded = [cells[column] for column in columns]
-    values = np.column_stack([numbers(column, None, loaded).values for column in loaded])
+    values = np.column_stack([numbers(column).values for column in loaded])
     _refuse_gaps(values, loaded)
     counts = np.arange(len(values)) if counter is None else _counts(cells[counter])
     if counts[-1] - counts[0] > MAX_STEPS:
@@ -57,10 +56,26 @@ def read_iterates(source: object, parameters: Sequence[str], intercept: bool = F
 
 def remembered(iterates: Iterator[object]) -> list[object]:
     """A copy of all that a generator yields. It can be read only once, and may change its arrays in place."""
-    rows = [plain(w) for w in islice(iterates, MAX_STEPS + 2)]
+    rows = [_named_weights(w) or plain(w) for w in islice(iterates, MAX_STEPS + 2)]
     if len(rows) > MAX_STEPS + 1:
         raise _too_many_steps("the replay")
     return rows
+
+
+def by_layer(steps: object) -> object:
+    """Steps that hold PyTorch's tensors as rows of named weights. Anything else stays as it is."""
+    if isinstance(steps, list | tuple) and steps and _named_weights(steps[0]):
+        return remembered(iter(steps))
+    return steps
+
+
+def _named_weights(step: object) -> dict[str, object]:
+    """A state_dict, or the parameters of a model: for each layer, a matrix of weights and then a vector of biases."""
+    if isinstance(step, list | tuple) and [getattr(part, "ndim", 0) for part in step] == [2, 1] * (len(step) // 2):
+        step = {f"{n // 2}.{'bias' if n % 2 else 'weight'}": part for n, part in enumerate(step)}
+    if not isinstance(step, Mapping) or not any("weight" in str(k) and np.ndim(plain(step[k])) == 2 for k in step):
+        return {}
+    return {f"{k}{list(at) or ''}": w for k, v in step.items() for at, w in np.ndenumerate(np.array(plain(v)))}
 
 
 def _too_many_steps(source: str) -> SceneError:
@@ -99,7 +114,7 @@ def _choose(table: Table, parameters: Sequence[str], intercept: bool) -> tuple[i
 
 def _holds_numbers(table: Table, column: int) -> bool:
     """Every column does but an index, the empty, and named ones of text."""
-    if is_index(table, column):
+    if column == table.index:
         return False
     if all(map(is_gap, table.sample[column])):
         return any(map(label, table.sample[column]))
@@ -116,13 +131,13 @@ def _order(names: list[str], parameters: Sequence[str], intercept: bool) -> list
     except SceneError:
         # A formula's parameters go by the alphabet, so in m*x + c the slope is not the first.
         unplaced = names_a_line(names) and set(names).isdisjoint(parameters) and list(parameters) != ["x", "y"]
-        if intercept or unplaced or displaces(as_they_stand, names, parameters):
+        if intercept or unplaced or names_layers(names) or displaces(as_they_stand, names, parameters):
             raise
     return as_they_stand
 
 
 def _counts(counter: Cells) -> NDArray[np.float64]:
-    counts = numbers(counter, None, [counter]).values
+    counts = numbers(counter).values
     with np.errstate(invalid="ignore"):
         sound = (counts % 1 == 0) & (np.diff(counts, prepend=-np.inf) > 0)
     if not sound.all():

@@ -9,6 +9,9 @@ from gdanim.errors import SceneError, listing
 _INTERCEPT = re.compile(r"bias|intercept|const(?:ant)?|切片|バイアス")
 _INTERCEPT_LETTER = re.compile(r"[bc]")  # only beside a weight's name: in a + bx, b is the slope
 _WEIGHT = re.compile(r"(?:w|m|weights?|slope|coef(?:f|ficient)?s?|傾き|重み)\d*")
+_OF_LAYER = re.compile(r"(.*?)(weight|bias)(?:e?s)?([\W\d_]*)", re.IGNORECASE)
+_BIAS = re.compile(r".*bias.*|b\d+")
+_WEIGHTS = re.compile(r".*(?:weight|kernel).*|w\d+")
 _NUMBERED = re.compile(r"(\D*)(\d{1,9})")
 
 
@@ -21,6 +24,8 @@ def parameter_order(names: Sequence[str], parameters: Sequence[str], intercept: 
     words = [_plain(name) for name in names]
     order = _by_own_name(names, parameters) or _by_own_name(words, [_plain(name) for name in parameters])
     order = order or (_by_role(words) if intercept else None) or _by_number(words)
+    if not order and list(parameters) == [f"w{n}" for n in range(len(parameters))]:
+        order = _by_layer(names)
     if order and ((intercept and any(map(_is_intercept, words))) or not displaces(order, names, parameters)):
         return order
     if intercept:
@@ -40,6 +45,12 @@ def displaces(order: Sequence[int], names: Sequence[str], parameters: Sequence[s
 def names_a_line(names: Sequence[str]) -> bool:
     """Whether names say that they are an intercept and its weights."""
     return _by_role([_plain(name) for name in names]) is not None
+
+
+def names_layers(names: Sequence[str]) -> bool:
+    """Whether names say that some are biases and others weights, so that their order cannot be taken on trust."""
+    words = [_plain(name) for name in names]
+    return any(map(_BIAS.fullmatch, words)) and any(map(_WEIGHTS.fullmatch, words))
 
 
 def is_usual(name: str) -> bool:
@@ -75,6 +86,25 @@ def _by_role(words: list[str]) -> list[int] | None:
     weights = [place for place in range(len(words)) if place != intercepts[0]]
     order = _by_number([words[place] for place in weights]) or range(len(weights))
     return [intercepts[0], *(weights[place] for place in order)]
+
+
+def _by_layer(names: Sequence[str]) -> list[int] | None:
+    """PyTorch's fc.weight[unit, input] and fc.bias[unit] in our order: unit by unit, the bias first."""
+    layers: dict[str, dict[str, list[tuple[list[int], int]]]] = {}
+    for place, name in enumerate(names):
+        if not (match := _OF_LAYER.fullmatch(name)):
+            return None
+        layer = layers.setdefault(match[1], {"weight": [], "bias": []})
+        layer[match[2].lower()].append(([int(n) for n in re.findall(r"\d{1,9}", match[3])], place))
+    order, units_before = [], 0
+    for layer in layers.values():
+        weights, biases = ([place for _, place in sorted(each)] for each in layer.values())
+        inputs = units_before or len(weights) // max(len(biases), 1)
+        if len(weights) != inputs * len(biases) or not weights or any(len(at) > 1 for at, _ in layer["bias"]):
+            return None
+        order += [place for unit, bias in enumerate(biases) for place in (bias, *weights[unit * inputs :][:inputs])]
+        units_before = len(biases)
+    return order
 
 
 def _by_number(words: list[str]) -> list[int] | None:

@@ -3,37 +3,37 @@
 import math
 import re
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.data.cells.dates import NEEDS_ORDER, ORDERS, days
-from gdanim.data.cells.kinds import Cell, is_gap, is_number, is_time, is_value, label
+from gdanim.data.cells.dates import NEEDS_ORDER, ORDERS, days, hours
+from gdanim.data.cells.kinds import Cell, fold, is_gap, is_number, is_time, is_value, label
 from gdanim.data.cells.numerals import TO_ASCII, number, shown_mark
-from gdanim.data.cells.times import hours
 from gdanim.data.table import Cells, texts
 from gdanim.errors import SceneError
 
 _MARKS = {".": ".", "point": ".", ",": ",", "comma": ","}
-_MARK_BETWEEN = {",": ".", ";": ","}
-_DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum)(?![a-z])|日付|年月|日時", re.IGNORECASE)
-_YEAR_MONTH = re.compile(r"(?:1[89]|20)\d\d(?:0[1-9]|1[0-2])(?:\.0)?")
-_SERIAL_1970, _SERIAL_2070 = 25_569, 62_094
+_NOTES = {
+    ",": "The decimal mark is a comma (--decimal overrules).",
+    ".": "Commas in numbers separate thousands (--decimal overrules).",
+}
+_DATE_NAMES = {"date", "datum", "日付", "年月", "年月日", "日時"}
+_SERIAL_1970, _CENTURY = 25_569, 36_525  # in days
 
 
-@dataclass(frozen=True, eq=False)
-class Parsed:
+class Parsed(NamedTuple):
     values: NDArray[np.float64]
     dates: bool = False
     classes: tuple[str, ...] | None = None
     note: str = ""
 
 
-def parse(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Parsed:
+def parse(column: Cells, decimal: str | None) -> Parsed:
     """A column as times or dates if most of its values are, else as numbers."""
     values = list(filter(is_value, column.top))
     if 2 * sum(map(is_time, values)) > len(values):
@@ -41,24 +41,22 @@ def parse(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Parsed
     compact = all(isinstance(cell, str) and days(cell, "ymd") is not None for cell in values)  # 20240105
     if values and (compact or 2 * sum(map(is_number, values)) < len(values)):
         return _dates(column)
-    parsed = numbers(column, decimal, beside)
-    name = column.table.names[column.column]
-    if _DATE_NAME.search(name) and not np.any((parsed.values < _SERIAL_1970) | (parsed.values >= _SERIAL_2070)):
-        note = f"The numbers under {name!r} are read as a spreadsheet's dates."
-        return Parsed(parsed.values - _SERIAL_1970, dates=True, note=note)
-    if _DATE_NAME.search(name) and all(_YEAR_MONTH.fullmatch(label(cell)) for cell in values):
-        months = np.nan_to_num((parsed.values // 100 - 1970) * 12 + parsed.values % 100 - 1).astype("datetime64[M]")
-        firsts = np.where(np.isnan(parsed.values), np.nan, months.astype("datetime64[D]").astype(float))
-        return Parsed(firsts, dates=True, note=f"The numbers under {name!r} are read as a year and a month.")
+    parsed = numbers(column, decimal)
+    if fold(name := column.table.names[column.column]) not in _DATE_NAMES:
+        return parsed
+    if not np.any((parsed.values < _SERIAL_1970) | (parsed.values >= _SERIAL_1970 + _CENTURY)):
+        return Parsed(parsed.values - _SERIAL_1970, True, note=f"The numbers under {name!r} are a spreadsheet's dates.")
+    months, bad = _convert(column.cells, lambda cell: days(label(cell).removesuffix(".0") + "01", "ymd"))
+    if bad is None:
+        return Parsed(months, True, note=f"The numbers under {name!r} are a year and a month.")
     return parsed
 
 
-def numbers(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Parsed:
-    """A column as numbers. `beside` holds the loaded columns, which may show the decimal mark."""
+def numbers(column: Cells, decimal: str | None = None) -> Parsed:
     if decimal is not None and decimal not in _MARKS:
         raise SceneError(f"--decimal takes '.' or ',', not {decimal!r}.")
-    mark = _MARKS[decimal] if decimal else _decimal_mark(column, beside)
-    note = _note_on_mark(column, mark, given=decimal is not None)
+    mark = _MARKS[decimal] if decimal else _decimal_mark(column)
+    note = _NOTES[mark] if mark == "," or "," in column.characters else ""
     if mark == "." and "_" not in column.characters:
         with suppress(ValueError, TypeError):  # plain numbers, all at once
             return Parsed(np.fromiter(map(float, column.cells), np.float64), note=note)  # type: ignore[arg-type]
@@ -73,36 +71,28 @@ def numbers(column: Cells, decimal: str | None, beside: Sequence[Cells]) -> Pars
         raise column.error(bad, f"is not a number with {mark!r} as the decimal mark. Fix it, or give --decimal.")
     if bad is not None:
         raise column.error(bad, "is not a number. Fix it (a unit goes in the header), or empty it to skip the row.")
+    if "%" in column.characters:
+        for row, cell in enumerate(column.cells):
+            if abs(values[row]) > 0 and "%" not in str(cell).translate(TO_ASCII):
+                raise column.error(row, "may be a percentage like the others, or not. Write % in every row or in none.")
     return Parsed(values, note=note)
 
 
-def _note_on_mark(column: Cells, mark: str, given: bool) -> str:
-    if mark == ",":
-        return "The decimal mark is a comma (--decimal overrules)."
-    if "," in column.characters:
-        return "Commas in numbers separate thousands (--decimal overrules)."
-    # Where commas do not part the cells, 1.200 may well be a thousand and two hundred.
-    doubtful = "." in column.characters and column.table.delimiter not in (",", None) and not given
-    if doubtful and not any(shown_mark(texts(cells)) for cells in column.table.sample):
-        return "Points are read as decimal marks, so 1.200 is 1.2. If they separate thousands, give --decimal ,"
-    return ""
-
-
-def _decimal_mark(column: Cells, beside: Sequence[Cells]) -> str:
+def _decimal_mark(column: Cells) -> str:
     """The mark that the column shows, or else the other columns, or else the delimiter."""
     table = column.table
-    if not column.characters & set(".,"):
+    if not (used := column.characters & set(".,")):
         return "."
     if mark := shown_mark(texts(column.cells)):
         return mark
-    others = {c: table.sample[c] for c in table.number_columns} | {each.column: each.cells for each in beside}
-    shown = {shown_mark(texts(cells)) for c, cells in others.items() if c != column.column}
-    if len(marks := [mark for mark in shown if mark]) == 1:
+    if len(marks := table.decimal_marks) == 1:
         return marks[0]
-    if "," not in column.characters:
+    if used == {","} and table.delimiter in (",", ";"):
+        return "." if table.delimiter == "," else ","
+    # Programs give every number as many decimals, so 1.200 is in doubt only beside 950, or between semicolons.
+    alike = table.delimiter != ";" and all("." in label(cell) for cell in column.top)
+    if used == {"."} and (alike or table.delimiter in (",", None)):
         return "."
-    if "." not in column.characters and table.delimiter in _MARK_BETWEEN:
-        return _MARK_BETWEEN[table.delimiter]
     for row, cell in enumerate(column.cells):
         if isinstance(cell, str) and is_number(cell) and number(cell, ".") != number(cell, ","):
             raise column.error(
@@ -133,6 +123,11 @@ def _dates(column: Cells) -> Parsed:
                 f"could be {ORDERS[order]} or {ORDERS[rival]}, and no other date settles it. "
                 "Write the dates as year-month-day, like 2024-01-31.",
             )
+    # Two digits stand for 1969 to 2068. That is wrong if the dates would lie closer together across its ends.
+    known = np.unique(values[np.isfinite(values)])
+    has_century = all(re.search(r"\d{4}", str(cell)) for cell in column.top)
+    if not has_century and np.diff(known).max(initial=0) > _CENTURY - np.ptp(known):
+        raise column.error(int(np.nanargmax(values)), "could be in either century. Write the years with four digits.")
     return Parsed(values, dates=True, note=f"Dates are {ORDERS[order]}." if len(orders) > 1 else "")
 
 

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, filterfalse, islice
+from itertools import compress, filterfalse, islice, pairwise
 from typing import NamedTuple
 
-from gdanim.data.cells.kinds import Cell, is_gap, mostly_values, quote
-from gdanim.data.cells.numerals import TO_ASCII
+from gdanim.data.cells.kinds import Cell, is_gap, label, mostly_values, quote
+from gdanim.data.cells.numerals import TO_ASCII, shown_mark
 from gdanim.data.cells.packed import Packed
 from gdanim.errors import SceneError
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 5_000_000
+MAX_VARIABLES = 5_000
 TOP_ROWS = 500  # the top of a table, from which its layout is judged
 
 
@@ -22,7 +23,7 @@ class Body(NamedTuple):
     columns: dict[int, Iterable[Cell]]  # each can be gone through many times
     lines: Sequence[int]  # where the user finds each row
     comments: Sequence[int] = ()
-    footer: Sequence[tuple[int, Cell]] = ()  # the line and first cell of each total or footnote
+    footer: Sequence[tuple[int, Cell]] = ()  # the line and first cell of each note under the table
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,18 @@ class Table:
     @cached_property
     def number_columns(self) -> list[int]:
         return [column for column, cells in enumerate(self.sample) if mostly_values(cells)]
+
+    @cached_property
+    def index(self) -> int | None:
+        """The unnamed, rising count that pandas and R write first, if there is one."""
+        counts = [int(text) for text in map(label, self.sample[0]) if text.isdecimal() and len(text) < 20]
+        rises = len(counts) == len(self.sample[0]) and all(a < b for a, b in pairwise(counts))
+        return 0 if rises and self.names[0] in ("", "Unnamed: 0") and any(self.names) else None
+
+    @cached_property
+    def decimal_marks(self) -> list[str]:
+        """Those that the top of its number columns shows."""
+        return list(filter(None, {shown_mark(texts(self.sample[column])) for column in self.number_columns}))
 
     def cells(self, body: Body) -> dict[int, "Cells"]:
         return {column: Cells(self, column, cells, body.lines) for column, cells in body.columns.items()}
@@ -69,10 +82,9 @@ class Cells:
     def at(self, row: int) -> Cell:
         return next(islice(self.cells, row, None))
 
-    def without(self, rows: Collection[int]) -> "Cells":
-        if not rows:
+    def only(self, kept: Sequence[bool]) -> "Cells":
+        if all(kept):
             return self
-        kept = [row not in rows for row in range(len(self.lines))]
         return replace(self, cells=list(compress(self.cells, kept)), lines=list(compress(self.lines, kept)))
 
     def error(self, row: int, problem: str) -> SceneError:

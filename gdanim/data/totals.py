@@ -1,138 +1,124 @@
-"""Rows that are labelled as a total and add up, wherever they stand."""
+"""Rows that sum up other rows. A label raises the question, and the numbers answer it."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gdanim.data.cells.kinds import fold
-from gdanim.data.layout.footer import is_total
 from gdanim.data.parsing import numbers
 from gdanim.data.table import Cells, Table, texts
 from gdanim.errors import SceneError
 
-# Wider than a footer's labels, because the numbers must bear it out.
-_LABEL = re.compile(
-    r"\b(?:(?:sub|grand)?totals?|totale|totaal|sum|all|overall|world|gesamt)\b|計(?: ?\(.*\))?$|総[数額]|全[国体]"
+Array = NDArray[np.float64]
+
+_ROUNDING = 0.01  # published figures are rounded, so a sum or a mean may be off by this share
+_SUM = (
+    r"(?:\S+ ){0,2}(?:sub|grand)?-?total[se]?(?: \S+){0,3}|totaal|sum(?:me)?|all(?: \S+)?|overall|world|(?:ins)?gesamt"
+    r"|\S*計|総[数額]|全[国体]"
 )
-_MEAN = re.compile(r"\b(?:mean|average|avg)\b|平均")
+_STATISTICS: dict[str, list[Callable[[Array], Any]]] = {
+    r"(?:\S+ )?(?:mean|average|avg)(?: for .+)?|\S*平均値?": [np.mean],
+    r"median|中央値": [np.median],
+    r"sd|std(?:ev)?|standard deviation|標準偏差": [np.std, partial(np.std, ddof=1)],
+    r"var(?:iance)?|分散": [np.var, partial(np.var, ddof=1)],
+    r"max(?:imum)?|最大値?": [np.max],
+    r"min(?:imum)?|最小値?": [np.min],
+    r"count|件数": [len],
+}
+_EXACT = (np.max, np.min, len)
+_LABELS = {kind: re.compile(rf"(?:{kind})(?: ?\(.*\))? ?:?") for kind in (_SUM, *_STATISTICS)}
 _LABEL_COLUMNS = 4  # labels stand at the left
-# Published figures are rounded, so a sum may be off by a share of itself for each row after the first.
-_LOOSE, _TIGHT, _MOST_SLACK = 0.005, 0.001, 0.02
-_NO_COINCIDENCE = 4  # so many numbers add up to a labelled row only if it is their total
-
-Rows = NDArray[np.int64]
-
-
-class _Comparison(NamedTuple):
-    """In one column, how each labelled row stands to its group. An empty cell says nothing against a mean."""
-
-    is_sum: NDArray[np.bool_]
-    is_about_sum: NDArray[np.bool_]
-    is_mean: NDArray[np.bool_]
-    is_near_mean: NDArray[np.bool_]
-    of_many: NDArray[np.bool_]
+_TRIALS = 20  # this keeps the work in proportion, however many labels there are
 
 
 def label_columns(table: Table) -> list[int]:
-    """The columns to load for `find_totals`. "Total" may also stand in a first column of years."""
+    """The columns to load for `labelled_rows`. "Total" may also stand in a first column of years."""
     numeric = set(table.number_columns)
     filled = [column for column, cells in enumerate(table.sample) if any(cell != "" for cell in cells)]
     return [column for column in filled if column not in numeric or column == filled[0]][:_LABEL_COLUMNS]
 
 
 def labelled_rows(columns: list[Cells]) -> dict[int, str]:
-    """The label of each row that calls itself a total or a mean."""
+    """The label of each row in which a whole cell says that it is a total or a statistic."""
     labelled: dict[int, str] = {}
     for column in columns:
         if any(character.isalpha() for character in column.characters - set("eE")):
-            labels = {text for text in set(texts(column.cells)) if _is_label(text)}
+            labels = set(filter(_kind, set(texts(column.cells))))
             labelled |= {row: str(cell) for row, cell in enumerate(column.cells if labels else ()) if cell in labels}
     return dict(sorted(labelled.items()))
 
 
+@np.errstate(all="ignore")
 def find_totals(table: Table, labelled: dict[int, str], decimal: str | None) -> dict[int, str]:
     """Those of the labelled rows that the numbers bear out. Every number column is evidence, fitted or not."""
-    if not labelled or not (columns := list(_evidence(table, labelled, decimal))):
+    if not labelled or not (columns := list(_evidence(table, set(labelled.values()), decimal))):
         return {}
-    rows = np.array(list(labelled))
-    called_a_mean = np.array([bool(_MEAN.search(fold(label))) for label in labelled.values()])
-    found = np.zeros(len(rows), bool)
-    for starts, ends in _groups(labelled, len(columns[0])):
-        comparisons = [_compare(values, rows, starts, ends) for values in columns]
-        found |= np.any([each.is_sum & each.of_many for each in comparisons], axis=0)
-        found |= np.all([each.is_about_sum for each in comparisons], axis=0)
-        found |= np.all([each.is_mean for each in comparisons], axis=0) & called_a_mean
-        # A column of rates or prices does not add up: there the total lies among its rows.
-        some_add_up = np.any([each.is_sum for each in comparisons], axis=0)
-        found |= np.all([each.is_sum | each.is_near_mean for each in comparisons], axis=0) & some_add_up
-    # A label that mostly does not add up is a name, and where it does, that is chance.
-    candidates = {row: labelled[row] for row in rows[found].tolist()}
-    hits, uses = Counter(candidates.values()), Counter(labelled.values())
-    return {row: label for row, label in candidates.items() if 2 * hits[label] >= uses[label]}
+    values, length = np.column_stack(columns), len(columns[0])
+    steps = np.diff(values, axis=0)
+    rises, counts = np.asarray((steps > 0).all(axis=0)), np.asarray((steps == 1).all(axis=0))
+    is_data = np.ones(length, bool)
+    is_data[everywhere := list(labelled)] = False
+
+    def summed_up(row: int, fences: list[list[int]]) -> int:
+        """How many rows this one sums up, looking up and down as far as the next row of a fence."""
+        kind = _kind(labelled[row])
+        for fence in fences:
+            before, after = bisect_left(fence, row), bisect_right(fence, row)
+            start, end = fence[before - 1] if before else 0, fence[after] if after < len(fence) else length
+            for span in (slice(start, row), slice(row, end), slice(start, end))[: 3 if kind == _SUM else 2]:
+                group, own = values[span][is_data[span]], values[row]
+                if len(group) and (_is_sum(own, group, rises, counts) if kind == _SUM else _is_other(own, group, kind)):
+                    return len(group)
+        return 0
+
+    uses, totals = defaultdict(list), dict[int, str]()
+    for row, label in labelled.items():
+        uses[label].append(row)
+    # From the middle outward, so that a pupil called Max is among the data when the mean below him is checked.
+    labels = sorted(uses, key=lambda label: -min(uses[label][0], length - 1 - uses[label][-1]))
+    for place, label in enumerate(labels):
+        rows = uses[label]
+        fences = [rows, everywhere] if len(labels) - place <= _TRIALS else [everywhere]
+        # A label that mostly does not add up is a name, and where it does, that is chance.
+        if np.mean([summed_up(row, fences) > 1 for row in rows[:_TRIALS]]) > 0.5:
+            totals |= {row: label for row in rows if summed_up(row, fences)}
+        else:
+            is_data[rows] = True
+    return dict(sorted(totals.items()))
 
 
-def _is_label(text: str) -> bool:
-    plain = fold(text)
-    return is_total(text) or bool(_LABEL.search(plain) or _MEAN.search(plain) or is_total(plain.replace(" ", "")))
+def _kind(text: str) -> str:
+    """The pattern that a label fits, if any. Japanese tables space their labels out, as in 総 数."""
+    plain = re.sub(r"(?<=[^ -~]) ", "", fold(text)) if len(text) < 60 else ""
+    return next((kind for kind, pattern in _LABELS.items() if pattern.fullmatch(plain)), "")
 
 
-def _evidence(table: Table, labelled: dict[int, str], decimal: str | None) -> Iterator[NDArray[np.float64]]:
-    """The columns of numbers, but no count of the rows: there 1 and 2 add up to 3."""
-    columns, labels = list(table.cells(table.load(table.number_columns)).values()), set(labelled.values())
-    for column in columns:
+def _is_sum(own: Array, group: Array, rises: NDArray[np.bool_], counts: NDArray[np.bool_]) -> bool:
+    """Some column adds up. Each other one lies among its rows, as a rate does, or just rises, as a code does."""
+    adds_up = (np.abs(own - np.nansum(group, axis=0)) < _ROUNDING * np.abs(own)) & ~counts  # ranks: 1 + 2 is 3
+    outside = (own < np.fmin.reduce(group)) | (own > np.fmax.reduce(group))
+    return bool(adds_up.any() and (adds_up | rises | ~outside).all())
+
+
+def _is_other(own: Array, group: Array, kind: str) -> bool:
+    """Every number of the row is that statistic of its column, as far as its decimals go."""
+    for value, cells in zip(own[np.isfinite(own)], group.T[np.isfinite(own)], strict=True):
+        decimals = len(np.format_float_positional(value).partition(".")[2])
+        slack, known = max(_ROUNDING * abs(value), 0.5 * 10.0**-decimals if decimals else 0), cells[np.isfinite(cells)]
+        if len(known) < 2 or all(abs(value - f(known)) > (0 if f in _EXACT else slack) for f in _STATISTICS[kind]):
+            return False
+    return bool(np.isfinite(own).any())
+
+
+def _evidence(table: Table, labels: set[str], decimal: str | None) -> Iterator[Array]:
+    for column in table.cells(table.load(set(table.number_columns) - {table.index})).values():
         with suppress(SceneError):
-            unlabelled = replace(column, cells=["" if cell in labels else cell for cell in column.cells])
-            values = numbers(unlabelled, decimal, columns).values
-            if not np.all(np.diff(values) == 1):
-                yield values
-
-
-def _groups(labelled: dict[int, str], length: int) -> Iterator[tuple[Rows, Rows]]:
-    """Where the rows that each may sum up start and end.
-
-    They are the whole table, or reach up or down as far as the next label, or the next label like its own.
-    """
-    rows = np.array(list(labelled))
-    yield np.zeros_like(rows), np.full_like(rows, length)
-    for kinds in (dict.fromkeys(labelled, ""), labelled):
-        yield _neighbours(kinds, list(labelled), -1) + 1, rows
-        yield rows, _neighbours(kinds, list(reversed(labelled)), length)[::-1]
-
-
-def _neighbours(kinds: dict[int, str], rows: list[int], edge: int) -> Rows:
-    """For each row, the one of its kind that came before it."""
-    latest: dict[str, int] = {}
-    neighbours = []
-    for row in rows:
-        neighbours.append(latest.get(kinds[row], edge))
-        latest[kinds[row]] = row
-    return np.array(neighbours)
-
-
-@np.errstate(all="ignore")
-def _compare(values: NDArray[np.float64], rows: Rows, starts: Rows, ends: Rows) -> _Comparison:
-    is_member = np.isfinite(values)
-    is_member[rows] = False
-    members = np.where(is_member, values, 0)
-
-    def summed(terms: NDArray[np.generic]) -> NDArray[np.float64]:
-        running = np.concatenate([[0.0], np.cumsum(terms)])
-        return np.asarray(running[ends] - running[starts])
-
-    own, count, total = values[rows], summed(is_member), summed(members)
-    mean = total / count
-    spread = np.sqrt(np.maximum(summed(members**2) / count - mean**2, 0))
-    loose, tight = (np.abs(own) * np.clip(share * (count - 1), 1e-9, _MOST_SLACK) for share in (_LOOSE, _TIGHT))
-    return _Comparison(
-        is_sum=np.abs(own - total) < tight,
-        is_about_sum=np.abs(own - total) < loose,
-        is_mean=np.isnan(own) | ((np.abs(own - mean) <= loose) & (count > 1)),
-        is_near_mean=np.isnan(own) | (np.abs(own - mean) <= spread + loose),
-        of_many=summed(members != 0) >= _NO_COINCIDENCE,
-    )
+            yield numbers(replace(column, cells=["" if c in labels else c for c in column.cells]), decimal).values

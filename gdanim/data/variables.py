@@ -1,7 +1,5 @@
 """The numbers of each chosen variable, and the columns of the data set that they become."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -19,15 +17,13 @@ from gdanim.progress import report
 Mask = NDArray[np.bool_]
 
 
-@dataclass(frozen=True, eq=False)
-class Values:
+class Values(NamedTuple):
     """A variable in every row. It is NaN where a cell is missing, and where its formula is undefined."""
 
     name: str  # in pictures
     title: str  # in messages
     parsed: Parsed
     missing: Mask
-    notes: Sequence[str]
 
 
 def feature_names(count: int) -> list[str]:
@@ -39,36 +35,39 @@ class Loaded(NamedTuple):
     """The cells that the variables are made of."""
 
     cells: dict[int, Cells]
-    rows: int
+    rows: NDArray[np.float64]  # the number of each
     decimal: str | None
 
-    def x(self, variable: Variable, default_name: str) -> Values:
-        if isinstance(variable, Computed):
-            return self._computed(variable)
-        column = self.cells[variable]
-        return _of_column(column, default_name, as_words(column) if holds_words(column) else self._numbers(variable))
+    def only(self, kept: Mask) -> "Loaded":
+        flags = kept.tolist()
+        return Loaded({key: cells.only(flags) for key, cells in self.cells.items()}, self.rows[kept], self.decimal)
 
-    def y(self, variable: Variable, classes: bool | None) -> Values:
+    def read(self, variable: Variable, default_name: str, classes: bool | None = False) -> Values:
+        """Words may be an x, or the classes of y. If `classes` is None, the column decides whether y has any."""
         if isinstance(variable, Computed):
             if classes:
                 raise SceneError(f"y: this model needs a column of classes, and {variable.name} is a formula.")
             return self._computed(variable)
         column = self.cells[variable]
         if classes or (classes is None and holds_classes(column)):
-            return _of_column(column, "y", as_classes(column))
-        if holds_words(column):
+            parsed = as_classes(column)
+        elif not holds_words(column):
+            parsed = self._numbers(variable)
+        elif default_name == "y":
             raise column.error(column.first_row, "is not a number. To predict a class, give --model logistic.")
-        return _of_column(column, "y", self._numbers(variable))
+        else:
+            parsed = as_words(column)
+        return Values(column.table.names[variable] or default_name, column.title, parsed, np.isnan(parsed.values))
 
     def _numbers(self, column: int) -> Parsed:
         report("reading")
         if column == ROW:
-            return Parsed(np.arange(1.0, self.rows + 1))
+            return Parsed(self.rows)
         cells = self.cells[column]
-        parsed = parse(cells, self.decimal, list(self.cells.values()))
+        parsed = parse(cells, self.decimal)
         if (infinite := np.isinf(parsed.values)).any():
             raise cells.error(int(infinite.argmax()), "is infinite. Fix it, or empty the cell to skip the row.")
-        if self.rows and np.isnan(parsed.values).all():
+        if len(self.rows) and np.isnan(parsed.values).all():
             raise SceneError(f"{cells.table.source}: {cells.title} has no values. Choose another.")
         return parsed
 
@@ -80,8 +79,8 @@ class Loaded(NamedTuple):
         defined = np.isfinite(values) & ~missing
         if not defined.any() and not missing.all():
             raise SceneError(f"{variable.name} is undefined in every row. Check the formula.")
-        notes = [each.note for each in inputs.values() if each.note]
-        return Values(variable.name, variable.name, Parsed(np.where(defined, values, np.nan)), missing, notes)
+        note = " ".join(dict.fromkeys(each.note for each in inputs.values() if each.note))
+        return Values(variable.name, variable.name, Parsed(np.where(defined, values, np.nan), note=note), missing)
 
 
 def features(
@@ -120,8 +119,3 @@ def target(table: Table, y: Values, complete: Mask) -> Column:
             "Fill in the gaps, or take its rows out."
         )
     return Column(y.name, values, y.parsed.dates, classes)
-
-
-def _of_column(column: Cells, default_name: str, parsed: Parsed) -> Values:
-    name = column.table.names[column.column] or default_name
-    return Values(name, column.title, parsed, np.isnan(parsed.values), [parsed.note] if parsed.note else [])

@@ -40,7 +40,8 @@ class SceneRecording(Recording):
         arrays = {"x", "y"} if are_values(source.y) else set()
         arrays |= set() if isinstance(source.data, Path) else {"data"}
         arrays |= set() if all(isinstance(each, Path) for each in source.replays) else {"replay"}
-        given = {name: _plain(value) for name, value in options.given().items() if name not in arrays}
+        written = options.given() | source.column_paths
+        given = {name: _plain(value) for name, value in written.items() if name not in arrays}
         return cls(**{field.name: getattr(recording, field.name) for field in fields(recording)}, options=given)
 
     def label(self, run: Run) -> str:

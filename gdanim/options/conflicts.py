@@ -12,7 +12,7 @@ from gdanim.options.fields import commas
 from gdanim.options.source import READING_OPTIONS, are_values
 
 Layer = dict[str, Any]
-OF_ROWS = ("data", "x", "y", "model", "cost", "l2", "l1", "batch", "epochs", "validation", "predict")
+OF_ROWS = ("data", "x", "y", "where", "model", "cost", "l2", "l1", "batch", "epochs", "validation", "predict")
 OF_STEPS = ("lr", "start", "optimizer", "momentum", "beta2", "schedule", "noise", "batch", "scale")
 
 

@@ -12,7 +12,7 @@ from gdanim.data.log import Iterates
 from gdanim.data.reading import Reading
 from gdanim.errors import SceneError
 from gdanim.files import STANDARD_INPUT
-from gdanim.options.fields import REPEATED, Options, several
+from gdanim.options.fields import ALONE, REPEATED, Options, several
 
 FILE_OPTIONS = ("data", "replay")
 READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal", "transpose")
@@ -30,6 +30,10 @@ def _names(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
+def _conditions(value: Any) -> Any:
+    return () if isinstance(value, list | tuple) and not value else several(value)
+
+
 def _are_tables(value: Any) -> bool:
     """Whether a list holds several replays, and not the steps of one."""
     from gdanim.data.formats.objects import is_table
@@ -38,10 +42,11 @@ def _are_tables(value: Any) -> bool:
 
 
 def _replays(value: Any) -> Any:
-    from gdanim.data.iterates import remembered
+    from gdanim.data.iterates import by_layer, remembered
 
+    value = by_layer(value)
     given = value if _are_tables(value) else [value]
-    replays = [remembered(each) if isinstance(each, Iterator) else _file(each) for each in given]
+    replays = [remembered(each) if isinstance(each, Iterator) else _file(by_layer(each)) for each in given]
     return replays if len(replays) > 1 else replays[0]
 
 
@@ -64,6 +69,11 @@ class Source(Options):
         "the first.",
     )
     y: Annotated[Any, BeforeValidator(_names)] = Field(None, description="The column to predict, given like x.")
+    where: Annotated[tuple[str, ...], BeforeValidator(_conditions), REPEATED, ALONE] = Field(
+        (),
+        description='Fit only the rows that meet a condition, such as "state = treated" or "year >= 2000", with =, !=, '
+        "<, <=, > or >=. Repeat it for several, which must all hold.",
+    )
     sheet: str | int | None = Field(None, description="The sheet of a workbook, by name or number from 1.")
     encoding: str | None = Field(None, description="Overrule the encoding of the table, such as cp932.")
     delimiter: str | None = Field(None, description="Overrule the delimiter: a character, tab or space.")
@@ -102,19 +112,25 @@ class Source(Options):
         from gdanim.data.inputs import read_files, read_table, read_values
 
         reading = Reading(**{name: getattr(self, name) for name in READING_OPTIONS})
+        wish = Wish(classes=classes, models=models, where=self.where)
         if self.data is not None:
             if are_values(self.y):
                 raise SceneError("With data, x and y name its columns. Give either a table or the values, not both.")
-            return read_table(
-                self.data, Wish(() if self.x is None else several(self.x), self.y, classes, models), reading
-            )
+            return read_table(self.data, wish._replace(x=() if self.x is None else several(self.x), y=self.y), reading)
         if self.x is not None and are_values(self.y):
-            return read_values(self.x, self.y, classes=classes)
+            return read_values(self.x, self.y, wish)
         if not (files := self._column_files):
             raise SceneError(_NO_TABLE)
         if missing := [file for file in files if file != STANDARD_INPUT and not os.path.exists(file)]:  # noqa: PTH110 (never raises)
             raise SceneError(f"There is no file {missing[0]}. {_NO_TABLE}")
-        return read_files(files[:-1], files[-1], reading, classes=classes)
+        return read_files(files[:-1], files[-1], wish, reading)
+
+    @property
+    def column_paths(self) -> dict[str, Any]:
+        """The options x and y as paths, if they name files."""
+        if not (files := self._column_files):
+            return {}
+        return {"x": files[0] if isinstance(self.x, str) else files[:-1], "y": files[-1]}
 
     @property
     def _column_files(self) -> list[Path]:

@@ -100,3 +100,26 @@ def test_several_classes_are_sorted(read):
 @pytest.mark.parametrize(("labels", "classes"), [("abc", ("a", "b", "c")), ("525", ("2", "5")), ("123", None)])
 def test_words_or_two_values_are_classes_where_the_column_decides(read, labels, classes):
     assert read("x,y\n1,{}\n2,{}\n3,{}\n".format(*labels), classes=None).y.classes == classes
+
+
+@pytest.mark.parametrize(
+    ("text", "x"), [("y,x\n2,1\n4,3\n", "x"), ("Y,t\n2,1\n4,3\n", "t"), ("km,time\n10,52:30\n5,24:10\n", "km")]
+)
+def test_which_of_two_columns_is_x(read, text, x):
+    assert read(text).x[0].name == x
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [
+        (["Mild", "None", "NA"], ("None", "Mild")),
+        (["0", "1", "None"], ("0", "1")),
+        ([f"{value:.18e}" for value in (1, -1, 1)], ("-1", "1")),
+    ],
+)
+def test_the_names_of_classes(read, labels, classes):
+    assert read("x,y\n1,{}\n2,{}\n3,{}\n".format(*labels), classes=True).y.classes == classes
+
+
+def test_too_many_features_are_refused_before_a_cell_is_read(refusal):
+    assert "limit of 5,000" in refusal("1," * 5001 + "1\n" + "2," * 5001 + "oops\n", "1-5001", 5002, transpose=False)

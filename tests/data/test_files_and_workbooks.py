@@ -35,6 +35,25 @@ def test_encodings(read, encoding, noted):
     assert [encoding in note for note in data.notes] == [True] * noted
 
 
+@pytest.mark.parametrize("rows", [3, 300])
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [
+        ("温度,価格", "cp932"),
+        ("Größe,Preis", "cp1252"),
+        ("año,población", "cp1252"),
+        ("площадь,цена", "cp1251"),
+        ("면적,가격", "cp949"),
+        ("学习时间,成绩", "gbk"),
+        ("x²,€", "utf-8"),
+        ("size,price", "utf-16-le"),
+    ],
+)
+def test_a_few_words_over_many_numbers(read, header, encoding, rows):
+    data = read((f"{header}\r\n" + "".join(f"{n},{n * n}\r\n" for n in range(rows))).encode(encoding))
+    assert f"{data.x[0].name},{data.y.name}" == header
+
+
 def test_the_encoding_can_be_overruled(read, refusal):
     assert read("площадь,цена\n1,2\n3,5\n".encode("cp1251"), encoding="cp1251").y.name == "цена"
     assert read(JAPANESE.encode("utf-8-sig"), encoding="utf-8").x[0].name == "家の広さ"

@@ -124,6 +124,13 @@ def test_what_is_not_read_is_named(read, name, content, named):
         read(content, name=name)
 
 
+@pytest.mark.parametrize("shape", [("[", "[],", "["), ("", "{}\n", "{"), ('{"x": [', "1,", "")])
+def test_json_past_the_limit_is_refused_before_it_is_decoded(refusal, monkeypatch, shape):
+    monkeypatch.setattr("gdanim.data.formats.records.MAX_ROWS", 100)
+    start, row, broken_end = shape
+    assert "past the limit" in refusal(start + row * 101 + broken_end, name="t.json")
+
+
 def test_the_limit_counts_unpacked_bytes(refusal, monkeypatch):
     monkeypatch.setattr("gdanim.data.sources.MAX_BYTES", 10**6)
     assert "limit of 1 MB" in refusal(gzip.compress(b"1,2\n" * 300_000))
@@ -208,6 +215,11 @@ def test_two_files(save, x, y, options, expected):
     scene = Scene(x=save(x, "x.dat"), y=save(y, "y.dat"), **options)
     assert columns(scene.dataset("passed" in y)) == expected
     assert [path.name for path in scene.files] == ["x.dat", "y.dat"]
+
+
+def test_frame_data_names_two_files_without_their_folder(save):
+    scene = Scene(x=save("1\n2\n", "x.dat"), y=save("3\n5\n", "y.dat"))
+    assert scene.record().to_dict()["scene"] == {"x": "x.dat", "y": "y.dat"}
 
 
 @pytest.mark.parametrize(("x", "named"), [("1\n2\n3\n", "x has 3 but y has 2"), ("1,5\n2,5\n", "one column or two")])

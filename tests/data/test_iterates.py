@@ -1,4 +1,4 @@
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 import pandas as pd
@@ -83,7 +83,8 @@ def test_a_diverged_tail_is_kept(save):
         ("step,a,b\n0,1,2\n0,3,4\n", "line 3, column 'step'.*upward"),
         ("step,a,b\n0,1,2\n2000000,3,4\n", "1,000,000 steps"),
         ("a,b\ninf,2\n3,4\n", "Step 0"),
-        ("a,b\n1,2\n3,4\nmean,3\n", "line 4.*not a step"),
+        ("a,b\n1,2\n3,4\nmean,3\n", "line 4.*not a number"),
+        ("a,b\n1,2\n3,4\nDone\n", "line 4.*not a step"),
         ("step\n0\n1\n", "got 0 columns"),
     ],
 )
@@ -162,3 +163,36 @@ def test_a_log_may_skip_steps_and_hold_more(save, header):
 )
 def test_several_replays_are_told_from_the_steps_of_one(replay, count):
     assert len(Scene(function="x^2 + y^2", replay=replay).replays) == count
+
+
+def layers(widths, seed):
+    """Made-up weights in PyTorch's shapes, and the same in gdanim's order."""
+    rng, state, ours = np.random.default_rng(seed), {}, []
+    for n, (before, units) in enumerate(pairwise(widths)):
+        layer = rng.normal(size=(units, before + 1))
+        state |= {f"fc{n}.weight": layer[:, 1:], f"fc{n}.bias": layer[:, 0]}
+        ours += layer.ravel().tolist()
+    return state, ours
+
+
+@pytest.mark.parametrize("widths", [(1, 1), (2, 1), (2, 3), (1, 1, 1), (1, 12, 1), (2, 3, 4, 3)])
+@pytest.mark.parametrize("form", ["state_dict", "parameters", "generator", "file"])
+def test_pytorchs_order_of_weights(save, widths, form):
+    states, ours = zip(*(layers(widths, seed) for seed in range(3)), strict=True)
+    flat = [{f"{k}_{n}": w for k, v in state.items() for n, w in enumerate(v.ravel())} for state in states]
+    replay = {
+        "state_dict": list(states),
+        "parameters": [list(state.values()) for state in states],
+        "generator": iter(states),
+        "file": save(pd.DataFrame(flat).sort_index(axis=1).to_csv(index=False)),
+    }[form]
+    scene, parameters = Scene(x=[1, 2], y=[1, 2], replay=replay), [f"w{n}" for n in range(len(ours[0]))]
+    assert scene.iterates(0, parameters, widths[1:] == (1,)).values.tolist() == list(ours)
+
+
+@pytest.mark.parametrize(
+    "header", ["W1,b1,W2,b2", "a/kernel,a/bias,b/kernel,b/bias", "0.weight0,0.weight1,0.weight2,1.bias"]
+)
+def test_weights_and_biases_that_cannot_be_placed_are_refused(save, header):
+    with pytest.raises(SceneError, match="Use w0, w1, w2, w3"):
+        read_iterates(save(f"{header}\n1,2,3,4\n5,6,7,8\n"), ["w0", "w1", "w2", "w3"])

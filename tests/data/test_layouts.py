@@ -29,6 +29,7 @@ LAYOUTS = {
     "aligned text": "town    size  price\nSt Ives  1.5    10\nRye        2  25.5\nAyr        4    31\n",
     "title over spaces": "Results of run 3\nsize price\n" + DATA.replace(",", " "),
     "Markdown": "| size | price |\n|---|---|\n| 1.5 | 10 |\n| 2 | 25.5 |\n| 4 | 31 |\n",
+    "NIST": "Data:  2 variables\n\nData:   size   price\n" + DATA.replace(",", "   "),
     "trailing delimiter": "size;price\n1.5;10;\n2;25.5;\n4;31;\n",
 }
 
@@ -79,7 +80,7 @@ def test_numbers_that_look_like_years_stay_data(read):
         "Source: Land Registry, tables 1, 2, 3",
         "Figures are provisional",
         "Mean,2.5,22.2\nSD,1.3,10.9",
-        "Total,7.5,66.5\nFigures are provisional,,",
+        "Total,7.5,66.5\nMedian,2,25.5",
     ],
 )
 def test_totals_and_footnotes_are_left_out_with_a_word(read, footer):
@@ -92,13 +93,19 @@ def test_totals_and_footnotes_are_left_out_with_a_word(read, footer):
 def test_a_total_among_the_data_is_fitted_with_a_word(read):
     data = read("sex,x,y\nMale,1,2\nTotal,2,3\nMale,3,5\nTotal,5,6\n")
     assert data.rows == 4
-    assert "Line 3 is labelled 'Total'" in data.notes[0]
+    assert "Line 3 ('Total') is no total" in data.notes[0]
 
 
-def test_a_total_by_another_name_is_pointed_out(read):
-    data = read("region,x,y\nJapan,10,100\nA,1,20\nB,2,15\nC,3,25\nD,4,40\n")
-    assert data.rows == 5
-    assert "Line 2 is the sum" in data.notes[0]
+@pytest.mark.parametrize("row", ["4,9,Note: measured again", "4,9,Source: Ann", "4,9,max"])
+def test_a_remark_makes_no_row_a_note(read, row):
+    assert read(f"x,y,remark\n1,2,\n2,4,\n3,6,\n{row}\n").rows == 4
+    assert read("remark,x,y\n,1,2\n,2,4\n,3,6\n{2},{0},{1}\n".format(*row.split(","))).rows == 4
+
+
+@pytest.mark.parametrize("header", ["", "what,y\n"])
+@pytest.mark.parametrize("cell", ["{0} bed {0} bath", "2025/03/0{0} 6:15:40 PM JST", "{0} {0} Elm St"])
+def test_spaces_in_every_row_do_not_split_a_comma_file(read, header, cell):
+    assert read(header + "".join(f"{cell.format(n)},{n * n}\n" for n in (1, 2, 3)), "row", 2).y.values[-1] == 9
 
 
 @pytest.mark.parametrize("gap", ["", " ", "NA", "n/a", "NaN", "NULL", "?", "-", "..", "#N/A", "#DIV/0!"])
@@ -126,6 +133,12 @@ def test_a_row_commented_out_is_reported(read):
         ("1x,2\n2,4\n3,6\n", ["line 1", "column 1", "'1x'"]),
         ("a,b\n1,2\n2,4\n3,6x\n", ["line 4", "'6x'"]),
         ("a,b\n<1,NA\n2,4\n3,6\n", ["line 2", "'<1'"]),
+        ("a,b\n<1,n.d.\n2,4\n3,6\n", ["line 2", "'<1'"]),
+        ("a,b\n<1,trace\n2,4\n3,6\n", ["line 2", "'<1'"]),
+        ("<1,n.d.\n2,4\n3,6\n", ["line 1", "'<1'"]),
+        ("a,b\n2,4\n3,6\nn.d.,n.d.\n", ["line 4", "'n.d.'"]),
+        ("a,b,note\n1,950,u\n2,1,900,\n3,990,v\n", ["line 3", "4 cells"]),
+        ("a,b\n1,5%\n2,10\n3,15%\n", ["line 3", "percentage"]),
         ("a,b\n1,2\n2,4\n3x,6x\n", ["line 4", "'3x'"]),
         ("a,b\n1,2 kg\n2,4 kg\n", ["line 2", "'2 kg'"]),
         ("a,b\n1,2\na,b\n2,4\n3,5\n", ["line 3", "'a'"]),
@@ -150,6 +163,6 @@ def test_what_cannot_be_read_is_named(refusal, text, named):
 
 def test_rows_far_below_the_top_get_the_same_care(read, refusal):
     text = "x,y\n" + "".join(f"{n},{2 * n}\n" for n in range(3000))
-    data = read(text + "3000,NA\nTotal,1\n")
+    data = read(text + "3000,NA\nTotal,8997000\n")
     assert (data.rows, data.skipped, len(data.notes)) == (3000, 1, 2)
     assert "line 3002" in refusal(text + "3000,1,200\n")

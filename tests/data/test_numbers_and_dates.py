@@ -45,7 +45,7 @@ def test_what_is_no_numeral(text):
         ("x\ty\n1\t1.200\n2\t1.200.300\n", [1200, 1200300]),
         ("x;y\n1,5;1.200\n2;3.500\n", [1200, 3500]),  # another column shows it
         ("x;y;z\n1;1,200;0.5\n2;3,500;1\n", [1200, 3500]),
-        ("x;y\n1;1.200\n2;3.500\n", [1.2, 3.5]),  # nothing shows it
+        ("x\ty\n1\t1.200\n2\t3.500\n", [1.2, 3.5]),  # nothing shows it
         ("x;y\n1;1,200\n2;3,500\n", [1.2, 3.5]),
         ('x,y\n1,"1,200"\n2,"3,500"\n', [1200, 3500]),
     ],
@@ -145,15 +145,25 @@ def test_a_year_and_month_under_a_date_name_are_dates(read):
     assert (dataset.x[0].dates, dataset.x[0].values.tolist()) == (True, [304, 334, 365])
 
 
-def test_points_that_might_separate_thousands_are_pointed_out(read):
-    def notes(text):
-        return " ".join(read(text).notes)
-
-    assert "--decimal ," in notes("x;y\n1;1.200\n2;950\n")
-    assert "--decimal ," not in notes("x;y\n1.5;1.200\n2;950\n")
+@pytest.mark.parametrize("text", ["x;y\n1;1.200\n2;950\n", "x;y\n1;1.200\n2;3.500\n", "x\ty\n1\t1.200\n2\t950\n"])
+def test_points_that_might_separate_thousands_are_refused(read, refusal, text):
+    assert "'1.200' could be 1.2 or 1200" in refusal(text)
+    assert read(text, decimal=",").y.values[0] == 1200
 
 
-@pytest.mark.parametrize("labels", [("平均", "標準偏差"), ("Average", "Max", "Min")])
-def test_rows_of_statistics_under_a_table_are_not_data(read, labels):
-    text = "name,x,y\na,1,2\nb,2,4\nc,3,7\n" + "".join(f"{label},2,0.5\n" for label in labels)
-    assert read(text).rows == 3
+@pytest.mark.parametrize("name", ["sales to date", "Year-to-date revenue", "前年月間売上"])
+def test_a_word_in_a_name_makes_no_dates(read, name):
+    assert read(f"x,{name}\n1,30000\n2,41000\n").y.values.tolist() == [30000, 41000]
+
+
+def test_zero_needs_no_percent_sign(read):
+    assert read("x,y\n1,0\n2,50%\n").y.values.tolist() == [0, 0.5]
+
+
+def test_years_of_two_digits(read, refusal):
+    def table(*years):
+        return "t,y\n" + "".join(f"1/15/{year % 100:02},{year}\n" for year in years)
+
+    assert read(table(1975, 1999, 2024)).x[0].values.tolist() == [day(year, 1, 15) for year in (1975, 1999, 2024)]
+    assert "four digits" in refusal(table(1967, 1969, 1971))
+    assert "four digits" in refusal(table(*range(1950, 2025)))

@@ -54,17 +54,17 @@ def test_an_array_is_a_table_with_no_header():
     ],
 )
 def test_values(x):
-    data = read_values(x, [5, 5, 5])
+    data = read_values(x, [5, 5, 5], Wish())
     assert (data.x[0].name, data.y.name, data.x[0].values.tolist()) == ("x", "y", [1, 2, 3])
 
 
 def test_series_and_frames_bring_their_names():
-    data = read_values(pl.DataFrame({"a": [1, 2], "b": [4, 3]}), pd.Series([1, 2], name="c"))
+    data = read_values(pl.DataFrame({"a": [1, 2], "b": [4, 3]}), pd.Series([1, 2], name="c"), Wish())
     assert [column.name for column in (*data.x, data.y)] == ["a", "b", "c"]
 
 
 def test_a_row_of_features_for_each_y():
-    data = read_values([[1, 5], [2, 7], [3, 6]], [1, 2, 3])
+    data = read_values([[1, 5], [2, 7], [3, 6]], [1, 2, 3], Wish())
     assert [column.name for column in data.x] == ["x1", "x2"]
     assert data.features.tolist() == [[1, 5], [2, 7], [3, 6]]
 
@@ -80,16 +80,16 @@ def test_a_row_of_features_for_each_y():
     ],
 )
 def test_dates(x):
-    data = read_values(x, [1, 2, 3])
+    data = read_values(x, [1, 2, 3], Wish())
     assert (data.x[0].dates, data.x[0].values.tolist(), data.skipped) == (True, [1, 4], 1)
 
 
 def test_masked_values_are_gaps():
-    assert read_values([1, 2, 3], np.ma.masked_equal([4, -999, 6], -999)).y.values.tolist() == [4, 6]
+    assert read_values([1, 2, 3], np.ma.masked_equal([4, -999, 6], -999), Wish()).y.values.tolist() == [4, 6]
 
 
 def test_booleans_as_classes():
-    y = read_values([1, 2, 3], np.array([True, False, True]), classes=True).y
+    y = read_values([1, 2, 3], np.array([True, False, True]), Wish(classes=True)).y
     assert (y.values.tolist(), y.classes) == ([1, 0, 1], ("False", "True"))
 
 
@@ -114,4 +114,4 @@ def test_booleans_as_classes():
 )
 def test_values_get_the_same_checks(x, y, named):
     with pytest.raises(SceneError, match=named):
-        read_values(x, y)
+        read_values(x, y, Wish())

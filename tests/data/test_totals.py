@@ -32,9 +32,71 @@ def test_a_total_is_left_out_wherever_it_stands(read, rows):
     assert "of totals skipped: line" in data.notes[0]
 
 
-@pytest.mark.parametrize("row", ["Total,2,5.5", "Total,3,20", "All Saints,2.5,6", "World,3,1"])
+@pytest.mark.parametrize("row", ["Total,2,5.5", "Total,3,20", "All Saints,2.5,6", "World,3,1", "時計,3,9"])
 def test_a_name_that_does_not_add_up_is_data(read, row):
     assert read(f"firm,x,y\n{A}{row}\n{B}").rows == 5
+
+
+@pytest.mark.parametrize(
+    ("row", "is_left_out"),
+    [
+        ("Total,100.9,200", True),  # a sum may be 1% off
+        ("Total,101.1,203", False),
+        ("Total,100,20", True),  # another column may lie anywhere among its rows
+        ("Total,100,90", True),
+        ("Total,100,19", False),
+        ("Total,100,91", False),
+        ("Mean,25.2,50", True),
+        ("Mean,25.3,50", False),
+        ("Mean,,50", True),
+        ("Mean,25,60", False),
+        ("Median,25,45", True),
+        ("SD,13,31.6", True),
+        ("SD,11.2,27.4", True),
+        ("SD,12,31.6", False),
+        ("分散,125,750", True),
+        ("Count,4,4", True),
+        ("Min,10,20", True),
+        ("Max,40,90", True),
+        ("Max,40,89.9", False),
+        ("Max,30,90", False),
+    ],
+)
+def test_a_last_row_goes_only_if_its_numbers_prove_it(read, row, is_left_out):
+    data = read(f"name,x,y\na,20,90\nb,10,20\nc,40,30\nd,30,60\n{row}\n")
+    assert data.rows + data.skipped == 5 - is_left_out
+
+
+@pytest.mark.parametrize(("mean", "rows"), [("0.3", 3), ("0.2", 4), ("0.34", 4), ("0", 4)])
+def test_a_statistic_is_right_to_its_last_decimal(read, mean, rows):
+    assert read(f"name,x,y\na,1,0\nb,3,1\nc,2,0\nMean,2,{mean}\n").rows == rows
+
+
+def test_a_name_like_a_label_is_among_the_rows_that_are_summed_up(read):
+    assert read("name,x,y\nIda,1,50\nBo,5,85\nMax,3,72\nMean,3,69\nTotal,9,207\n").x[0].values.tolist() == [1, 5, 3]
+    assert read("state,x,y\nTotal,9,207\nND,1,50\nSD,5,85\nWY,3,72\n").x[0].values.tolist() == [1, 5, 3]
+
+
+def test_a_code_says_nothing_against_a_total(read):
+    assert read("code,at,x,y\n0,全国,10,24\n100,a,1,3\n200,b,2,5.5\n400,c,7,15.5\n", "x", "y").rows == 3
+
+
+def test_one_row_proves_no_total_but_may_have_a_subtotal(read):
+    assert read(f"name,x,y\ne,5,7\nTotal,5,7\n{A}{B}").rows == 6
+    assert read(f"name,x,y\n{A}小計,3,8.5\n{B}小計,7,15.5\ne,5,7\n小計,5,7\n").rows == 5
+
+
+def test_a_label_that_adds_up_half_of_the_time_is_a_name(read):
+    assert read(f"name,x,y\n{A}All,3,8.5\n{B}All,1,1\n").rows == 6
+
+
+@pytest.mark.parametrize("words", [["the sum of it was {}", "on average {}", "no idea"], ["Average", "All", "Good"]])
+def test_answers_in_a_sorted_survey_are_no_labels(read, words):
+    rng = random.Random(0)
+    for _ in range(10):
+        pairs = sorted((rng.randrange(6), rng.randrange(6)) for _ in range(100))
+        rows = [f"{a},{b},{rng.choice(words).format(n)}\n" for n, (a, b) in enumerate(pairs)]
+        assert read("a,b,why\n" + "".join(rows)).rows == 100
 
 
 def test_a_rank_is_no_evidence(read):

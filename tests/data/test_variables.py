@@ -100,7 +100,7 @@ def test_a_key_that_fails_says_why(refusal, x, y, named):
         ("z,v,u", "z = a*u + b*v", None, ["v", "u", "z"]),
         ("b,a", "a*x + b", None, ["b", "a"]),
         ("x,a", "a*x + b", None, ["x", "a"]),
-        ("y,line", "line", None, ["y", "line"]),
+        ("a,line", "line", None, ["a", "line"]),
     ],
 )
 def test_a_model_names_its_columns(read, header, model, y, names):
@@ -117,7 +117,12 @@ def test_words_become_features(read):
         "town: West": [1, 0, 0, 0, 0],
         "y": [1, 2, 3, 4, 6],
     }
-    assert "'None', 'North', 'West'. Each is measured against 'east'" in data.notes[0]
+    assert "'None', 'North', 'West'. Each is measured against 'east'" in data.notes[1]
+    assert "'East.' as 'east'" in data.notes[0]
+
+
+def test_letter_case_can_be_the_whole_difference(read):
+    assert list(columns(read("g,y\nAA,1\nAa,2\naa,3\nAA,4\n", "g", "y"))) == ["g: Aa", "g: aa", "y"]
 
 
 def test_numbers_with_a_unit_are_no_words(read, refusal):

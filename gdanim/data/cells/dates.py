@@ -1,7 +1,7 @@
-"""Dates as people write them, as days since 1970-01-01."""
+"""Dates and times as people write them: dates as days since 1970-01-01, and times as hours."""
 
 import re
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from gdanim.data.cells.numerals import TO_ASCII
 
@@ -13,6 +13,7 @@ _DAY = timedelta(days=1)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 _CLOCK = r"(?:,?[ T]+(?P<H>\d\d?):(?P<M>\d\d)(?::(?P<S>\d\d(?:\.\d+)?))? ?(?P<half>[AP]M)?(?:Z|UTC)?)?"
+_TIME = re.compile(r"(-?)(\d{1,9}):([0-5]\d)(?::([0-5]\d))?(\.\d+)? ?(?:([AP])M)?", re.IGNORECASE | re.ASCII)
 _FORMS = [
     re.compile(form + _CLOCK, re.IGNORECASE | re.ASCII)
     for form in (
@@ -66,3 +67,22 @@ def _moment(text: str, order: str) -> datetime:
         hour = hour % 12 + 12 * (part["half"].upper() == "PM")
     minute = datetime(year, month, int(part.get("d", 1)), hour, int(part.get("M", 0)))
     return minute + timedelta(seconds=float(part.get("S", 0)))
+
+
+def hours(text: str) -> float | None:
+    """A time in the unit of its first part. So 1:30 is 1.5, whether that means hours or minutes."""
+    if not (match := _TIME.fullmatch(text.translate(TO_ASCII).strip())):
+        return None
+    sign, first, second, third, fraction, half = match.groups("")
+    whole = int(first) % 12 + 12 * (half in "pP") if half else int(first)
+    sixtieths = int(second) + float(third + fraction) / 60 if third else float(second + fraction)
+    return (whole + sixtieths / 60) * (-1 if sign else 1)
+
+
+def as_written(value: time | timedelta) -> str:
+    """A workbook's or Python's time as hours:minutes:seconds."""
+    if isinstance(value, time):
+        return value.replace(tzinfo=None).isoformat()
+    minutes, seconds = divmod(abs(value), timedelta(minutes=1))
+    sign = "-" if value < timedelta(0) else ""
+    return f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds.total_seconds():09.6f}"

@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
-from gdanim.data.cells.dates import ORDERS, days
+from gdanim.data.cells.dates import ORDERS, days, hours
 from gdanim.data.cells.numerals import TO_ASCII, number
-from gdanim.data.cells.times import hours
 
 # Text is still to be read. Workbooks and Python also hand over numbers and dates ready-made.
 Cell = str | float | date
@@ -20,6 +19,7 @@ _GAP = re.compile(
     re.IGNORECASE,
 )
 _GARBLED = re.compile(r"[-+<>≤≥~≈]? ?\d[\d.,]* ?\S{0,3}")
+_BOUND = re.compile(r"[<>≤≥~≈] ?[\d.,]+|n\.?d\.?", re.IGNORECASE)
 _DIGIT = re.compile(r"\d|inf", re.IGNORECASE)
 
 
@@ -51,9 +51,14 @@ def is_word(cell: Cell) -> bool:
     return not is_value(cell) and not is_gap(cell)
 
 
+def is_bound(cell: Cell) -> bool:
+    """What a laboratory writes in place of a number, like <5 or n.d."""
+    return bool(_BOUND.fullmatch(label(cell)))
+
+
 def is_prose(cell: Cell) -> bool:
-    """A word that is not just a number with something stuck to it, like <5 or 12 kg."""
-    return is_word(cell) and not _GARBLED.fullmatch(label(cell))
+    """A word that is no bound, and not just a number with something stuck to it, like 12 kg."""
+    return is_word(cell) and not is_bound(cell) and not _GARBLED.fullmatch(label(cell))
 
 
 def mostly_values(cells: Iterable[Cell]) -> bool:

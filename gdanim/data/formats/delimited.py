@@ -2,15 +2,15 @@
 
 import csv
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
-from itertools import islice
+from functools import partial
+from itertools import islice, tee
 
 from gdanim.data.cells.kinds import Cell, is_value
 from gdanim.data.formats.text import Text
-from gdanim.data.layout.grid import Grid, Row, is_comment
+from gdanim.data.layout.grid import Grid, Row, is_comment, top_rows
 from gdanim.data.table import MAX_BYTES
 from gdanim.errors import SceneError
 
@@ -34,66 +34,48 @@ def text_grid(text: Text, given: str | None) -> Grid:
     notes = text.notes
     if delimiter != ",":
         notes += (f"Columns are separated by {_DELIMITERS.get(delimiter, repr(delimiter))}.",)
-    rows = _Splitter(text, delimiter).rows
+    rows = partial(_rows, text, delimiter)
     return Grid(text.source, rows, "line", text.data.count(b"\n"), delimiter, text.encoding, notes)
 
 
-def _score(text: Text, delimiter: str) -> int:
-    """How well a delimiter splits the top of a file into equal rows that hold numbers, each in one piece."""
+def _score(text: Text, delimiter: str) -> float:
+    """How many of the top rows it splits into equal rows with a number. A header as wide speaks for it."""
     rows: list[Sequence[Cell]] = []
     with suppress(SceneError):  # reported if this delimiter wins all the same
-        rows += islice((cells for _, cells in _Splitter(text, delimiter).rows() if not is_comment(cells)), _SCORED_ROWS)
-    values = [len(list(islice(filter(is_value, cells), 2))) for cells in rows]
-    widths = Counter(len(cells) for cells, count in zip(rows, values, strict=True) if count)
+        lines = (row for row in _rows(text, delimiter) if not is_comment(row[1]))
+        rows += (cells for _, cells in top_rows(lines, _SCORED_ROWS))
+    filled = [place for place, cells in enumerate(rows) if any(map(is_value, cells))]
+    widths = Counter(len(rows[place]) for place in filled)
     width = max(widths, key=lambda width: (widths[width], width), default=1)
-    return sum(
-        1 + 2 * count - any(_UNSPLIT.search(str(cell)) and not is_value(cell) for cell in cells)
-        for cells, count in zip(rows, values, strict=True)
-        if len(cells) == width > 1
-    )
+    if not (body := [place for place in filled if len(rows[place]) == width > 1]):
+        return 0
+    unsplit = sum(any(_UNSPLIT.search(str(cell)) and not is_value(cell) for cell in rows[place]) for place in body)
+    has_header = body[0] > 0 and len(rows[body[0] - 1]) == width
+    return (len(body) - unsplit / 2) * (1.5 if has_header else 1)
 
 
-class _Splitter:
-    """Splits rows as forgivingly as a spreadsheet does, but lets no stray quote swallow the rows under it."""
+def _rows(text: Text, delimiter: str) -> Iterator[Row]:
+    """As forgiving as a spreadsheet, but no stray quote may swallow the rows under it."""
+    lines: Iterable[str] = text.lines()
+    if delimiter == "  ":
+        lines, delimiter = (_GUTTER.sub("\t", line.strip()) + "\n" for line in lines), "\t"
+    elif delimiter == " ":
+        lines = (line.strip().replace("\u3000", " ") + "\n" for line in lines)
+    lines, again = tee(lines)
+    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
+    for cells in reader:
+        written = [next(again)] if reader.line_num == line else list(islice(again, reader.line_num + 1 - line))
+        if len(written) > 1 and not _is_well_quoted(written, cells, delimiter):
+            raise SceneError(f"{text.source}, line {line}: a cell runs on and on. Close its quote, or take it out.")
+        if any(cells):
+            yield line, cells
+        line = reader.line_num + 1
 
-    def __init__(self, text: Text, delimiter: str) -> None:
-        self._text, self._spelled = text, delimiter
-        self._delimiter = "\t" if delimiter == "  " else delimiter
 
-    def rows(self) -> Iterator[Row]:
-        reader = csv.reader(self._lines(), delimiter=self._delimiter, skipinitialspace=True)
-        line = 1
-        for cells in reader:
-            end = reader.line_num
-            if end > line and any(map(self._swallows_rows, cells)):
-                raise SceneError(
-                    f"{self._text.source}, line {line}: a cell runs on and on. Close its quote, or take the quote out."
-                )
-            if any(cells):
-                yield line, cells
-            line = end + 1
-
-    def _lines(self) -> Iterable[str]:
-        lines = self._text.lines()
-        if self._spelled == "  ":
-            return (_GUTTER.sub("\t", line.strip()) + "\n" for line in lines)
-        if self._spelled == " ":
-            return (line.strip().replace("\u3000", " ") + "\n" for line in lines)
-        return lines
-
-    def _swallows_rows(self, cell: str) -> bool:
-        """Whether a cell holds what look like rows of the table, and its quotes were not meant to enclose them."""
-        lines = [line.split(self._delimiter) for line in cell.split("\n")]
-        like_rows = [len(parts) > 1 and any(map(is_value, parts)) for parts in lines]
-        if len(lines) > 1 and {cell[0], cell[-1]} in ({self._delimiter}, {self._delimiter, "\n"}):
-            return any(like_rows)  # each quote stands alone in a cell, as a ditto mark does
-        return any(like_rows[1:]) and not self._is_well_quoted
-
-    @cached_property
-    def _is_well_quoted(self) -> bool:
-        """Whether every quote that opens a cell is closed at the end of one, as RFC 4180 asks."""
-        try:
-            deque(csv.reader(self._lines(), delimiter=self._delimiter, skipinitialspace=True, strict=True), maxlen=0)
-        except csv.Error:
-            return False
-        return True
+def _is_well_quoted(lines: list[str], cells: list[str], delimiter: str) -> bool:
+    """Whether each quote that opens a cell closes at the end of one, and none stands alone, as a ditto mark does."""
+    try:
+        next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return not any("\n" in cell and {cell[0], cell[-1]} in ({delimiter}, {delimiter, "\n"}) for cell in cells)

@@ -49,12 +49,8 @@ FOREIGN = (
     Foreign("a word processor's document", _COPY, suffixes=(".doc", ".docx", ".odt")),
     Foreign("a PDF", _COPY, rb"%PDF-"),
     Foreign("a picture", "Give the numbers as a CSV or .xlsx file.", rb"\x89PNG|\xff\xd8\xff|GIF8[79]a"),
-    Foreign("a bzip2 archive", _UNPACK, rb"BZh\d1AY"),
-    Foreign("an xz archive", _UNPACK, rb"\xfd7zXZ"),
-    Foreign("a Zstandard archive", _UNPACK, rb"\x28\xb5\x2f\xfd"),
-    Foreign("a 7z archive", _UNPACK, rb"7z\xbc\xaf"),
-    Foreign("a RAR archive", _UNPACK, rb"Rar!\x1a"),
-    Foreign("a tar archive", _UNPACK, rb"(?s:.{257})ustar(?:\x0000|  \0)"),
+    Foreign("a bzip2, xz or Zstandard archive", _UNPACK, rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd"),
+    Foreign("a 7z, RAR or tar archive", _UNPACK, rb"7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar(?:\x0000|  \0)"),
 )
 
 

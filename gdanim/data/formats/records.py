@@ -3,15 +3,17 @@
 import json
 import re
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from gdanim.data.cells.kinds import is_word, label
 from gdanim.data.formats.objects import columns_of, object_table, table_of_arrays
 from gdanim.data.formats.text import Text
-from gdanim.data.table import Table
+from gdanim.data.table import MAX_ROWS, Table, too_many_rows
 from gdanim.errors import SceneError
 
 _START = re.compile(rb'\s*(?:\{\s*"|\[\s*[\[{])')
+_BETWEEN_ROWS = re.compile(rb"[]}][\s,]*+[\[{]")
 _SPACE = re.compile(r"\s*")
 
 
@@ -20,6 +22,11 @@ def is_json(suffix: str, text: Text) -> bool:
 
 
 def json_table(text: Text) -> Table:
+    # Decoded, JSON takes ten times its size, so the rows are counted first: in flat lists, and as records.
+    flat = (each.span() for each in re.finditer(rb"\[[^][{}]{%d,}+" % MAX_ROWS, text.data))
+    more_records = islice(_BETWEEN_ROWS.finditer(text.data), MAX_ROWS, None)
+    if any(text.data.count(b",", *span) >= MAX_ROWS for span in flat) or any(more_records):
+        raise too_many_rows(text.source)
     values = _decode(text)
     table = _table(text.source, values[0] if len(values) == 1 else values)
     return replace(table, encoding=text.encoding, notes=(*text.notes, *table.notes))

@@ -2,14 +2,15 @@
 
 import codecs
 import io
+import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from gdanim.data.table import MAX_ROWS, TOP_ROWS, too_many_rows
 from gdanim.errors import SceneError
-from gdanim.process import prepare_chardet
 
-_PLAIN = ["ascii", "utf-8", "utf-8-sig"]
-_ENCODINGS = [*_PLAIN, "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252", "cp1251", "cp949", "gbk"]
+_NUMBERS = re.compile(rb"(?:[\t-?]{2}){2,}+")  # in pairs of bytes, which keeps UTF-16 in step
 
 
 class Text(NamedTuple):
@@ -30,17 +31,26 @@ class Text(NamedTuple):
 
 
 def as_utf8(source: str, data: bytes, encoding: str | None) -> Text:
-    import chardet
-
-    prepare_chardet()
-    encoding = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
+    encoding = encoding or _encoding(data)
     if encoding is None:
         raise SceneError(f"{source} is not text. Give a CSV or .xlsx file, or else its --encoding.")
     try:
-        data = data.decode(encoding).removeprefix("\ufeff").encode()
+        name = codecs.lookup(encoding).name
+        data = data if name == "utf-8" and data.isascii() else data.decode(name).removeprefix("\ufeff").encode()
     except UnicodeError as error:
         raise SceneError(f"{source} is not {encoding} text. Give its encoding with --encoding.") from error
     except (LookupError, ValueError) as error:
         raise SceneError(f"Unknown --encoding {encoding!r}. Try utf-8, utf-16, cp932 or cp1252.") from error
-    name = codecs.lookup(encoding).name
-    return Text(source, data, None if name in _PLAIN else name)
+    return Text(source, data, None if name.startswith("utf-8") else name)
+
+
+def _encoding(data: bytes) -> str | None:
+    with suppress(UnicodeError):
+        if b"\0" not in data and (data.isascii() or data.decode()):
+            return "utf-8"
+    from charset_normalizer import from_bytes
+
+    # It is made for prose: numbers drown a table's few words, and a short text gets no look at its language.
+    words = _NUMBERS.sub(b"  ", data)
+    best = from_bytes(words * (1 + 200 // len(words)), cp_isolation=_ENCODINGS).best()
+    return best.encoding if best else None

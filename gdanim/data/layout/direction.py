@@ -8,10 +8,9 @@ from gdanim.data.cells.kinds import Cell, fold, is_word, label, mostly_values
 from gdanim.data.layout.find import find_table
 from gdanim.data.layout.grid import Grid, Row, is_comment
 from gdanim.data.layout.header import is_year
-from gdanim.data.table import TOP_ROWS, Table
+from gdanim.data.table import MAX_VARIABLES, TOP_ROWS, Table
 from gdanim.errors import SceneError
 
-MAX_VARIABLES = 5_000
 _CELLS_JUDGED = 50  # of each row
 _FEW_ROWS = 4
 _RULE = re.compile(r":?---+:?")  # in Markdown
@@ -46,10 +45,10 @@ def refuse_if_sideways(table: Table) -> None:
         )
 
 
-def _full_rows(grid: Grid, most: int) -> list[Row]:
-    """The first rows that are no comment, title, footnote or rule."""
+def _full_rows(grid: Grid) -> Iterator[Row]:
+    """The rows that are no comment, title, footnote or rule."""
     rows = ((line, _name_joined(cells) if grid.spaced else cells) for line, cells in grid.rows())
-    return list(islice((row for row in rows if _is_full(row[1])), most))
+    return (row for row in rows if _is_full(row[1]))
 
 
 def _is_full(cells: Sequence[Cell]) -> bool:
@@ -64,7 +63,7 @@ def _name_joined(cells: Sequence[Cell]) -> Sequence[Cell]:
 
 
 def _runs_along_rows(grid: Grid, asked: set[str]) -> bool:
-    top = [cells for _, cells in _full_rows(grid, TOP_ROWS)]
+    top = [cells[: 2 * TOP_ROWS] for _, cells in islice(_full_rows(grid), TOP_ROWS)]
     if not 1 < len(top) < TOP_ROWS:
         return False
     margin = min(next(place for place, cell in enumerate(cells) if label(cell)) for cells in top)
@@ -92,7 +91,7 @@ def _asks_for_rows(names: list[str], rows: list[Sequence[Cell]], asked: set[str]
 
 
 def _transposed(grid: Grid) -> Grid:
-    rows = _full_rows(grid, MAX_VARIABLES + 1)
+    rows = list(islice(_full_rows(grid), MAX_VARIABLES + 1))
     if len(rows) > MAX_VARIABLES:
         raise SceneError(
             f"{grid.source} has over {MAX_VARIABLES:,} rows, too many to be variables. Leave out --transpose."

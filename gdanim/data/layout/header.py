@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise, zip_longest
 
-from gdanim.data.cells.kinds import Cell, is_prose, is_value, is_word, label
+from gdanim.data.cells.kinds import Cell, is_bound, is_prose, is_value, is_word, label
 from gdanim.data.layout.grid import Grid, Row, is_comment
 
 _YEAR = re.compile(r"(?:19|20)\d\d年?")
@@ -16,16 +16,20 @@ def first_data_row(rows: list[list[Cell]]) -> int:
     values = [sum(map(is_value, cells)) for cells in rows]
     words = [{label(cell) for cell in cells if is_word(cell) or cell == _RULE} for cells in rows]
     full = max(range(len(rows)), key=lambda row: (min(2, values[row]), not words[row]))
-    headings = [row for row in range(full) if words[row] and not values[row]]
-    headings[1:] = [row for row in headings[1:] if any(map(is_prose, rows[row])) or _RULE in rows[row]]
+    headings = [row for row in range(full) if not values[row] and not all(map(is_bound, words[row]))]
+    headings[1:] = [row for row in headings[1:] if _RULE in rows[row] or _are_units(rows[row])]
     after_headings = headings[-1] + 1 if headings else 0
     if any(len(words[row]) >= min(2, len(rows[row])) for row in headings):
         return after_headings
     # Words alone name no more than one column, so the header may have numbers in it.
     if _are_years(rows[full], rows[full + 1 :]) or _are_positions(rows[full]):
         return full + 1
-    first = next(row for row in range(after_headings, full + 1) if values[row] or row == full)
-    return first + (first < full and any(word[0].isalpha() for word in words[first]))
+    first = next(row for row in range(after_headings, full + 1) if values[row] or words[row] or row == full)
+    return first + (first < full and any(word[0].isalpha() and not is_bound(word) for word in words[first]))
+
+
+def _are_units(cells: list[Cell]) -> bool:
+    return any(map(is_prose, cells)) and not any(map(is_bound, cells))
 
 
 def is_year(cell: Cell) -> bool:
@@ -51,7 +55,8 @@ def header_rows(grid: Grid, above: list[Row], data: list[Sequence[Cell]], width:
     rows = dict(dropwhile(lambda row: width > 1 and not any(row[1][1:]), rows.items()))  # titles
     if (grid.spaced or grid.delimiter == "\t") and _has_row_names(data):
         rows = {line: [""] * (len(names) == width - 1) + names for line, names in rows.items()}
-    if grid.spaced:
+    if grid.spaced:  # NIST writes "Data:" before the names
+        rows = {line: names[names[0].endswith(":") and len(names) > width :] for line, names in rows.items()}
         rows = {line: names for line, names in rows.items() if len(names) <= width}
 
     if not rows:
