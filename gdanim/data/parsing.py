@@ -22,7 +22,7 @@ _NOTES = {
     ",": "The decimal mark is a comma (--decimal overrules).",
     ".": "Commas in numbers separate thousands (--decimal overrules).",
 }
-_DATE_NAMES = {"date", "datum", "日付", "年月", "年月日", "日時"}
+_DATE_NAMES = {"date", "day", "datum", "日付", "年月", "年月日", "日時"}
 _SERIAL_1970, _CENTURY = 25_569, 36_525  # in days
 
 

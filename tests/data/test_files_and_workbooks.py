@@ -40,7 +40,9 @@ def test_encodings(read, encoding, noted):
     ("header", "encoding"),
     [
         ("温度,価格", "cp932"),
+        ("気温の平均(℃),25℃以上の日数(日)", "cp932"),
         ("Größe,Preis", "cp1252"),
+        ("Temp (°C),Sales", "cp1252"),
         ("año,población", "cp1252"),
         ("площадь,цена", "cp1251"),
         ("면적,가격", "cp949"),

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from gdanim.data.table import MAX_ROWS, TOP_ROWS, too_many_rows
 from gdanim.errors import SceneError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "cp1252", "cp1251", "cp949", "gbk"]
+# The earlier wins a tie. The wider cp949 and GBK would take almost any bytes, such as those of °C, for their own.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932", "cp1251", "euc_kr", "gb2312", "utf_16_le", "utf_16_be"]
 _NUMBERS = re.compile(rb"(?:[\t-?]{2}){2,}+")  # in pairs of bytes, which keeps UTF-16 in step
 
 
@@ -52,5 +53,6 @@ def _encoding(data: bytes) -> str | None:
 
     # It is made for prose: numbers drown a table's few words, and a short text gets no look at its language.
     words = _NUMBERS.sub(b"  ", data)
-    best = from_bytes(words * (1 + 200 // len(words)), cp_isolation=_ENCODINGS).best()
-    return best.encoding if best else None
+    matches = from_bytes(words * (1 + 200 // len(words)), cp_isolation=_ENCODINGS, threshold=1)
+    found = {name: match for match in matches for name in match.could_be_from_charset}
+    return min((name for name in _ENCODINGS if name in found), key=found.__getitem__, default=None)
