@@ -46,6 +46,11 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
 
         return figure_of(composition(size), Moment.at(picture, step))
 
+    def sheet(step: int, size: Size) -> "Figure":
+        from gdanim.draw.output.sheet import sheet_of
+
+        return sheet_of(composition(size), Moment.at(picture, step))
+
     def start_at(across: float, down: float, time: float) -> tuple[float, ...] | None:
         whole = composition(look.size)
         x, y = across * whole.page.box.width, down * whole.page.box.height
@@ -56,6 +61,7 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
     return Film(
         draw=lambda times, size: frames(composition(size), (Moment.at(picture, time) for time in times)),
         figure=figure,
+        sheet=sheet,
         size=look.size,
         times=timeline.times,
         delays=timeline.delays,

@@ -2,6 +2,7 @@
 
 from gdanim.draw.panels import CHOICES, PANELS
 from gdanim.draw.picture import Picture
+from gdanim.draw.style.fonts import misordered
 from gdanim.errors import SceneError
 from gdanim.fit.predictions import question
 
@@ -52,4 +53,6 @@ def notes_on(picture: Picture, panels: tuple[str, ...]) -> tuple[str, ...]:
             notes.append(f"{option} is for the panel {panel}, which is not shown.{instead}")
     if missing := picture.fonts.missing(picture.own_texts):
         notes.append(f"No font here has {' '.join(missing)}, so the picture shows a box instead.")
+    if misordered(picture.own_texts):
+        notes.append("Text that runs from right to left is drawn backwards. It needs matplotlib 3.11 or later.")
     return tuple(notes)

@@ -29,6 +29,7 @@ class Film:
 
     draw: Callable[[Sequence[float], Size], Iterator[Pixels]]
     figure: Callable[[int, Size], "Figure"]  # a step, with real text and lines
+    sheet: Callable[[int, Size], "Figure"]  # the same with no parts to change, which is far quicker to save as a PDF
     size: Size
     times: tuple[float, ...]  # of every frame: the snapshots, and the frames that glide between them
     delays: tuple[float, ...]  # seconds that each frame stays, the final hold included

@@ -1,27 +1,24 @@
 """SVG and PDF stills, from real matplotlib figures."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
-from threading import Lock
-
-import matplotlib.style
 
 from gdanim.media.film import Film, Size
+from gdanim.media.settings import default_settings
 from gdanim.progress import report
 
 SETTINGS = {
     "svg.fonttype": "path",  # an SVG in an <img> cannot load fonts, so letters are outlines
     "svg.hashsalt": "gdanim",  # the same ids, and so the same bytes, every time
     "pdf.fonttype": 42,  # text that can be searched, and that publishers accept
+    "pdf.compression": 3,  # twice as quick as the usual 6
 }
-_one_at_a_time = Lock()  # matplotlib has one set of settings for all threads
 
 
 def write_svg(files: Mapping[Path, Sequence[int]], film: Film, size: Size) -> None:
     for done, (path, (step,)) in enumerate(files.items(), 1):
-        with _settings():
+        with default_settings(SETTINGS):
             figure = film.figure(step, size)
             figure.savefig(content := BytesIO(), format="svg", metadata={"Date": None, "Creator": "gdanim"})
         path.write_bytes(content.getvalue())
@@ -35,15 +32,8 @@ def write_pdf(files: Mapping[Path, Sequence[int]], film: Film, size: Size) -> No
     done, total = 0, sum(map(len, files.values()))
     metadata = {"Title": film.title, "Creator": "gdanim", "CreationDate": None}
     for path, steps in files.items():
-        with _settings(), PdfPages(content := BytesIO(), metadata=metadata) as pages:
+        with default_settings(SETTINGS), PdfPages(content := BytesIO(), metadata=metadata) as pages:
             for step in steps:
-                pages.savefig(film.figure(step, size))
+                pages.savefig(film.sheet(step, size))
                 report("drawing", done := done + 1, total)
         path.write_bytes(content.getvalue())
-
-
-@contextmanager
-def _settings() -> Iterator[None]:
-    """Ours, in place of the user's, which could crop the page or make it transparent."""
-    with _one_at_a_time, matplotlib.style.context(["default", SETTINGS]):
-        yield

@@ -45,6 +45,7 @@ def make_film(frames=12, size=(160, 90), delay=0.05, hold=0.0, steps=None, **cha
         draw=draw,
         size=size,
         figure=figure,
+        sheet=figure,
         times=steps or tuple(range(frames)),
         snapshots=steps or tuple(range(frames)),
         delays=(delay,) * (frames - 1) + (delay + hold,),

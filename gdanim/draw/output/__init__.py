@@ -1,1 +1,1 @@
-"""The two outputs of the same marks: fast frames, and a matplotlib figure."""
+"""The outputs of the same marks: fast frames, the pages of a PDF, and a matplotlib figure."""

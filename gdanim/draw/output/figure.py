@@ -11,11 +11,12 @@ from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
+from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
 
 from gdanim.draw.composition import Composition
 from gdanim.draw.moment import Moment
-from gdanim.draw.output.canvas import marker_of, path_of
+from gdanim.draw.output.brush import marker_of, path_of
 from gdanim.draw.page.axes import View
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Area, Dots, Line, Mark, Mesh, Text
@@ -23,6 +24,8 @@ from gdanim.draw.panels import PANELS
 from gdanim.draw.panels.base import Panel
 from gdanim.draw.part import Page
 from gdanim.fit.arrays import Array
+
+SEAM = 0.4  # points. Each tile's own edge closes the seams that a viewer of vectors would show.
 
 
 @np.errstate(all="ignore")
@@ -38,13 +41,17 @@ def figure_of(composition: Composition, moment: Moment) -> Figure:
     return builder.figure
 
 
+def blank_figure(page: Page) -> Figure:
+    width, height = ((pixels + 1e-6) / (72 * page.zoom) for pixels in page.size)  # the canvas rounds down
+    figure = Figure((width, height), dpi=72 * page.zoom, facecolor=page.picture.theme.ground)
+    figure.set_layout_engine("none")
+    FigureCanvasAgg(figure)
+    return figure
+
+
 class _Builder:
     def __init__(self, page: Page) -> None:
-        self.fonts = page.type.fonts
-        width, height = ((pixels + 1e-6) / (72 * page.zoom) for pixels in page.size)  # the canvas rounds down
-        self.figure = Figure((width, height), dpi=72 * page.zoom, facecolor=page.picture.theme.ground)
-        self.figure.set_layout_engine("none")
-        FigureCanvasAgg(self.figure)
+        self.fonts, self.figure = page.type.fonts, blank_figure(page)
         self.to_fractions = Affine2D().scale(1 / page.box.width, -1 / page.box.height).translate(0, 1)
         self.on_page = self.to_fractions + self.figure.transFigure
         self._order = count()
@@ -85,8 +92,7 @@ class _Builder:
                 artist = PathPatch(outline, facecolor=mark.colour, edgecolor="none", linewidth=0, alpha=mark.alpha)
             case Mesh():
                 colours = mark.colours.reshape(-1, 4)
-                # Each tile's own edge closes the seams that a viewer of vectors would show.
-                artist = QuadMesh(values(mark.corners), facecolors=colours, edgecolors=colours, linewidths=0.4)
+                artist = QuadMesh(values(mark.corners), facecolors=colours, edgecolors=colours, linewidths=SEAM)
         # All lie under whatever the user adds.
         artist.set(transform=transform, gid=mark.gid, zorder=1 - 1 / (2 + next(self._order)), snap=False)
         artist.set_clip_on(mark.clip is not None)
@@ -98,7 +104,10 @@ class _Builder:
         return Bbox(self.to_fractions.transform([(box.left, box.bottom), (box.right, box.top)]))
 
     def _style(self, artist: mtext.Text, mark: Text) -> mtext.Text:
-        artist.set(text=self.fonts.drawable(mark.text), fontproperties=self.fonts.properties(mark.size, mark.bold))
+        font = self.fonts.font(mark.text, mark.bold)
+        artist.set(text=self.fonts.drawable(mark.text), fontproperties=font.properties(mark.size))
+        if font.thickening:
+            artist.set_path_effects([withStroke(linewidth=font.thickening * mark.size)])
         artist.set(color=mark.colour, ha="left", va="baseline", rotation=0, parse_math=False, usetex=False)
         return artist
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from gdanim.draw.composition import Composition
 from gdanim.draw.moment import Moment
-from gdanim.draw.output.canvas import Canvas, Stroke
+from gdanim.draw.output.brush import Stroke
+from gdanim.draw.output.canvas import Canvas
 from gdanim.draw.page.marks import Mark
 from gdanim.draw.part import Part
 from gdanim.media.film import BATCH, Pixels

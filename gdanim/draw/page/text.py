@@ -8,13 +8,12 @@ from typing import NamedTuple
 from matplotlib.backends.backend_agg import get_hinting_flag
 
 from gdanim.draw.page.marks import Mark, Text
-from gdanim.draw.style.fonts import Fonts
+from gdanim.draw.style.fonts import Font, Fonts
 from gdanim.draw.style.theme import Theme
+from gdanim.media.settings import default_letters
 
 SMALL, MEDIUM, LARGE, TITLE = 16, 18, 20, 24
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
-# Each digit stands alone, so that a number which changes needs nothing new to be measured or drawn.
-PIECES = re.compile(r"[0-9]|[^0-9]+")
 # A word with the space after it, or one Japanese character with the punctuation that must not start a line.
 # It is slow to compile, so that waits until a text has to wrap.
 WORDS = r"[（「『]?[\u3000-\u9fff\uff00-\uffef][、。）」』ー]*\s*|[^\s\u3000-\u9fff\uff00-\uffef]{1,24}\s*"
@@ -33,13 +32,14 @@ class Span(NamedTuple):
 class Typesetter:
     def __init__(self, fonts: Fonts, theme: Theme, zoom: float) -> None:
         self.fonts, self.zoom, self._legible = fonts, zoom, cache(theme.legible)
-        self._widths: dict[tuple[float, bool], dict[str, float]] = {}
+        self._widths: dict[tuple[Font, float], dict[str, float]] = {}
 
     def width(self, text: str, size: float = SMALL, bold: bool = False) -> float:
-        known, total = self._widths.setdefault((size, bold), {}), 0.0
-        for piece in PIECES.findall(text):
+        font = self.fonts.font(text, bold)
+        known, total = self._widths.setdefault((font, size), {}), 0.0
+        for piece in font.pieces(text):
             if piece not in known:
-                known[piece] = piece_width(self.fonts, self.fonts.drawable(piece), size * self.zoom, bold) / self.zoom
+                known[piece] = piece_width(font, self.fonts.drawable(piece), size * self.zoom) / self.zoom
             total += known[piece]
         return total
 
@@ -93,6 +93,14 @@ class Typesetter:
 
 
 @lru_cache(maxsize=8192)
-def piece_width(fonts: Fonts, piece: str, pixels: float, bold: bool) -> float:
-    """How far it moves the pen. A bar after it shows that, even if it ends in a space."""
-    return float(fonts.face(pixels, bold).set_text(piece + "|", 0, flags=get_hinting_flag())[-1, 0] / 64)
+def piece_width(font: Font, piece: str, pixels: float) -> float:
+    """How far it moves the pen. A bar on each side shows that, even with a space at its end, and in any direction."""
+    return _ink_width(font, f"|{piece}|", pixels) - _ink_width(font, "||", pixels)
+
+
+@lru_cache(maxsize=64)
+def _ink_width(font: Font, text: str, pixels: float) -> float:
+    with default_letters():
+        face = font.face(pixels)
+        face.set_text(text, 0, flags=get_hinting_flag())
+        return face.get_width_height()[0] / 64
