@@ -6,8 +6,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_ours = False
-
 
 @contextmanager
 def freeing() -> Iterator[None]:
@@ -20,8 +18,6 @@ def freeing() -> Iterator[None]:
 
 def take_over() -> None:
     """Call it before numpy is imported."""
-    global _ours
-    _ours = True
     os.environ["MPLBACKEND"] = "agg"  # Jupyter's value breaks the import in any other environment
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and the encoder needs the cores
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package

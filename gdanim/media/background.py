@@ -6,20 +6,18 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
-Job = TypeVar("Job")
 Result = TypeVar("Result")
+Job = Callable[[], Result]
 
 
 @contextmanager
-def in_background(
-    work: Callable[[Job], Result], store: Callable[[Result], object], threads: int = 1
-) -> Iterator[Callable[[Job], None]]:
+def in_background(store: Callable[[Result], object], threads: int = 1) -> Iterator[Callable[[Job[Result]], None]]:
     """Gives a function that takes each job. `store` gets the results in order, and an error is raised in its place."""
     waiting: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(threads)
 
-    def send(job: Job) -> None:
-        waiting.append(pool.submit(work, job))
+    def send(job: Job[Result]) -> None:
+        waiting.append(pool.submit(job))
         if len(waiting) > threads + 1:  # so that memory does not grow with the number of frames
             store(waiting.popleft().result())
 

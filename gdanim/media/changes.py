@@ -34,7 +34,7 @@ def in_batches(work: Callable[[list[Change]], None], size: Size) -> Iterator[Cal
         before[places] = colours = pixels[places]
         batch.append(Change(places, colours))
         if len(batch) == BATCH or sum(len(change.places) for change in batch) > MOST_PIXELS:
-            work(batch)
+            work(batch.copy())
             batch.clear()
 
     yield take

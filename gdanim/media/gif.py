@@ -2,7 +2,6 @@
 
 import math
 import struct
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
@@ -14,12 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from gdanim.media.background import in_background
-from gdanim.media.changes import Bounds, Change, Places, bounds_of, in_batches
+from gdanim.media.changes import Bounds, Change, Places, bounds_of
 from gdanim.media.cut import BEST_PSNR, SHORTEST_DELAY, Cut
 from gdanim.media.film import Film, Pixels, Size
 from gdanim.media.palette import UNCHANGED, Entries, Palette, colours_for, colours_of
-from gdanim.media.plugin import AnimationPlugin, Encode, streaming
+from gdanim.media.plugin import AnimationPlugin, Encode, storing_changes, streaming
 from gdanim.media.screen import Screen
 
 REPEAT = b"!\xff\x0bNETSCAPE2.0\x03\x01"
@@ -73,28 +71,18 @@ def _streamed(
     file: BinaryIO, size: Size, palette: ArrayLike, loop: int = 0, psnr: float = BEST_PSNR
 ) -> Iterator[Encode]:
     table = Palette(palette)
-    screen, delays = Screen(table, size, psnr), deque[int]()
+    screen = Screen(table, size, psnr)
 
-    def encode(frame: Pixels, delay: int) -> None:
-        delays.append(delay)
-        take(frame)
-
-    def prepare(changes: list[Change]) -> None:
-        send([(_patch(places, screen.shown, size[0]), delays.popleft()) for places in screen.updates(changes)])
-
-    def compress(patches: list[tuple[Patch, int]]) -> list[bytes]:
+    def compress(changes: list[Change], delays: list[int]) -> list[bytes]:
+        patches = [_patch(places, screen.shown, size[0]) for places in screen.updates(changes)]
         return [
             _frame(EMPTY if number else patch, part, size[0], scratch)
-            for patch, delay in patches
+            for patch, delay in zip(patches, delays, strict=True)
             for number, part in enumerate(_parts(delay))
         ]
 
     file.write(_header(size, table, loop))
-    with (
-        TemporaryFile() as scratch,
-        in_background(compress, file.writelines) as send,
-        in_batches(prepare, size) as take,
-    ):
+    with TemporaryFile() as scratch, storing_changes(file, size, compress) as encode:
         yield encode
     file.write(b";")
 

@@ -1,11 +1,13 @@
 """What gdanim's imageio plugins share. imageio's own hold every frame, or cannot set quality and colour tags."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from fractions import Fraction
+from functools import partial
 from itertools import repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import imageio.v3 as iio
 import numpy as np
@@ -13,6 +15,8 @@ from imageio.core.request import Request
 from imageio.core.v3_plugin_api import PluginV3
 from numpy.typing import ArrayLike
 
+from gdanim.media.background import in_background
+from gdanim.media.changes import Change, in_batches
 from gdanim.media.cut import Cut
 from gdanim.media.film import Pixels, Size
 from gdanim.media.palette import OPAQUE, pack
@@ -45,6 +49,8 @@ class AnimationPlugin(PluginV3):
         for image, delay in zip(frames, seconds if seconds.ndim else repeat(seconds), strict=seconds.ndim > 0):
             frame = _rgba(image)
             if self._encode is None:
+                if pack(frame).min() < OPAQUE:  # only the first, since it reads every pixel
+                    raise ValueError("Frames must be opaque.")
                 self._size = frame.shape[1], frame.shape[0]
                 self._rate = Fraction(self.ticks_per_second or fps).limit_denominator(1001)
                 self._encode = self._open.enter_context(self.encoder(self._size, self._rate, **settings))
@@ -89,12 +95,28 @@ def streaming(
         yield write
 
 
+@contextmanager
+def storing_changes(
+    file: BinaryIO, size: Size, compress: Callable[[list[Change], list[int]], list[bytes]], threads: int = 1
+) -> Iterator[Encode]:
+    """For a format that stores only what changed. `compress` gets a few changes and their ticks, in the background."""
+    delays = deque[int]()
+
+    def encode(frame: Pixels, ticks: int) -> None:
+        delays.append(ticks)
+        take(frame)
+
+    def hand_over(changes: list[Change]) -> None:
+        send(partial(compress, changes, [delays.popleft() for _ in changes]))
+
+    with in_background(file.writelines, threads) as send, in_batches(hand_over, size) as take:
+        yield encode
+
+
 def _rgba(image: ArrayLike) -> Pixels:
     frame = np.asarray(image)
     if frame.dtype != np.uint8 or frame.ndim != 3 or frame.shape[2] not in (3, 4) or not frame.size:
         raise ValueError(f"A frame must be (height, width, 3 or 4) of uint8, not {frame.shape} of {frame.dtype}.")
     if frame.shape[2] == 3:
         frame = np.dstack([frame, np.full(frame.shape[:2], 255, np.uint8)])
-    if pack(frame).min() < OPAQUE:
-        raise ValueError("A frame must be opaque.")
     return np.ascontiguousarray(frame)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from fractions import Fraction
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 
@@ -49,10 +50,10 @@ class Mp4Plugin(AnimationPlugin):
         def encode(pixels: Pixels, repeats: int) -> None:
             if size != even_size(size):  # an odd side gains a copy of its edge, since stretching would blur
                 pixels = np.pad(pixels, ((0, size[1] % 2), (0, size[0] % 2), (0, 0)), mode="edge")
-            send((reformatter.reformat(av.VideoFrame.from_numpy_buffer(pixels, "rgba"), format="yuv420p"), repeats))
+            frame = reformatter.reformat(av.VideoFrame.from_numpy_buffer(pixels, "rgba"), format="yuv420p")
+            send(partial(compress, frame, repeats))
 
-        def compress(repeated: tuple[av.VideoFrame, int]) -> "list[av.Packet[VideoStream]]":
-            frame, repeats = repeated
+        def compress(frame: av.VideoFrame, repeats: int) -> "list[av.Packet[VideoStream]]":
             packets = []
             for time in islice(times, repeats):
                 frame.pts, frame.time_base = time, 1 / rate
@@ -61,7 +62,7 @@ class Mp4Plugin(AnimationPlugin):
 
         with _container(self.request.get_local_filename()) as container:
             stream = _add_stream(container, even_size(size), rate, crf)
-            with in_background(compress, container.mux) as send:
+            with in_background(container.mux) as send:
                 yield encode
             container.mux(stream.encode(None))
 

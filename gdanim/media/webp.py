@@ -1,7 +1,6 @@
 """A lossless WebP streamed a frame at a time, with only the pixels that changed."""
 
 import struct
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
@@ -10,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from PIL.WebPImagePlugin import WebPImageFile  # named, so that Pillow does not load every format to find it
 
-from gdanim.media.background import in_background
-from gdanim.media.changes import Change, bounds_of, in_batches
+from gdanim.media.changes import Change, bounds_of
 from gdanim.media.cut import SHORTEST_DELAY, Cut
 from gdanim.media.film import Film, Pixels, Size
-from gdanim.media.plugin import AnimationPlugin, Encode, streaming
+from gdanim.media.plugin import AnimationPlugin, Encode, storing_changes, streaming
 
 ANIMATED = 0x12  # flags of the file: it moves, and its frames have transparent pixels
 OVERLAY = b"\0"  # flags of a frame: it is blended with the one before, and stays under the next
@@ -35,23 +34,15 @@ class WebpPlugin(AnimationPlugin):
 
     @contextmanager
     def encoder(self, size: Size, rate: Fraction, loop: int = 0) -> Iterator[Encode]:
-        file, delays = self.request.get_file(), deque[int]()
+        def compress(changes: list[Change], delays: list[int]) -> list[bytes]:
+            return [_frame(change, delay, size[0]) for change, delay in zip(changes, delays, strict=True)]
 
-        def encode(frame: Pixels, delay: int) -> None:
-            delays.append(delay)
-            take(frame)
-
-        def prepare(changes: list[Change]) -> None:
-            send([(change, delays.popleft()) for change in changes])
-
-        def compress(changes: list[tuple[Change, int]]) -> list[bytes]:
-            return [_frame(change, delay, size[0]) for change, delay in changes]
-
+        file = self.request.get_file()
         start = file.tell()
         file.write(_chunk(b"RIFF", b"WEBP"))
         file.write(_chunk(b"VP8X", struct.pack("<I", ANIMATED) + _numbers(size[0] - 1, size[1] - 1)))
         file.write(_chunk(b"ANIM", struct.pack("<4xH", loop)))
-        with in_background(compress, file.writelines, THREADS) as send, in_batches(prepare, size) as take:
+        with storing_changes(file, size, compress, THREADS) as encode:
             yield encode
         end = file.tell()
         file.seek(start + 4)
@@ -65,7 +56,7 @@ def _frame(change: Change, delay: int, width: int) -> bytes:
     rows = np.zeros((bottom, width), "<u4")
     rows.ravel()[change.places] = change.colours
     patch = Image.fromarray(rows[top:, left:right, None].view(np.uint8))
-    patch.save(still := BytesIO(), "WEBP", lossless=True, exact=True, **EFFORT)
+    patch.save(still := BytesIO(), WebPImageFile.format, lossless=True, exact=True, **EFFORT)
     content = still.getvalue()
     place = _numbers(left // 2, top // 2, right - left - 1, bottom - top - 1)
     return _chunk(b"ANMF", place + _numbers(min(delay, LONGEST_DELAY)) + OVERLAY + content[content.index(b"VP8L") :])
