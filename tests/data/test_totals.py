@@ -135,3 +135,24 @@ def test_random_reports_keep_just_their_rows(read):
         lines.insert(rng.choice([0, len(lines)]), ("Total", *map(sum, zip(*rows, strict=True))))
         data = read("place,x,y\n" + "".join("{},{!r},{!r}\n".format(*line) for line in lines))
         assert list(zip(data.x[0].values, data.y.values, strict=True)) == rows
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        (f"{A}Mean,1.5,4.25\n", 2),  # two rows have a mean
+        ("Poor,1,10\nAverage,2,20\nGood,3,30\n", 3),  # the middle of a scale is no statistic
+        ("a,1,3\nb,1,4\nTotal,5,7\n", 3),  # a column that stands still is no code
+        (f"{A}North East total,3,8.5\n", 2),
+        (f"{A}I think the total,3,8.5\n", 3),  # a sentence is no label
+        (f"{A}total was hard to guess,3,8.5\n", 3),
+    ],
+)
+def test_the_edges_of_the_proof(read, rows, kept):
+    assert read("name,x,y\n" + rows).rows == kept
+
+
+@pytest.mark.parametrize(("before", "rows"), [(3, 2), (4, 3)])
+def test_labels_stand_in_the_first_four_columns_of_text(read, before, rows):
+    lines = ["name,x,y", "a,1,3", "b,2,5.5", "Total,3,8.5"]
+    assert read("".join("t," * before + line + "\n" for line in lines)).rows == rows
