@@ -49,6 +49,8 @@ def compose(picture: Picture, contents: Contents, size: Size) -> Composition:
 
 def _zoom(own: Size, size: Size) -> float:
     """Type grows with a large picture, and shrinks far less than a small one does."""
+    if size[0] > own[0]:  # the same layout, with more pixels
+        return _zoom(own, own) * size[0] / own[0]
     named = own in ZOOMS and abs(own[0] / own[1] * size[1] / size[0] - 1) < 0.02
     zoom = ZOOMS[own] * size[0] / own[0] if named else math.sqrt(size[0] * size[1] / USUAL_AREA)
     return zoom if zoom >= 1 else min(1, 1.06 * zoom**0.55)

@@ -57,6 +57,7 @@ class Format(NamedTuple):
     timed: Callable[[Cut], Cut] = lambda cut: cut  # with the delays that the format can hold
     outer_size: Callable[[Size, int], Size] = lambda size, frames: size
     frame_power: float = 0.8  # its bytes grow about as the number of frames to this power
+    fills_screens: bool = False  # so it is drawn with more pixels than it takes in a page
 
     def load_writer(self) -> Any:
         module, function = self.writer.split(":")
@@ -78,7 +79,7 @@ FORMATS = {
     ".png": Format("stills:write_png", "image/png", "img", AREA, most_stills=36, outer_size=_sheet_size),
     ".svg": Format("vectors:write_svg", "image/svg+xml", "img", most_stills=1),
     ".pdf": Format("vectors:write_pdf", "application/pdf", "a", most_stills=1000),
-    ".html": Format("player:writer", "text/html", "iframe", PALETTED),
+    ".html": Format("player:writer", "text/html", "iframe", PALETTED, fills_screens=True),
 }
 
 

@@ -25,7 +25,7 @@ from gdanim.media.palette import Palette, colours_for
 from gdanim.media.screen import Screen
 
 ASSETS = files("gdanim.media") / "assets"
-SCRIPTS = ("reel.js", "readout.js", "player.js")
+SCRIPTS = ("reel.js", "readout.js", "slider.js", "player.js", "embedding.js")
 
 
 @contextmanager
@@ -104,6 +104,6 @@ def _page(film: Film, cut: Cut) -> list[bytes]:
     texts = {"lang": film.lang, "title": film.title or alt, "alt": alt}
     fields = {name: escape(text) for name, text in texts.items()}
     return [
-        Template(part).substitute(fields, style=style, script=script, width=cut.size[0]).encode()
+        Template(part).substitute(fields, style=style, script=script, width=film.size[0]).encode()
         for part in page.split("$frames")
     ]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from gdanim.media.outputs import At, check_outputs, is_series, numbered, steps_o
 from gdanim.media.sites import SITES, Limits, Site
 from gdanim.progress import report
 
+FULL_SCREEN, MOST_ENLARGED = (1920, 1080), 3
 LARGEST_ON_WINDOWS = 4096 * 2304  # pixels of a video
 FASTEST_ON_WINDOWS = 983_040 * 16 * 16  # pixels a second, at level 5.1 of H.264
 
@@ -79,7 +81,11 @@ def _draft(film: Film, path: Path, at: At, site: Site | None, batch: Batch) -> D
         files = {numbered(path, step): (step,) for step in steps} if is_series(path) else {path: steps}
         scratch = {batch.add(file): shown for file, shown in files.items()}
         return Draft(path, scratch, Cut(steps, (0.0,) * len(steps), film.size))
-    draft = Draft(path, {batch.add(path): ()}, format_of(path).timed(Cut.of(film)))
+    cut = format_of(path).timed(Cut.of(film))
+    if format_of(path).fills_screens:
+        room = (screen / side for screen, side in zip(FULL_SCREEN, film.size, strict=True))
+        cut = cut.scaled(max(1, min(MOST_ENLARGED, *room)))
+    draft = Draft(path, {batch.add(path): ()}, cut)
     if site is None:
         return draft
     limits, seconds = _limits(site, path), math.fsum(draft.cut.delays)
@@ -129,7 +135,11 @@ def _squeeze(film: Film, draft: Draft, limit: int) -> Draft:
         _write(film, [draft._replace(cut=cut)])
         return draft.largest_file
 
-    cut = budget.squeeze(draft.cut, draft.format, draft.largest_file, limit, encode)
+    cut = draft.cut
+    if cut.size > film.size:  # the pixels for a full screen are the first to go
+        encode(cut := replace(cut, size=film.size))
+    if draft.largest_file > limit:
+        cut = budget.squeeze(cut, draft.format, draft.largest_file, limit, encode)
     if draft.largest_file > limit:
         raise SceneError(
             f"{draft.path} cannot fit in {_in_units(limit)} and stay legible. "
@@ -146,7 +156,7 @@ def _clip(film: Film, draft: Draft, site: Site | None) -> Clip:
     return Clip(
         path=draft.path,
         alt=film.alt(cut.times[-1]),
-        size=draft.format.outer_size(cut.size, 1 if series else len(cut.times)),
+        size=draft.format.outer_size(min(cut.size, film.size), 1 if series else len(cut.times)),
         frames=len(cut.times),
         seconds=math.fsum(cut.delays),
         bytes=sum(file.stat().st_size for file in draft.files),

@@ -1,10 +1,12 @@
 """The text that puts a clip in a post or a notebook."""
 
+import json
 import os
 import re
 from base64 import b64encode
 from collections.abc import Iterator
 from html import escape
+from importlib.resources import files
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -16,14 +18,9 @@ if TYPE_CHECKING:
     from gdanim.media.clip import Clip
 
 PLAYER_CONTROLS = 96  # pixels of height below the picture, with two lines of text
-# The player knows how its text wraps, so it tells its frame what height to take.
-FIT_TO_PLAYER = (
-    "window.addEventListener('message',e=>{if(e.source===this.contentWindow)this.style.height=e.data+'px'});"
-    "this.contentWindow.postMessage('height','*')"
-)
-MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>&$|~]")
+MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>&$|~{}]")  # braces are for the templates of Jekyll and Hugo
 TO_FULL_WIDTH = ord("！") - ord("!")
-CHOOSERS = {"img": "picture", "video": "video"}  # the elements in which a browser chooses among sources
+CHOOSERS = {"img": "picture", "video": "video", "iframe": "iframe"}  # the elements that choose among variants
 FLUID = 'style="max-width:100%;height:auto"'
 
 
@@ -34,7 +31,7 @@ def markdown(clip: "Clip", base: Path | None) -> str:
     if clip.site and clip.site.drops_escapes:
         text = MARKDOWN_MARKS.sub(lambda mark: chr(ord(mark[0]) + TO_FULL_WIDTH), _alt(clip))
     else:
-        text = MARKDOWN_MARKS.sub(r"\\\g<0>", _alt(clip))
+        text = _as_text(_alt(clip))
     return f"{'!' if tag == 'img' else ''}[{text}]({_link(clip, base)})"
 
 
@@ -44,11 +41,19 @@ def html(clip: "Clip", base: Path | None) -> str:
     if not _offers_variants(clip):
         return _element(clip, _link(clip, base))
     # A browser takes the first source that suits it, so the most particular comes first.
-    variants = [(query_of(each.version), escape(_link(each, base)), each) for each in reversed(clip.variants)]
+    variants = [(query_of(each.version), _link(each, base), each) for each in reversed(clip.variants)]
+    if _tag(clip) == "iframe":
+        links = json.dumps({query: link for query, link, _ in variants}, ensure_ascii=False)
+        return _iframe(clip, "src", _link(clip, base), f' data-variants="{escape(links)}"')
     if _tag(clip) == "video":
-        sources = "".join(f'<source media="{query}" src="{link}">' for query, link, _ in variants)
-        return f'<video {_playback(clip)}>{sources}<source src="{escape(_link(clip, base))}"></video>'
-    sources = "".join(f'<source media="{query}" srcset="{link}" {_sides(each)}>' for query, link, each in variants)
+        sources = "".join(
+            '<source media="{}" src="{}" data-size="{}x{}">'.format(query, escape(link), *each.size)
+            for query, link, each in [*variants, ("all", _link(clip, base), clip)]
+        )
+        return f'<video {_playback(clip)} onloadstart="{_handler("snippet-video.js")}">{sources}</video>'
+    sources = "".join(
+        f'<source media="{query}" srcset="{escape(link)}" {_sides(each)}>' for query, link, each in variants
+    )
     return f"<picture>{sources}{_element(clip, _link(clip, base))}</picture>"
 
 
@@ -88,13 +93,29 @@ def _alt(clip: "Clip") -> str:
     return " ".join(clip.alt.split())
 
 
+def _as_text(text: str) -> str:
+    """With character references, which every engine reads alike. They differ in what a backslash escapes."""
+    return MARKDOWN_MARKS.sub(lambda mark: f"&#{ord(mark[0])};", text)
+
+
+def _label(clip: "Clip") -> str:
+    """Some engines read Markdown even in an attribute."""
+    return _as_text(_alt(clip)).replace('"', "&quot;")
+
+
+def _handler(name: str) -> str:
+    """A script of the assets, as the value of an attribute: on one line, with no comments and few spaces."""
+    script = re.sub(r"(?m)^//.*", "", (files("gdanim.media") / "assets" / name).read_text("utf-8"))
+    return escape(re.sub(r"\s*([^\w\s])\s*", r"\1", script).strip(), quote=False)
+
+
 def _sides(clip: "Clip") -> str:
     return 'width="{}" height="{}"'.format(*clip.size)
 
 
 def _playback(clip: "Clip") -> str:
     loop = " loop" if clip.loop else ""
-    return f'{_sides(clip)} {FLUID} aria-label="{escape(_alt(clip))}" controls muted playsinline autoplay{loop}'
+    return f'{_sides(clip)} {FLUID} aria-label="{_label(clip)}" controls muted playsinline autoplay{loop}'
 
 
 def _element(clip: "Clip", source: str) -> str:
@@ -105,18 +126,18 @@ def _element(clip: "Clip", source: str) -> str:
             return f'<video src="{escape(source)}" {_playback(clip)}></video>'
         case "a":
             download = " download" if source.startswith("data:") else ""  # browsers open no such link
-            return f'<a href="{escape(source)}"{download}>{escape(_alt(clip))}</a>'
-    return f'<img src="{escape(source)}" {_sides(clip)} {FLUID} alt="{escape(_alt(clip))}">'
+            return f'<a href="{escape(source)}"{download}>{_label(clip)}</a>'
+    return f'<img src="{escape(source)}" {_sides(clip)} {FLUID} alt="{_label(clip)}">'
 
 
-def _iframe(clip: "Clip", attribute: str, source: str) -> str:
+def _iframe(clip: "Clip", attribute: str, source: str, more: str = "") -> str:
     """Where a site allows no script, the height in the style is a close guess."""
     width, height = clip.size
     guess = f"calc(min({height}px,{100 * height / width:.4g}vw) + {PLAYER_CONTROLS}px)"
     return (
         f'<iframe {attribute}="{escape(source)}" width="{width}" height="{height + PLAYER_CONTROLS}" '
-        f'title="{escape(_alt(clip))}" style="max-width:100%;height:{guess};border:0" allowfullscreen '
-        f'onload="{escape(FIT_TO_PLAYER, quote=False)}"></iframe>'
+        f'title="{_label(clip)}" style="max-width:100%;height:{guess};border:0" allowfullscreen '
+        f'onload="{_handler("snippet-player.js")}"{more}></iframe>'
     )
 
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from gdanim import Scene
 from gdanim.media import publish
 
-SIZE = (320, 180)
+SIZE, SHARP = (320, 180), (960, 540)  # in a page, and as it is drawn
 
 
 def write_player(**changes):
@@ -70,9 +70,11 @@ def test_it_starts_when_seen_and_rests_when_not(page):
 def test_the_slider_shows_every_frame_and_the_arrows_go_by_whole_steps(page):
     def check(time):
         expect(page.locator(".caption")).to_have_text(f"cost {100 - time}")
-        assert psnr(shown(page.locator("canvas")), picture(time, SIZE)) > 48
+        assert psnr(shown(page.locator("canvas")), picture(time, SHARP)) > 48
 
+    page.set_viewport_size({"width": SHARP[0], "height": 700})
     open_player(page, frames=5, steps=(0, 0.5, 1, 1.5, 2), snapshots=(0, 1, 2))
+    page.locator("main").evaluate("main => main.style.maxWidth = 'none'")
     page.get_by_role("slider").fill("1")
     check(0.5)
     expect(page.locator(".step")).to_have_text("0 / 2")
@@ -146,6 +148,59 @@ def test_where_a_site_allows_no_script_the_frame_nearly_fits(page):
     expect(caption).to_be_in_viewport(ratio=1)
     frame = page.locator("iframe").bounding_box()
     assert frame["y"] + frame["height"] - caption.bounding_box()["y"] < 80
+
+
+def test_a_held_key_switches_once(page):
+    open_player(page, delay=5)
+    for _ in range(4):
+        page.keyboard.down("Space")
+        expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+def test_a_finger_on_the_slider_scrolls_unless_it_taps_or_moves_along(page):
+    def touch(*points):
+        for kind, point in zip(["touchStart", *["touchMove"] * len(points)], points, strict=False):
+            spot = {"x": box["x"] + point[0] * box["width"], "y": box["y"] + 20 + point[1]}
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [spot]})
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    screen = page.context.new_cdp_session(page)
+    screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    open_player(page)
+    page.evaluate("document.body.style.height = '3000px'")
+    box, step = page.get_by_role("slider").bounding_box(), page.locator(".step")
+    touch((0.5, 0))
+    expect(step).to_have_text("50 / 100")
+    touch((0.5, 0), (0.3, 2), (0, 3))
+    expect(step).to_have_text("0 / 100")
+    touch((0.9, 0), (0.9, -30), (0.88, -90))
+    page.wait_for_function("() => scrollY > 0")
+    expect(step).to_have_text("0 / 100")
+
+
+def test_many_runs_do_not_squeeze_the_picture_and_no_term_is_torn(page):
+    page.set_viewport_size({"width": 320, "height": 300})
+    line = "degree 5: f(x, y) = 1.25 − 30.5 x + 4.75 x² − 0.125 x³ + 1,024 x⁴ − 2.5 x⁵, J = 0.5"
+    open_player(page, frames=1, steps=(0,), caption=lambda time: "\n".join([line] * 8))
+    expect(page.locator("canvas")).to_have_js_property("clientHeight", SIZE[1])
+    expect(page.get_by_role("slider")).to_be_in_viewport(ratio=1)
+    terms = page.locator(".caption .line").first.locator(".term")
+    assert terms.all_text_contents()[:2] == ["f(x, y) = 1.25", "− 30.5 x"]
+    assert max(term.bounding_box()["height"] for term in terms.all()) < 20
+    assert page.locator(".readout").evaluate("text => text.scrollWidth") == 320
+
+
+def test_it_has_the_pixels_for_a_full_screen_and_the_layout_of_its_own_size(page):
+    page.set_viewport_size({"width": 1920, "height": 1200})
+    page.emulate_media(reduced_motion="reduce")
+    scene = Scene(function="x^2", steps=1, size="640x360", smooth=False)
+    clip = scene.save("a.html")
+    page.goto(clip.path.resolve().as_uri())
+    expect(page.locator(".step")).to_have_text("1 / 1")
+    assert clip.size == (640, 360)
+    assert psnr(shown(page.locator("canvas")), list(scene.images())[-1]) > 22
+    page.keyboard.press("f")
+    expect(page.locator("canvas")).to_have_js_property("width", 1920)
 
 
 def test_two_runs_of_one_optimizer_have_different_names(page):

@@ -122,11 +122,16 @@ def test_an_mp4_is_padded_tagged_and_starts_early():
 
 
 @pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.mp4", "a.html"])
-def test_frames_are_not_held(name):
+def test_frames_are_not_held(name, monkeypatch):
+    def flicker(steps, size):
+        return (pair[step % 2] for step in steps)
+
+    monkeypatch.setattr("gdanim.media.publishing.MOST_ENLARGED", 1)
+    pair = np.full((2, 180, 320, 4), 255, np.uint8)
+    pair[1, ::9, ::7, :3] = ORANGE
+
     def peak(frames):
-        pair = np.full((2, 180, 320, 4), 255, np.uint8)
-        pair[1, ::9, ::7, :3] = ORANGE
-        film = make_film(frames, (320, 180), draw=lambda steps, size: (pair[step % 2] for step in steps))
+        film = make_film(frames, (320, 180), draw=flicker)
         tracemalloc.start()
         publish(film, [Path(name)])
         most = tracemalloc.get_traced_memory()[1]

@@ -2,6 +2,7 @@ import os
 import re
 import unicodedata
 from base64 import b64decode
+from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -31,8 +32,8 @@ def test_markdown_of_a_picture():
 
 def test_markdown_keeps_text_as_text():
     alt = re.fullmatch(r"!\[(.*)\]\(a\.gif\)", clip_of("a.gif", HOSTILE).markdown())[1]
-    assert not set("[]<>$") & set(re.sub(r"\\.", "", alt))
-    assert re.sub(r"\\(.)", r"\1", alt).split() == HOSTILE.split()
+    assert not set("[]<>$") & set(alt)
+    assert unescape(alt).split() == HOSTILE.split()
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def test_outputs_share_one_pass_and_equal_those_written_alone():
     reports = []
     with listening(lambda *report: reports.append(report)):
         clips = publish(film, [Path("all", name) for name in NAMES])
-    assert [steps for steps, _ in calls].count(film.times) == 2  # the animations together, and the series
+    assert [steps for steps, _ in calls].count(film.times) == 3  # the animations, the larger player, the series
     assert reports[:21] == [("drawing", done, 20) for done in range(21)]
     assert pickle.loads(pickle.dumps(clips)) == clips
     for name in NAMES:

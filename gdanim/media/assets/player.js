@@ -1,4 +1,5 @@
 import { Readout } from "./readout.js";
+import { dragAlong } from "./slider.js";
 
 const LONGEST_TICK = 250; // milliseconds, so that a hidden tab resumes where it was
 const SEEN = 0.25; // the share of the picture that must be on the screen for it to play
@@ -6,17 +7,15 @@ const stepAt = (time) => Math.floor(time).toLocaleString("en");
 const icon = (path) => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
 const MARKUP = `
   <canvas role="img"></canvas>
-  <div class="below">
-    <div class="controls">
-      <button class="play" disabled>${icon("M8 5v14l11-7z")}${icon("M6 5h4v14H6zm8 0h4v14h-4z")}</button>
-      <button class="back" disabled>${icon("M14.5 5.5L16 7l-5 5 5 5-1.5 1.5L8 12z")}</button>
-      <button class="forward" disabled>${icon("M9.5 5.5L8 7l5 5-5 5 1.5 1.5L16 12z")}</button>
-      <input class="seek" type="range" min="0" value="0" disabled>
-      <span class="step"></span>
-      <button class="full" disabled>${icon("M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z")}</button>
-    </div>
-    <div class="readout" aria-atomic="true"></div>
-  </div>`;
+  <div class="controls">
+    <button class="play" disabled>${icon("M8 5v14l11-7z")}${icon("M6 5h4v14H6zm8 0h4v14h-4z")}</button>
+    <button class="back" disabled>${icon("M14.5 5.5L16 7l-5 5 5 5-1.5 1.5L8 12z")}</button>
+    <button class="forward" disabled>${icon("M9.5 5.5L8 7l5 5-5 5 1.5 1.5L16 12z")}</button>
+    <span class="rail"><input class="seek" type="range" min="0" value="0" disabled></span>
+    <span class="step"></span>
+    <button class="full" disabled>${icon("M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z")}</button>
+  </div>
+  <div class="readout" aria-atomic="true"></div>`;
 
 /** Plays a reel inside `root`, and sends it a "moved" event when the reader pauses, plays or seeks. */
 export class Player {
@@ -41,7 +40,7 @@ export class Player {
     this.#part(".forward").onclick = () => this.#step(1);
     this.#part(".full").onclick = () => this.#fillScreen();
     this.#part(".full").hidden = !document.fullscreenEnabled;
-    this.#part(".seek").onpointerdown = () => this.#reel && this.#seek(this.#reel.frame);
+    dragAlong(this.#part(".rail"), this.#part(".seek"), (frame) => this.#seek(frame));
     this.#part(".seek").oninput = (event) => this.#seek(event.target.valueAsNumber);
     keysFrom.addEventListener("keydown", (event) => this.#press(event));
     // Some browsers press a focused button when Space is let go.
@@ -64,9 +63,14 @@ export class Player {
     return Math.ceil(picture + this.#part(".controls").offsetHeight + this.#part(".readout").scrollHeight);
   }
 
-  /** Goes on from the still, if one was shown. */
-  load(reel) {
-    const from = this.time ?? (this.#wanted ? 0 : Infinity);
+  get wantsToPlay() {
+    return this.#wanted;
+  }
+
+  /** Goes on from the still, if one was shown, or from where another player was. */
+  load(reel, { time = this.time, playing = this.#wanted } = {}) {
+    const from = time ?? (playing ? 0 : Infinity);
+    this.#wanted = playing;
     this.#reel = reel;
     this.#root.lang = reel.lang;
     this.#readout = new Readout(this.#part(".readout"), reel.captions, reel.notes);
@@ -78,7 +82,7 @@ export class Player {
     this.#part(".step").style.minWidth = `${2 * stepAt(reel.times.at(-1)).length + 2}ch`;
     this.#prepare(reel.size, reel.alt);
     for (const control of this.#root.querySelectorAll(":disabled")) control.disabled = false;
-    this.#show(Math.max(0, reel.times.findLastIndex((time) => time <= from)));
+    this.#show(Math.max(0, reel.times.findLastIndex((each) => each <= from)));
     this.#matchGround();
     this.#run();
   }
@@ -213,6 +217,7 @@ export class Player {
     const action = actions[event.key === "F" ? "f" : event.key];
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    action();
+    const isSwitch = action === actions[" "] || action === actions.f;
+    if (!(isSwitch && event.repeat)) action();
   }
 }

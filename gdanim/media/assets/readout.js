@@ -1,8 +1,11 @@
 // Splitting at this leaves words at the even places and numbers at the odd ones.
 const NUMBER = /((?<![\p{L}\d])[−-]?\d+(?:[.,]\d+)*(?:e[−+-]?\d+|\s?×\s?10[⁻⁰¹²³⁴-⁹]+)?)/u;
 
-// A line wraps between its clauses first, so that a name stays with its number.
-const BETWEEN_CLAUSES = /(?<=[,:]) /;
+// A line wraps between its clauses, but not at a comma inside brackets, as in f(x, y).
+const BETWEEN_CLAUSES = /(?<=[,:]) (?![^(]*\))/;
+// An equation that is longer than a whole line breaks before a sign, as in print.
+const BETWEEN_TERMS = / (?=[+−] )/;
+const spaced = (parts) => parts.flatMap((part) => [" ", part]).slice(1);
 
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
@@ -43,13 +46,18 @@ export class Readout {
   #lines(caption) {
     return caption.split("\n").map((text, line) => {
       const clauses = text.split(BETWEEN_CLAUSES).map((clause, at) => this.#clause(clause, `${line} ${at}`));
-      return element("div", "line", ...clauses.flatMap((clause) => [" ", clause]).slice(1));
+      return element("div", "line", ...spaced(clauses));
     });
   }
 
   #clause(text, place) {
-    const pieces = text.split(NUMBER).map((piece, at) => (at % 2 ? this.#number(piece, `${place} ${at}`) : piece));
-    return element("span", "clause", ...pieces);
+    if (!text.includes("=")) return element("span", "clause", ...this.#pieces(text, place));
+    const terms = text.split(BETWEEN_TERMS).map((term, at) => element("span", "term", ...this.#pieces(term, `${place} ${at}`)));
+    return element("span", "clause", ...spaced(terms));
+  }
+
+  #pieces(text, place) {
+    return text.split(NUMBER).map((piece, at) => (at % 2 ? this.#number(piece, `${place} ${at}`) : piece));
   }
 
   #number(text, place) {
