@@ -180,12 +180,12 @@ def test_a_finger_on_the_slider_scrolls_unless_it_taps_or_moves_along(page):
 
 def test_many_runs_do_not_squeeze_the_picture_and_no_term_is_torn(page):
     page.set_viewport_size({"width": 320, "height": 300})
-    line = "degree 5: f(x, y) = 1.25 − 30.5 x + 4.75 x² − 0.125 x³ + 1,024 x⁴ − 2.5 x⁵, J = 0.5"
+    line = "degree 5: f(x, y) = 1.25 − 30.5(x − 1) + 4.75 x² − 0.125 x³ + 1,024 x⁴ − 2.5 x⁵, J = 0.5"
     open_player(page, frames=1, steps=(0,), caption=lambda time: "\n".join([line] * 8))
     expect(page.locator("canvas")).to_have_js_property("clientHeight", SIZE[1])
     expect(page.get_by_role("slider")).to_be_in_viewport(ratio=1)
     terms = page.locator(".caption .line").first.locator(".term")
-    assert terms.all_text_contents()[:2] == ["f(x, y) = 1.25", "− 30.5 x"]
+    assert terms.all_text_contents()[:2] == ["f(x, y) = 1.25", "− 30.5(x − 1)"]
     assert max(term.bounding_box()["height"] for term in terms.all()) < 20
     assert page.locator(".readout").evaluate("text => text.scrollWidth") == 320
 

@@ -24,6 +24,7 @@ export class Player {
   #readout;
   #picture = new OffscreenCanvas(16, 9); // at its own size
   #context = this.#picture.getContext("2d", { willReadFrequently: true });
+  #halves = [];
   #wanted = !matchMedia("(prefers-reduced-motion: reduce)").matches; // whether the reader wants it to play
   #seen = false;
   #timer = null;
@@ -113,13 +114,19 @@ export class Player {
     this.#root.classList.toggle("waiting", !this.#reel);
   }
 
-  /** Browsers break thin strokes when they shrink a canvas to half or less, so that part is done here. */
+  /** Browsers break thin strokes when they shrink a picture to less than half, so it is halved here first. */
   #paint() {
-    const { width, height } = this.#picture;
-    const shrink = Math.max(1, Math.floor(width / (this.canvas.clientWidth * devicePixelRatio || width)));
-    Object.assign(this.canvas, { width: Math.round(width / shrink), height: Math.round(height / shrink) });
-    const context = Object.assign(this.canvas.getContext("2d"), { imageSmoothingQuality: "high" });
-    context.drawImage(this.#picture, 0, 0, this.canvas.width, this.canvas.height);
+    const wanted = this.canvas.clientWidth * devicePixelRatio || this.#picture.width;
+    const draw = (from, onto, shrink) => {
+      Object.assign(onto, { width: Math.ceil(from.width / shrink), height: Math.ceil(from.height / shrink) });
+      onto.getContext("2d").drawImage(from, 0, 0, onto.width, onto.height);
+      return onto;
+    };
+    let picture = this.#picture;
+    for (let level = 0; picture.width >= 4 * wanted; level++) {
+      picture = draw(picture, (this.#halves[level] ??= new OffscreenCanvas(1, 1)), 2);
+    }
+    draw(picture, this.canvas, picture.width >= 2 * wanted ? 2 : 1);
   }
 
   #matchGround() {

@@ -3,8 +3,8 @@ const NUMBER = /((?<![\p{L}\d])[−-]?\d+(?:[.,]\d+)*(?:e[−+-]?\d+|\s?×\s?10[
 
 // A line wraps between its clauses, but not at a comma inside brackets, as in f(x, y).
 const BETWEEN_CLAUSES = /(?<=[,:]) (?![^(]*\))/;
-// An equation that is longer than a whole line breaks before a sign, as in print.
-const BETWEEN_TERMS = / (?=[+−] )/;
+// An equation that is longer than a whole line breaks before a sign, as in print, but not within (x − 1).
+const BETWEEN_TERMS = / (?=[+−] (?![^+−(]*\)))/;
 const spaced = (parts) => parts.flatMap((part) => [" ", part]).slice(1);
 
 function element(tag, className, ...children) {
