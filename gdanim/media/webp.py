@@ -20,7 +20,8 @@ ANIMATED = 0x12  # flags of the file: it moves, and its frames have transparent 
 OVERLAY = b"\0"  # flags of a frame: it is blended with the one before, and stays under the next
 LONGEST_DELAY = 2**24 - 1  # milliseconds
 THREADS = 2  # to compress a frame takes about twice as long as to draw it
-EFFORT = {"method": 1, "quality": 60}  # more takes twice as long and saves nothing; less adds a quarter to the bytes
+EFFORT = 51  # of 100. More takes longer and saves nothing.
+LARGE = 2_000_000  # pixels. libwebp's method 1 is the quickest of those that compress well, but above this 4 is.
 
 
 def writer(path: Path, film: Film, cut: Cut) -> AbstractContextManager[Callable[[Pixels], None]]:
@@ -56,7 +57,8 @@ def _frame(change: Change, delay: int, width: int) -> bytes:
     rows = np.zeros((bottom, width), "<u4")
     rows.ravel()[change.places] = change.colours
     patch = Image.fromarray(rows[top:, left:right, None].view(np.uint8))
-    patch.save(still := BytesIO(), WebPImageFile.format, lossless=True, exact=True, **EFFORT)
+    method = 4 if patch.width * patch.height > LARGE else 1
+    patch.save(still := BytesIO(), WebPImageFile.format, lossless=True, exact=True, quality=EFFORT, method=method)
     content = still.getvalue()
     place = _numbers(left // 2, top // 2, right - left - 1, bottom - top - 1)
     return _chunk(b"ANMF", place + _numbers(min(delay, LONGEST_DELAY)) + OVERLAY + content[content.index(b"VP8L") :])
