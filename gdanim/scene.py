@@ -13,19 +13,20 @@ from pydantic import PrivateAttr, model_validator
 
 from gdanim.errors import SceneError
 from gdanim.files import Batch
-from gdanim.fit.functions import FUNCTIONS
-from gdanim.fit.recording import Recording
-from gdanim.frames.export import SceneRecording
+from gdanim.fit.problem.functions import FUNCTIONS
+from gdanim.lessons.record import record
 from gdanim.media import Clip, check_outputs, publish, variants
 from gdanim.media.film import Film, Pixels
 from gdanim.media.outputs import is_series
 from gdanim.options import scenefile
 from gdanim.options.conflicts import overlay, refuse_conflicts
 from gdanim.options.delivery import Delivery
-from gdanim.options.look import Look
+from gdanim.options.look import FONT_SUFFIXES, Look
 from gdanim.options.runs import RunOptions
-from gdanim.options.source import Source
+from gdanim.options.source import Source, are_values
 from gdanim.progress import report
+from gdanim.recording.frames.export import SceneRecording
+from gdanim.recording.recording import Recording
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -70,7 +71,15 @@ class Scene(Look, RunOptions, Source):
     def record(self) -> SceneRecording:
         """Run the descent. Draws nothing, and never imports matplotlib."""
         report("reading" if self.files else "fitting")
-        return SceneRecording.of(self, self)
+        return SceneRecording.of(record(self, self), self._as_recorded())
+
+    def _as_recorded(self) -> dict[str, Any]:
+        """The options for frame data: without arrays, and with every file as a path."""
+        arrays = {"x", "y"} if are_values(self.y) else set()
+        arrays |= set() if isinstance(self.data, Path) else {"data"}
+        arrays |= set() if all(isinstance(each, Path) for each in self.replays) else {"replay"}
+        font = {"font": Path(self.font)} if self.font and self.font.lower().endswith(FONT_SUFFIXES) else {}
+        return {name: value for name, value in (self.given() | self.column_paths | font).items() if name not in arrays}
 
     def film(self, recording: Recording | None = None) -> Film:
         """The animation, checked and ready to draw."""

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from gdanim.files import Batch
-from gdanim.frames.baseline import read_baseline
-from gdanim.frames.compare import TOLERANCE, compare
+from gdanim.recording.frames.baseline import read_baseline
+from gdanim.recording.frames.compare import TOLERANCE, compare
 from gdanim.scene import Scene
 
 

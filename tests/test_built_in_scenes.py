@@ -10,7 +10,6 @@ from gdanim.testing import assert_frames_match
 
 @pytest.mark.parametrize("name", built_in_scenes())
 def test_each_matches_its_baseline(name):
-    """The baselines are kept as each release wrote them, so this also shows that older ones still hold."""
     assert_frames_match(Scene.load(name), ROOT / f"tests/baselines/{name}.json")
 
 
@@ -28,6 +27,6 @@ def test_line_fit_is_its_stated_recipe():
     x = random.uniform(0, 10, 100)
     y = random.uniform(0.2, 1.9, 100) + x
     recording = Scene.load("line-fit").record()
-    data = recording.problem.task.data
+    data = recording.data
     assert np.array_equal([data.x[0].values, data.y.values], [x, y])
     assert recording.runs[0].params[-1] == approx([1.1487255854, 0.9892153063], abs=1e-9)

@@ -14,7 +14,9 @@ from samples import LINE, ROOT, X, Y
 from gdanim import Scene
 from gdanim.draw.page import axes
 from gdanim.draw.panels import PANELS, Kind, series
-from gdanim.fit import losses, optimizers, recording
+from gdanim.fit.descent import optimizers
+from gdanim.fit.problem import losses
+from gdanim.recording.run import Run
 
 LOSS, OPTIMIZER, PANEL = re.findall(r"```py\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.DOTALL)
 
@@ -41,7 +43,7 @@ def test_an_optimizer(monkeypatch):
 
 @pytest.mark.parametrize(("lr", "steps"), [(0.25, 0), (0.25, 3), (1.5, 3)])
 def test_a_panel(monkeypatch, lr, steps):
-    exec(PANEL, names := vars(axes) | vars(series) | {"Run": recording.Run})
+    exec(PANEL, names := vars(axes) | vars(series) | {"Run": Run})
     monkeypatch.setitem(sys.modules, "gdanim.draw.panels.distance", SimpleNamespace(panel=names["panel"]))
     monkeypatch.setitem(PANELS, "distance", Kind("strip"))
     # The option's choices were fixed when gdanim was imported.

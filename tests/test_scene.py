@@ -65,7 +65,7 @@ def test_paths_in_a_file_are_relative_to_it(folder):
     Path("post").mkdir()
     Path("post/t.csv").write_text("1,3\n2,5\n")
     Path("post/s.toml").write_text('data = "t.csv"\r\n', "utf-8-sig")
-    assert Scene.load("post/s.toml").record().problem.optimum == pytest.approx([1, 2])
+    assert Scene.load("post/s.toml").record().runs[0].problem.optimum == pytest.approx([1, 2])
 
 
 @pytest.mark.parametrize("name", built_in_scenes())

@@ -14,8 +14,6 @@ from gdanim.cli.values import as_typed, given, options_from, scene_from
 from gdanim.cli.written import describe_files, describe_snippets, tell
 from gdanim.errors import SceneError
 from gdanim.files import Batch
-from gdanim.frames.baseline import read_baseline
-from gdanim.frames.compare import TOLERANCE, compare
 from gdanim.options import scenefile
 from gdanim.options.delivery import Delivery
 from gdanim.options.look import Look
@@ -24,6 +22,8 @@ from gdanim.options.source import Source
 from gdanim.post.figures import Figure, delivery_for, naming, read_post
 from gdanim.post.inputs import inputs_of, refuse_missing
 from gdanim.post.sheet import SHEET
+from gdanim.recording.frames.baseline import read_baseline
+from gdanim.recording.frames.compare import TOLERANCE, compare
 from gdanim.testing import write_baseline
 
 FILE = click.Path(path_type=Path, readable=False)

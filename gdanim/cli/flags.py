@@ -12,7 +12,8 @@ from gdanim.numbers import flag_value
 from gdanim.options.delivery import Delivery
 from gdanim.options.fields import Options
 from gdanim.options.look import Look
-from gdanim.options.runs import PER_RUN, RunOptions
+from gdanim.options.runs import RunOptions
+from gdanim.options.settings import PER_RUN
 from gdanim.options.source import Source
 
 SECTIONS: dict[type[Options], str] = {Source: "Data", RunOptions: "Runs", Look: "Look", Delivery: "Publishing"}

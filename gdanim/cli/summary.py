@@ -1,19 +1,19 @@
 """What a command says it did."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
 
-from gdanim.cli.advice import advice
+from gdanim.arrays import Array
 from gdanim.data.dataset import Dataset
-from gdanim.fit.arrays import Array
-from gdanim.fit.equation import Equation
-from gdanim.fit.models import Network, Typed
-from gdanim.fit.predictions import answer, question
-from gdanim.fit.recording import Recording, Run
-from gdanim.frames.export import SceneRecording
 from gdanim.numbers import flag_value, round_down, short
+from gdanim.recording.descended import Descended
+from gdanim.recording.fit import Fit, question
+from gdanim.recording.frames.export import SceneRecording
+from gdanim.recording.recording import Recording
+from gdanim.recording.run import Run
 from gdanim.scene import Scene
 
 MOST_LISTED = 30  # parameters
@@ -29,24 +29,23 @@ def summarise(scene: Scene, recording: SceneRecording) -> list[str]:
     with np.errstate(all="ignore"):
         runs = _sweep_lines(recording) if recording.sweep else (_run_line(scene, recording, r) for r in recording.runs)
         chosen = [f"Chose {flags(recording.picks)}"] if recording.picks else []
-        lines = [*_subject(recording), *recording.notes, *chosen, *runs, *_theory(recording), advice(recording)]
-    return [line for line in lines if line]
+        tried = [f"Try {flags(advice)}"] if (advice := recording.advice()) else []
+        return [*_subject(recording), *recording.notes, *chosen, *runs, *_theory(recording), *tried]
 
 
-def flags(options: dict[str, Sequence[object]]) -> str:
+def flags(options: Mapping[str, Sequence[object]]) -> str:
     """A start has commas of its own, so its flag is repeated."""
     values = {name: each if name == "start" else [each] for name, each in options.items()}
     return " ".join(f"--{name} {flag_value(value)}" for name, each in values.items() for value in each)
 
 
 def _subject(recording: Recording) -> Iterator[str]:
-    problem = recording.runs[0].problem
-    if function := problem.function:
-        yield f"f({', '.join(problem.parameters)}) = {function.formula.text if function.formula else function.name}"
-    if task := problem.task:
-        yield from _table(task.data, len(task.held_out))
-    models = [run.problem.task.model for run in recording.runs if run.problem.task]
-    typed = {model.name: model.parameters for model in models if isinstance(model, Typed)}
+    first = recording.runs[0]
+    if function := recording.function:
+        yield f"f({', '.join(first.parameters)}) = {function.formula.text if function.formula else function.name}"
+    if first.fit:
+        yield from _table(first.fit.data, len(first.fit.held_out))
+    typed = {run.settings["model"]: run.parameters for run in recording.runs if run.fit and run.fit.form.formula}
     yield from (f"The parameters of {name} are {', '.join(parameters)}." for name, parameters in typed.items())
 
 
@@ -60,21 +59,20 @@ def _table(data: Dataset, held_out: int) -> Iterator[str]:
         yield "Dates count as days since 1970-01-01."
 
 
-def _run_line(scene: Scene, recording: SceneRecording, run: Run) -> str:
+def _run_line(scene: Scene, recording: SceneRecording, run: Descended) -> str:
     length = f"ended at step {run.last:,}" if run.trajectory.cut_short else _steps(run.last)
     line = f"{recording.label(run)}: {run.verdict or 'the start'} ({length}). "
     line += f"{_point(run, run.path[-1])}, cost {short(run.costs[-1], 6)}"
     if (held_out := run.validation) is not None:
         lowest = int(np.nan_to_num(held_out, nan=np.inf).argmin())
         line += f", held-out cost {short(held_out[-1], 6)} (lowest at step {run.steps[lowest]:,})"
-    if scene.predict and (task := run.problem.task):
-        line += f". At {question(task.data, scene.predict)}: {_answer(run, scene.predict)}"
+    if scene.predict and run.fit:
+        line += f". At {question(run.fit.data, scene.predict)}: {_answer(run.fit, run.path[-1], scene.predict)}"
     return line
 
 
-def _answer(run: Run, x: Sequence[float]) -> str:
-    assert run.problem.task is not None
-    values, classes = answer(run.problem, run.path[-1], x), run.problem.task.data.y.classes or ()
+def _answer(fit: Fit, w: Array, x: Sequence[float]) -> str:
+    values, classes = fit.answer(w, x), fit.data.y.classes or ()
     if len(values) == 1:
         return short(values[0], 6)
     return ", ".join(f"{name} {short(value, 3)}" for name, value in zip(classes, values, strict=True))
@@ -94,15 +92,15 @@ def _sweep_lines(recording: Recording) -> Iterator[str]:
         yield f"The {kind} ends lowest at {option}={flag_value(best.settings[option])}: {short(costs[best], 6)}."
 
 
-def _theory(recording: Recording) -> Iterator[str]:
+def _theory(recording: SceneRecording) -> Iterator[str]:
     runs = recording.runs
-    reasons = dict.fromkeys(run.problem.solution.no_optimum for run in runs)
+    reasons = dict.fromkeys(run.no_optimum for run in runs)
     yield from (NO_OPTIMUM[reason] for reason in reasons if reason in NO_OPTIMUM)
     if not recording.one_cost:
         return
     if (optimum := runs[0].problem.optimum) is not None and any(run.status != "converged" for run in runs):
         yield f"Optimum: {_point(runs[0], optimum)}"
-    critical = {run.problem.scaling: run.setup.critical_lr for run in runs if run.setup.critical_lr}
+    critical = {run.scaling: run.critical_lr for run in runs if run.critical_lr}
     descent = "descent" if all(run.setup.plain for run in runs) else "plain descent (gd)"
     for scaling, rate in critical.items():
         where = {"off": "", "on": " with scaling", "whiten": " with whitening"}[scaling]
@@ -111,19 +109,22 @@ def _theory(recording: Recording) -> Iterator[str]:
 
 def _point(run: Run, w: Array) -> str:
     """The model or the point at `w`, in plain characters that any console has."""
-    problem, equation = run.problem, Equation.of(run)
-    if len(problem.parameters) > MOST_LISTED or (problem.task and isinstance(problem.task.model, Network)):
-        return f"{len(problem.parameters):,} parameters"
-    if equation is None or problem.task is None:
-        return ", ".join(
-            f"{name} = {short(v, 6)}" for name, v in zip(problem.parameters, problem.to_data(w), strict=True)
-        )
-    data = problem.task.data
-    terms = equation.terms(["x"] if len(data.x) == 1 else [f"x{j + 1}" for j in range(len(data.x))], plain=True)
-    sums = [_weighted_sum(row, terms, equation.digits + 2) for row in equation.coefficients(w)]
-    if not data.y.classes:
-        return f"y = {sums[0]}"
-    return f"p = {'sigmoid' if len(sums) == 1 else 'softmax'}({', '.join(sums)})"
+    fit = run.fit
+    if len(run.parameters) > MOST_LISTED or (fit and fit.form.layers):
+        return f"{len(run.parameters):,} parameters"
+    if fit is None or (equation := fit.equation) is None:
+        return ", ".join(f"{name} = {short(v, 6)}" for name, v in zip(run.parameters, run.to_data(w), strict=True))
+    terms = equation.terms(_feature_names(fit.data), plain=True)
+    sums = ", ".join(_weighted_sum(row, terms, equation.digits + 2) for row in equation.coefficients(w))
+    return f"{'p' if fit.link.of_classes else 'y'} = {f'{fit.link.name}({sums})' if fit.link.name else sums}"
+
+
+def _feature_names(data: Dataset) -> list[str]:
+    """A column that is named like x0 or x2 keeps its name, since any other x would be taken for it."""
+    names = [column.name for column in data.x]
+    if any(re.fullmatch(r"[xX]_?\d+", name) for name in names):
+        return names
+    return ["x"] if len(names) == 1 else [f"x{j + 1}" for j in range(len(names))]
 
 
 def _weighted_sum(weights: Array, terms: Sequence[str], digits: int) -> str:

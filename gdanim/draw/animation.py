@@ -15,9 +15,9 @@ from gdanim.draw.output.frames import frames
 from gdanim.draw.picture import Picture
 from gdanim.draw.style.languages import LANGUAGES
 from gdanim.draw.timeline import timeline_of
-from gdanim.fit.recording import Recording
 from gdanim.media.film import Film, Size
 from gdanim.options.look import Look
+from gdanim.recording.recording import Recording
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

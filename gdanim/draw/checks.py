@@ -4,7 +4,7 @@ from gdanim.draw.panels import CHOICES, PANELS
 from gdanim.draw.picture import Picture
 from gdanim.draw.style.fonts import misordered
 from gdanim.errors import SceneError
-from gdanim.fit.predictions import question
+from gdanim.recording.fit import question
 
 OF_THE_FIT = ("residuals", "xlim", "ylim", "xlabel", "ylabel")  # where the problem is a table
 TAKERS = {"add": ("contour",), "window": ("contour", "surface"), "view": ("surface",)}

@@ -10,10 +10,10 @@ from gdanim.draw.page.marks import Area, Mark
 from gdanim.draw.page.text import CENTRE, LARGE, MEDIUM, RIGHT, TITLE, Span
 from gdanim.draw.part import Page, Part
 from gdanim.draw.picture import Picture
-from gdanim.draw.runs import naming, shared_settings
+from gdanim.draw.runs import shared_settings
 from gdanim.draw.style.numbers import brief, fixed
-from gdanim.fit.verdict import ARRIVED
 from gdanim.numbers import round_down
+from gdanim.recording.run import ARRIVED
 
 FIRST_BASELINE, TITLE_LINE, SMALL_LINE, NOTE_LINE = 36, 28, 22, 25
 LONG_TITLE = 21  # the size of a title that does not fit beside the step
@@ -50,7 +50,7 @@ class Header(Part):
         self._before_the_step: dict[Span | None, list[Mark]] = {}  # by the verdict that is shown
 
     def _subtitles(self) -> list[str]:
-        reason = self.picture.problem.solution.no_optimum
+        reason = self.picture.runs[0].run.no_optimum
         why = self.say(f"no optimum {reason}", or_else="") if self.picture.shows("verdict") else ""
         return [text for text in (self.look.subtitle, why) if text]
 
@@ -119,10 +119,10 @@ class Header(Part):
 
 def _critical(picture: Picture) -> str:
     """The rate above which descent diverges, where the picture is about that and it holds for all its runs."""
-    about_rates = naming(picture.recording) == ["lr"] if picture.comparison else picture.runs[0].diverges
+    about_rates = picture.recording.story.names == ("lr",) if picture.comparison else picture.runs[0].diverges
     if not about_rates or picture.recording.sweep or not picture.shows("verdict"):
         return ""
-    rate, *others = {styled.run.setup.critical_lr for styled in picture.runs}
+    rate, *others = {styled.run.critical_lr for styled in picture.runs}
     if others or not rate:
         return ""
     return picture.say("diverges above", rate=f"{picture.notation.rate} = {brief(round_down(rate, 3))}")

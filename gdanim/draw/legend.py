@@ -15,7 +15,7 @@ from gdanim.draw.page.text import LARGE, LEFT, MEDIUM, RIGHT, SMALL, Span
 from gdanim.draw.part import Page, Part
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
-from gdanim.fit.verdict import Verdict
+from gdanim.recording.run import Verdict
 
 MARKER, NUMBER, BETWEEN, PAD = 20, 4.7, 28, 10  # widths, in points; that of the number in units of its size
 FEW_RUNS = 4
@@ -30,8 +30,8 @@ def verdict_words(picture: Picture, styled: StyledRun) -> list[str]:
     run = styled.run
     if run.verdict is None or not picture.shows("verdict"):
         return []
-    full = picture.say(f"verdict {run.verdict.value}")
-    short = picture.say(f"short {run.verdict.value}", or_else=full)
+    full = picture.say(f"verdict {run.called or run.verdict.value}")
+    short = picture.say(f"short {run.called or run.verdict.value}", or_else=full)
     if run.trajectory.cut_short:  # its numbers are then not those of the step in the header
         full = picture.say("stops at", verdict=full, step=f"{run.last:,}")
     return [full, short]

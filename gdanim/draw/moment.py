@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
-from gdanim.fit.recording import State
+from gdanim.recording.run import State
 
 
 @dataclass(frozen=True, eq=False)

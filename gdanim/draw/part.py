@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Mark
 from gdanim.draw.page.text import Typesetter
 from gdanim.draw.picture import Picture
-from gdanim.fit.arrays import Array
 from gdanim.media.film import Size
 
 NOTHING: list[Mark] = []

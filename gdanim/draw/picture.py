@@ -8,18 +8,15 @@ from matplotlib.colors import to_hex
 from gdanim.data.dataset import Column, Dataset
 from gdanim.draw.page.ticks import Units
 from gdanim.draw.panels import PANELS
-from gdanim.draw.runs import StyledRun, naming, styled_runs
+from gdanim.draw.runs import StyledRun, styled_runs
 from gdanim.draw.style.fonts import Fonts
 from gdanim.draw.style.languages import LANGUAGES
 from gdanim.draw.style.notation import NOTATIONS, Notation, subscripted
 from gdanim.draw.style.numbers import significant
 from gdanim.draw.style.theme import THEMES, Theme, theme_on
-from gdanim.fit.models import Linear, Network, Typed
-from gdanim.fit.problem import Problem
-from gdanim.fit.recording import Recording
 from gdanim.options.look import Look
-
-MOST_COLUMNS = 4
+from gdanim.recording.recording import Recording
+from gdanim.recording.run import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,20 +54,17 @@ class Picture:
             return self.comparison and self.look.compare == "columns"
         if not self.recording.one_set_of_parameters:
             return True
-        few = len(self.runs) <= MOST_COLUMNS and set(self.recording.differing) <= {"lr", "scale"}
-        return few and any(PANELS[name].shape == "plot" for name in self.look.panels or ["fit"])
+        return self.recording.story.columns and any(
+            PANELS[name].shape == "plot" for name in self.look.panels or ["fit"]
+        )
 
     @property
     def has_legend(self) -> bool:
         return self.comparison and not self.in_columns
 
     @property
-    def problem(self) -> Problem:
-        return self.recording.problem
-
-    @property
     def data(self) -> Dataset | None:
-        return self.problem.task.data if self.problem.task else None
+        return self.recording.data
 
     @property
     def notation(self) -> Notation:
@@ -94,29 +88,28 @@ class Picture:
 
     @property
     def cost_symbol(self) -> str:
-        return self.notation.cost if self.data else "f"
+        return "f" if self.recording.function else self.notation.cost
 
     @property
     def cost_title(self) -> str:
-        if self.data:
+        if self.recording.function is None:
             return self.say("cost", symbol=self.cost_symbol)
-        names = self.parameters(self.problem)
+        names = self.parameters(self.runs[0].run)
         return f"f({', '.join(names if len(names) <= 3 else [self.notation.parameter])})"
 
     @cached_property
     def function_titles(self) -> list[str]:
         """What is minimised, from the fullest form to the shortest. None for a table."""
-        if (function := self.problem.function) is None:
+        if (function := self.recording.function) is None:
             return []
         name = self.say(f"name {function.name}", or_else=function.name)
         formula = function.formula and f"{self.cost_title} = {function.formula.pretty()}"
         return [text for text in (name and formula and f"{name}{self.say('colon')}{formula}", name or formula) if text]
 
-    def parameters(self, problem: Problem) -> tuple[str, ...]:
+    def parameters(self, run: Run, primed: bool = False) -> tuple[str, ...]:
         """Their symbols. A prime marks those of scaled features."""
-        typed = isinstance(problem.task.model, Typed) if problem.task else problem.function and problem.function.formula
-        symbols = [subscripted(self.notation.parameter, j) for j in range(len(problem.parameters))]
-        return tuple(symbol + ("′" if problem.scaled else "") for symbol in (problem.parameters if typed else symbols))
+        numbered = (subscripted(self.notation.parameter, j) for j in range(len(run.parameters)))
+        return tuple(symbol + "′" * primed for symbol in (run.parameters if run.has_named_parameters else numbered))
 
     def name_of(self, name: str) -> str:
         return self.say(f"name {name}", or_else=name) if self.sample_data else name
@@ -128,34 +121,15 @@ class Picture:
     def title(self) -> str:
         if self.look.title is not None:
             return self.look.title
-        if self.recording.sweep:
-            return self.say(f"title sweep {self.recording.sweep}", steps=f"{max(s.run.last for s in self.runs):,}")
-        if self.comparison and self.recording.differing:
-            names = naming(self.recording)
-            return self.say(f"title {'optimizer' if 'optimizer' in names else names[0]}")
-        return self.say(f"title {self._subject}")
-
-    @property
-    def _subject(self) -> str:
-        if (task := self.problem.task) is None:
-            return "function"
-        model, classes = task.model, task.data.y.classes
-        if isinstance(model, Network):
-            return "network classes" if classes else "network"
-        if classes:
-            return "softmax" if len(classes) > 2 else "logistic"
-        if task.penalty:
-            return "lasso" if task.penalty.l1 else "ridge"
-        if not isinstance(model, Linear):
-            return "curve"
-        return "poly" if model.powers.sum(axis=1).max() > 1 else "line" if len(task.data.x) == 1 else "features"
+        question, steps = self.recording.story.question, max(styled.run.last for styled in self.runs)
+        return self.say(f"title {question}", or_else=self.say("title comparison"), steps=f"{steps:,}")
 
     @cached_property
     def own_texts(self) -> list[str]:
         """All that the user wrote, which may need any font."""
         look = self.look
         texts = [look.title, look.subtitle, look.xlabel, look.ylabel, *look.note.values(), *self.function_titles]
-        texts += [text for styled in self.runs for text in (styled.name, *styled.run.problem.parameters[:20])]
+        texts += [text for styled in self.runs for text in (styled.name, *styled.run.parameters[:20])]
         if data := self.data:
             texts += [None if look.xlabel else data.x[0].name, None if look.ylabel else data.y.name]
             texts += [*(column.name for column in data.x[1:]), *(data.y.classes or ())]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Array, Mask, Rows
 from gdanim.draw.composition import Composition
 from gdanim.draw.moment import Moment
 from gdanim.draw.picture import Picture
-from gdanim.fit.arrays import Array, Mask, Rows
 
 TICK = 0.04  # seconds. Every delay is a whole number of these, so that a video has a steady rate.
 OPENING = 0.88  # seconds, for the start to register

@@ -1,1 +1,1 @@
-"""Gradient descent as numbers: problems, optimizers, the one loop and its recording. Knows no pictures."""
+"""The numbers: what is minimised, where its minimum is, the steps towards it, and what they come to."""

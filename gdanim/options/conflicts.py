@@ -4,16 +4,17 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from gdanim.errors import folded
-from gdanim.fit.auto.sweep import VALUES
-from gdanim.fit.models import FAMILIES
-from gdanim.fit.optimizers import OPTIMIZERS, spelled
-from gdanim.fit.request import REPLAY
+from gdanim.fit.descent.optimizers import OPTIMIZERS, REPLAY, spelled
+from gdanim.fit.problem.models import FAMILIES
 from gdanim.options.fields import commas
+from gdanim.options.settings import SETTINGS, SWEPT
 from gdanim.options.source import READING_OPTIONS, are_values
 
 Layer = dict[str, Any]
-OF_ROWS = ("data", "x", "y", "where", "model", "cost", "l2", "l1", "batch", "epochs", "validation", "predict")
-OF_STEPS = ("lr", "start", "optimizer", "momentum", "beta2", "schedule", "noise", "batch", "scale")
+OF_ROWS: tuple[str, ...] = ("data", "x", "y", "where", "epochs", "validation", "predict")
+OF_ROWS += tuple(name for name in SETTINGS if SETTINGS[name].needs_rows)
+OF_STEPS = tuple(name for name in SETTINGS if SETTINGS[name].of != "problem")
+OF_OPTIMIZERS = {name for name in SETTINGS if SETTINGS[name].of == "optimizer"}
 
 
 class Conflict(NamedTuple):
@@ -68,7 +69,7 @@ CONFLICTS = (
     Conflict("sweep", ("function",), "a function has no weights to penalise", _sweeps_a_penalty),
     Conflict("sweep", ("every", "max_frames"), "the frames of a sweep are its values"),
 )
-LISTED_FOR_OPTIMIZERS = ("lr", "momentum", "beta2", "label", "color")
+LISTED_FOR_OPTIMIZERS = ("lr", *OF_OPTIMIZERS, "label", "color")
 
 
 def refuse_conflicts(given: Layer) -> None:
@@ -102,14 +103,14 @@ def _outdated(earlier: Layer, later: Layer) -> set[str]:
     if "data" in later and are_values(earlier.get("y")):
         outdated |= {"x", "y"}
     if "optimizer" in later and (names := _optimizers(later)) <= OPTIMIZERS.keys():
-        outdated |= {"momentum", "beta2"} - {each for name in names for each in OPTIMIZERS[name].wants}
+        outdated |= OF_OPTIMIZERS - {each for name in names for each in OPTIMIZERS[name].wants}
     if "optimizer" in later and isinstance(earlier.get("optimizer"), list):
         runs = len(commas(later["optimizer"]))
         listed = {name: old for name in LISTED_FOR_OPTIMIZERS if isinstance(old := earlier.get(name), list)}
         outdated |= {name for name, values in listed.items() if len(values) != runs}
     # A new sweep needs a range of its own option, and one value of any that was swept before.
     if "sweep" in later:
-        for name in VALUES.keys() & earlier.keys():
+        for name in SWEPT.keys() & earlier.keys():
             is_swept, has_several = name == later["sweep"], len(commas(earlier[name])) > 1
             if is_swept != has_several:
                 outdated.add(name)

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from gdanim.errors import SceneError, suggest
 from gdanim.files import STANDARD_INPUT
-from gdanim.frames.export import SceneRecording
 from gdanim.media import SITES, variants
 from gdanim.media.outputs import STILL_SUFFIXES
 from gdanim.options import scenefile
 from gdanim.options.conflicts import Layer
 from gdanim.options.delivery import Delivery
 from gdanim.options.fields import commas
+from gdanim.recording.frames.export import SceneRecording
 from gdanim.scene import Scene
 
 # A name becomes a file in the output folder, on every system; Windows keeps some names for devices.

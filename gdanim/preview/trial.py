@@ -8,11 +8,10 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from gdanim.draw.style.theme import THEMES
-from gdanim.fit.optimizers import OPTIMIZERS
-from gdanim.fit.recording import Recording
-from gdanim.fit.request import REPLAY
+from gdanim.fit.descent.optimizers import OPTIMIZERS, REPLAY
 from gdanim.media.film import Film
 from gdanim.options.conflicts import Layer
+from gdanim.recording.recording import Recording
 from gdanim.scene import Scene
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -113,7 +112,7 @@ def _picked(recording: Recording) -> Layer:
     picked = {name: list(values) for name, values in recording.picks.items() if name in ("lr", "optimizer", "start")}
     if "steps" in recording.picks:
         (picked["steps"],) = recording.picks["steps"]
-    if recording.problem.task:
-        scalings = [run.problem.scaling for run in recording.runs]
+    if recording.data:
+        scalings = [run.scaling for run in recording.runs]
         picked["scale"] = scalings[:1] if len(set(scalings)) == 1 else scalings
     return picked

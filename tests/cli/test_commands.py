@@ -60,7 +60,6 @@ def test_the_summary_gives_the_line_the_prediction_and_the_advice(gdanim):
         "crawls",
         "y = -1 + 0.02 x",
         "At 500: 9\n",
-        "feature scaling",
     ]:
         assert words in summary
 

@@ -37,10 +37,16 @@ def test_the_printed_equation_is_the_fitted_curve(gdanim, degree):
     assert curve == approx(np.polynomial.Polynomial.fit(YEARS, SALES, degree)(YEARS), abs=0.01)
 
 
-def test_a_rate_copied_without_its_scaling_is_explained(gdanim):
-    assert "works with --scale on" in gdanim("frames", *TABLE, "--lr", 0.15).err
-    assert "works with --scale whiten" in gdanim("frames", *TABLE, "--model", "poly:3", "--lr", 0.1).err
-    assert "works with" not in gdanim("frames", *TABLE, "--lr", 5).err
+@pytest.mark.parametrize("model", ["line", "poly:3", "a*exp(b*(x - 2015))"])
+@pytest.mark.parametrize("failing", [{"--lr": 0.15}, {"--lr": 1e-30, "--steps": 9}, {"--steps": 3}])
+def test_advice_works_when_it_is_followed(gdanim, model, failing):
+    def result(flags):
+        return gdanim("frames", *TABLE, "--model", model, *(f"{name}={value}" for name, value in flags.items()))
+
+    words = re.search(r"^Try (--.*)$", result(failing).err, re.MULTILINE)[1].split()
+    followed = result(failing | dict(zip(words[::2], words[1::2], strict=True)))
+    assert json.loads(followed.out)["runs"][0]["status"] == "converged"
+    assert "Try" not in followed.err
 
 
 def test_a_sweep_names_the_value_with_the_lowest_held_out_cost(gdanim):

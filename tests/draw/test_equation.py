@@ -9,7 +9,7 @@ from pytest import approx
 from samples import LINE, X, Y
 
 from gdanim import Scene
-from gdanim.fit.optimizers import OPTIMIZERS
+from gdanim.fit.descent.optimizers import OPTIMIZERS
 
 
 def shown(step=1, **options):

@@ -16,7 +16,7 @@ from samples import LINE
 from gdanim import Scene, SceneError
 from gdanim.draw.style.languages import LANGUAGES
 from gdanim.draw.style.theme import THEMES, lightness, theme_on
-from gdanim.fit.verdict import Verdict
+from gdanim.fit.verdict.table import Verdict
 from gdanim.options.look import ADDED, HIDDEN
 
 SHORT = LINE | {"lr": 0.05, "steps": 10}

@@ -145,7 +145,7 @@ def test_rows_that_share_a_dot_make_it_larger():
 def test_the_penalty_s_shape_goes_through_the_optimum(penalty, power):
     scene = Scene(x=X2, y=Y + X2[:, 1], panels="contour", **{penalty: 0.3})
     weights, (shape,) = scene.record().runs[0].problem.optimum[1:], lines(scene.figure(), "penalty")
-    assert (np.abs(shape) ** power).sum(axis=1) == approx((np.abs(weights) ** power).sum())
+    assert (np.abs(shape * X2.std(axis=0)) ** power).sum(axis=1) == approx((np.abs(weights) ** power).sum())
 
 
 def test_the_rate_and_the_weights():
@@ -179,15 +179,15 @@ def test_runs_keep_pace_by_epoch():
     assert heads == approx(np.array([[2, small.costs[24]], [2, whole.costs[2]]]))
 
 
-def test_rates_on_a_thin_valley_show_their_lines_over_bowls():
+def test_rates_on_a_thin_valley_show_their_lines_over_their_costs():
     layout = Layout(Scene(x=X + 20, y=Y, lr=[1e-4, 1e-3, 5e-3], steps=20))
-    assert [panel.cell.panel for panel in layout.panels] == ["fit", "bowl"] * 3
+    assert [panel.cell.panel for panel in layout.panels] == ["cost", "fit", "fit", "fit"]
     assert sum(mark.gid == "model" for mark in layout.marks(1)) == 3
 
 
 def test_a_slow_run_at_the_bottom_of_a_section_says_that_it_has_not_arrived():
     hours, marks = [1, 2.5, 3, 4.5, 6, 7, 8.5, 10], [41, 50, 57, 60, 75, 74, 88, 92]
-    layout = Layout(Scene(x=hours, y=marks, lr=[0.0021, 0.021, 0.055], steps=2000))
+    layout = Layout(Scene(x=hours, y=marks, lr=[0.0021, 0.021, 0.055], steps=2000, panels="fit,bowl"))
     slow = layout.picture.runs[0]
     assert slow.run.costs[-1] > 5 * layout.picture.runs[1].run.costs[-1]
     assert "along the valley" not in layout.words(2)
@@ -197,7 +197,9 @@ def test_a_slow_run_at_the_bottom_of_a_section_says_that_it_has_not_arrived():
 
 
 def test_japanese_ticks_have_no_fractions_of_ten_thousand():
-    words = Layout(Scene(x=[1, 2, 3], y=[900, 6000, 14_000], lang="ja", panels="fit", size="640x300")).words()
+    words = Layout(
+        Scene(x=[1, 2, 3], y=[900, 6000, 14_000], steps=0, start=[0, 0], lang="ja", panels="fit", size="640x300")
+    ).words()
     assert "5,000" in words
     assert "万" not in words
 
@@ -208,12 +210,12 @@ def test_the_tangent_has_the_slope():
     assert "slope 3.00" in texts(figure)
 
 
-def test_a_scaled_run_s_marker_matches_the_equation_over_its_contours():
-    figure = Scene(**LINE, scale="on", lr=0.3, steps=5).figure(2)
-    (contour,) = axes_of(figure, "contour")
-    numbers = re.search(r"h = (\S+) \+ (\S+)x′", words(contour)).groups()
-    assert list(map(float, numbers)) == approx(lines(contour, "head")[0][0], abs=0.006)
-    assert f"x′ = (x − {X.mean():.3g}) / {X.std():.3g}" in texts(contour)
+def test_a_scaled_line_s_map_is_round_and_in_the_units_of_the_data():
+    scene = Scene(**LINE, scale="on", lr=0.3, steps=5)
+    (contour,), (intercept, slope) = axes_of(scene.figure(2), "contour"), scene.record().runs[0].params[2]
+    assert lines(contour, "head")[0][0] == approx([intercept + slope * X.mean(), slope])
+    width, height = np.ptp(contour.transData.transform(lines(contour, "level")[0]), axis=0)
+    assert width == approx(height, rel=0.01)
 
 
 def test_a_click_finds_the_start_under_it():

@@ -6,9 +6,9 @@ from pytest import approx
 from samples import KINDS, X, Y, only_run
 
 from gdanim import Scene
-from gdanim.fit.functions import FUNCTIONS
-from gdanim.fit.pacing import every_nth, paced
-from gdanim.fit.verdict import ARRIVED
+from gdanim.fit.problem.functions import FUNCTIONS
+from gdanim.fit.verdict.table import ARRIVED
+from gdanim.recording.pacing import every_nth, paced
 
 
 def random_table(seed):
@@ -87,6 +87,6 @@ def test_the_sample_of_a_large_table_stands_for_all_its_rows(cost):
     random = np.random.RandomState(0)
     x = random.uniform(0, 2, 12_000)
     problem = only_run(x=x, y=np.exp(x) + random.normal(0, 2, len(x)), model="a*exp(b*x)", cost=cost, steps=0).problem
-    assert len(problem.sketch.task.training) == 3000
-    assert problem.sketch.gradient(problem.optimum) == approx(problem.gradient(problem.optimum), abs=1e-6)
-    assert problem.sketch.cost(problem.optimum / 2) == approx(problem.cost(problem.optimum / 2), rel=0.08)
+    assert len(problem.sample.task.training) == 3000
+    assert problem.sample.gradient(problem.optimum) == approx(problem.gradient(problem.optimum), abs=1e-6)
+    assert problem.sample.cost(problem.optimum / 2) == approx(problem.cost(problem.optimum / 2), rel=0.08)

@@ -9,9 +9,9 @@ from pytest import approx
 from samples import CLASSES, WORDS, X2, Y, only_run
 
 from gdanim import Scene
-from gdanim.fit.descent import Descent
-from gdanim.fit.losses import LOSSES
-from gdanim.fit.optimizers import OPTIMIZERS
+from gdanim.fit.descent.loop import Descent
+from gdanim.fit.descent.optimizers import OPTIMIZERS
+from gdanim.fit.problem.losses import LOSSES
 
 THREE = np.unique(WORDS, return_inverse=True)[1]
 RELU = lambda z: np.maximum(z, 0)  # noqa: E731

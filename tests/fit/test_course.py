@@ -6,7 +6,7 @@ from pytest import approx
 from samples import CLASSES, LINE, X2, X, Y, only_run
 
 from gdanim import Scene, SceneError
-from gdanim.fit.verdict import Verdict
+from gdanim.fit.verdict.table import Verdict
 
 SLOPE = {"function": "x", "start": 0, "lr": 2, "steps": 20}  # each step is as long as its rate
 T = np.arange(20)
@@ -127,7 +127,7 @@ def test_a_python_function_descends_like_its_formula():
 
 def test_words_may_be_typed_full_width():
     run = only_run(function="ｂｏｏｔｈ", optimizer="Ａｄａｍ", lr="ｇｏｏｄ", schedule="ｃｏｓｉｎｅ", steps=1)
-    assert (run.problem.function.name, run.settings["optimizer"], run.setup.schedule.name) == (
+    assert (run.problem.name, run.settings["optimizer"], run.setup.schedule.name) == (
         "booth",
         "adam",
         "cosine",

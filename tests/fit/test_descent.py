@@ -7,8 +7,8 @@ from pytest import approx
 from samples import KINDS, LINE, X, Y, only_run
 
 from gdanim import Scene, SceneError
-from gdanim.fit.optimizers import OPTIMIZERS
-from gdanim.fit.verdict import ARRIVED, Verdict
+from gdanim.fit.descent.optimizers import OPTIMIZERS
+from gdanim.fit.verdict.table import ARRIVED, Verdict
 
 ON_A_PEAK = ("named", "newton")  # Newton seeks level ground, and finds the peak of Himmelblau's function
 DESIGN = np.column_stack([np.ones(24), X])

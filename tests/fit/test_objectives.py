@@ -7,11 +7,11 @@ from pytest import approx
 from samples import CLASSES, KINDS, LINE, X2, X, Y, only_run
 
 from gdanim import Scene
-from gdanim.fit.functions import FUNCTIONS
+from gdanim.fit.problem.functions import FUNCTIONS
 
 
 def problem_of(**options):
-    return Scene(**options, lr=1e-9, steps=0).record().problem
+    return Scene(**options, lr=1e-9, steps=0).record().runs[0].problem
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -8,8 +8,7 @@ from pytest import approx
 from samples import only_run
 
 from gdanim import Scene
-from gdanim.fit.equation import Equation
-from gdanim.fit.verdict import ARRIVED, Verdict
+from gdanim.fit.verdict.table import ARRIVED, Verdict
 
 SEEDS = range(int(os.environ.get("SURVEY", "6")))
 RANGES = [(-3, 3), (0, 50), (1980, 2030), (1e4, 9e4), (1e-4, 3e-3), (150, 190)]
@@ -39,7 +38,7 @@ def test_a_polynomial_arrives_and_its_printed_equation_is_its_curve(seed, degree
     y = noisy(np.cos(5 * u))
     run, best = only_run(x=x, y=y, model=f"poly:{degree}"), np.polynomial.Polynomial.fit(x, y, degree)(x)
     assert (run.status, run.verdict in ARRIVED) == ("converged", True)
-    equation = Equation.of(run)
+    equation = run.fit.equation
     printed = [float(f"{value:.{equation.digits}g}") for value in equation.coefficients(run.path[-1])[0]]
     assert np.polynomial.polynomial.polyval(x - equation.centre[0], printed) == approx(best, abs=0.15 * y.std())
     assert run.costs[-1] == approx(np.mean((best - y) ** 2) / 2, abs=1e-3 * y.var())

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from samples import KINDS, LINE, X, Y, only_run
 
-from gdanim.fit.verdict import Verdict
+from gdanim.fit.verdict.table import Verdict
 
 BOWL = LINE | {"scale": "on", "steps": 100}  # its critical rate is 2
 
@@ -11,7 +11,7 @@ BOWL = LINE | {"scale": "on", "steps": 100}  # its critical rate is 2
     ("options", "verdict"),
     [
         (BOWL | {"lr": 0.001}, Verdict.TOO_SMALL),
-        (BOWL | {"lr": 0.03}, Verdict.NOT_THERE_YET),
+        (BOWL | {"lr": 0.045}, Verdict.NOT_THERE_YET),
         (BOWL | {"lr": 0.5}, Verdict.CONVERGES),
         (BOWL | {"lr": 1.8}, Verdict.OVERSHOOTS),
         (BOWL | {"lr": 2}, Verdict.NEVER_SETTLES),

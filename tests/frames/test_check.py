@@ -7,8 +7,8 @@ from pytest import approx
 from samples import LINE, X, Y
 
 from gdanim import Scene, SceneError
-from gdanim.fit.objectives import FormulaValue
-from gdanim.fit.quadratic import Quadratic
+from gdanim.fit.problem.objectives import FormulaValue
+from gdanim.fit.problem.quadratic import Quadratic
 from gdanim.testing import assert_frames_match
 
 BASE = LINE | {"lr": 0.1, "steps": 60, "every": 10}

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.page.axes import View
 from gdanim.draw.page.geometry import strokes, unit
 from gdanim.draw.page.marks import DASHED, Line, Mark, arrow
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import significant
-from gdanim.fit.arrays import Array
-from gdanim.fit.recording import State
+from gdanim.recording.run import State
 
 GRADIENT_LENGTH, FIELD_SPACING, LEAST_LABELLED, LEAST_STEP = 50, 38, 14, 85  # points
 
@@ -28,21 +28,22 @@ class Arrows:
     """Of one run in one view."""
 
     def __init__(self, terrain: Terrain, styled: StyledRun, view: View) -> None:
-        self.terrain, self.styled, self.view, self.picture = terrain, styled, view, terrain.picture
-        moves = np.diff(terrain.path(styled)[: styled.framed, terrain.plane], axis=0) * view.per_unit
+        self.land, self.styled, self.view, self.picture = terrain.land, styled, view, terrain.picture
+        moves = np.diff(self.land.path(styled.run)[: styled.framed], axis=0) * view.per_unit
         self._steps = np.hypot(*moves.T)[:200]
-        self._minima = view.place_points(terrain.minima[:, terrain.plane])
+        self._minima = view.place_points(self.land.minima)
 
     def gradient(self, state: State, head: Array) -> list[Arrow]:
         """Only its direction. It shrinks away as the run arrives, where the direction is noise."""
         run = self.styled.run
-        noisy = run.setup.noisy and state.gradient is not None
-        gradient = state.gradient if noisy else run.problem.sketch.gradient(state.position)
-        assert gradient is not None
+        noisy = run.noisy and state.gradient is not None
+        gradient = state.gradient if noisy else run.gradient(state.position)
+        if gradient is None or not self.land.is_descended_by(run):
+            return []
         room = np.hypot(*(self._minima - head).T).min(initial=np.inf) - 12
         if (length := min(GRADIENT_LENGTH, np.inf if noisy else room)) < 14:
             return []
-        name = self.picture.say("of the batch" if run.setup.batch else "with noise", gradient=self._name)
+        name = self.picture.say("of the batch" if state.rows is not None else "with noise", gradient=self._name)
         tip = head + length * unit(self._on_page(-gradient))
         if not self.view.box.contains(*tip):
             tip = self.view.box.way_out(head, tip)[0]
@@ -51,12 +52,17 @@ class Arrows:
     def components(self, state: State) -> tuple[list[Arrow], list[Mark]]:
         """The gradient to scale, its part along each axis, and the step."""
         picture, theme, run = self.picture, self.picture.theme, self.styled.run
-        gradient = run.problem.gradient(state.w) if state.gradient is None else state.gradient
-        first = np.hypot(*self._on_page(run.problem.sketch.gradient(run.path[0]))) or 1
+        gradient, at_start = (
+            run.gradient(state.w) if state.gradient is None else state.gradient,
+            run.gradient(run.path[0]),
+        )
+        if gradient is None or at_start is None:
+            return [], []
+        first = np.hypot(*self._on_page(at_start)) or 1
         longest = 0.42 * min(self.view.box.width, self.view.box.height)
         whole, tail = self._on_page(-gradient) * longest / first, self._place(state.w)
-        symbols, arrows = picture.parameters(run.problem), []
-        for part, j in zip(np.diag(whole), self.terrain.plane, strict=True):
+        symbols, arrows = picture.parameters(run, run.scaled), []
+        for part, (_, j) in zip(np.diag(whole), self.land.directions, strict=True):
             label = f"−∂{picture.cost_symbol}/∂{symbols[j]}"
             label += f" = {significant(-gradient[j])}" if picture.shows("numbers") else ""
             arrows.append(Arrow(tail, tail + part, theme.runs[1], label))
@@ -74,12 +80,12 @@ class Arrows:
 
     def velocity(self, state: State) -> list[Arrow]:
         """The step as the sum of what momentum carries over and what the new gradient adds."""
-        setup, say, theme = self.styled.run.setup, self.picture.say, self.picture.theme
+        settings, say, theme = self.styled.run.settings, self.picture.say, self.picture.theme
         if state.next is None or state.velocity is None or state.gradient is None or state.lr is None:
             return []
         step, pull = state.next - state.w, -state.lr * state.gradient
         if state.squares is not None:  # each parameter has a rate of its own
-            pull = np.nan_to_num(step * (1 - (setup.momentum or 0)) * state.gradient / state.velocity)
+            pull = np.nan_to_num(step * (1 - settings.get("momentum", 0)) * state.gradient / state.velocity)
         tail = self._place(state.w)
         bend, tip = (tail + self.magnification * self._on_page(move) for move in (step - pull, step))
         return [
@@ -93,10 +99,11 @@ class Arrows:
         return f"−∇{self.picture.cost_symbol}"
 
     def _place(self, w: Array) -> Array:
-        return self.view.place_points(self.styled.moved(w, self.terrain.problem)[self.terrain.plane])
+        return self.view.place_points(self.land.place(self.styled.run, w))
 
     def _on_page(self, move: Array) -> Array:
-        return np.asarray(self.styled.moved(move, self.terrain.problem)[self.terrain.plane] * self.view.per_unit)
+        tip, tail = self.land.place(self.styled.run, np.array([move, 0 * move]))
+        return np.asarray((tip - tail) * self.view.per_unit)
 
 
 def field(terrain: Terrain, view: View) -> list[Mark]:
@@ -105,8 +112,7 @@ def field(terrain: Terrain, view: View) -> list[Mark]:
     across, down = (max(int(side / FIELD_SPACING) + 1, 2) for side in (box.width, box.height))
     x, y = np.meshgrid(np.linspace(box.left, box.right, across), np.linspace(box.top, box.bottom, down))
     points = np.column_stack([x.ravel(), y.ravel()])
-    slopes = terrain.problem.sketch.gradient(terrain.lifted(view.values_at(points)))
-    moves = np.nan_to_num(-slopes @ terrain.basis.T * view.per_unit, posinf=0, neginf=0)
+    moves = np.nan_to_num(terrain.land.downhill(view.values_at(points)) * view.per_unit, posinf=0, neginf=0)
     lengths = np.hypot(*moves.T)[:, None]
     moves *= 0.85 * FIELD_SPACING / np.maximum(lengths, np.quantile(lengths, 0.92) or 1)
     tips, normals = points + moves / 2, moves[:, ::-1] * (1, -1)

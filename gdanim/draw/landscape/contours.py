@@ -1,4 +1,4 @@
-"""Contours of a terrain in a window, in the coordinates of its plane."""
+"""Contours of a landscape in a window, in the coordinates of its plane."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 from contourpy import contour_generator
 
-from gdanim.draw.landscape.terrain import Terrain
+from gdanim.arrays import Array
 from gdanim.draw.landscape.window import Window
 from gdanim.draw.page.geometry import BREAK
-from gdanim.fit.arrays import Array
+from gdanim.recording.landscape import Landscape
 
 BANDS = 12
 Patch = tuple[Array, Array | None]  # an outline, and matplotlib's codes if it has several parts
@@ -43,19 +43,19 @@ class Grid:
 class Rings:
     """Contours of a convex cost, found along rays from its minimum. A grid would break a thin valley into beads."""
 
-    def __init__(self, terrain: Terrain, window: Window) -> None:
-        self.centre, sides = terrain.anchor[terrain.plane], np.array(window).T
-        exact = terrain.problem.quadratic is not None
-        angles = np.linspace(0, 2 * np.pi, 160 if terrain.problem.task and not exact else 200, endpoint=False)
+    def __init__(self, land: Landscape, window: Window) -> None:
+        self.centre, sides = land.anchor, np.array(window).T
+        exact = land.is_quadratic
+        angles = np.linspace(0, 2 * np.pi, 200 if exact else 160, endpoint=False)
         circle, size = np.column_stack([np.cos(angles), np.sin(angles)]), np.ptp(sides, axis=0)
-        ways = circle if terrain.unit_ring is None else np.vstack([circle[::2], circle @ terrain.unit_ring.T / size])
+        ways = circle if land.unit_ring is None else np.vstack([circle[::2], circle @ land.unit_ring.T / size])
         ways = ways[np.argsort(np.arctan2(ways[:, 1], ways[:, 0]))]
         reach = 1.3 * np.abs(sides - self.centre).max(axis=0) / size
         self.rays = size * ways / np.abs(ways / reach).max(axis=1, keepdims=True)
         self.rays = np.vstack([self.rays, self.rays[:1]])
         self.shares = np.linspace(0, 1, 2 if exact else 20) ** 3
-        self.floor = float(terrain.costs(self.centre[None])[0])
-        costs = terrain.costs(self.centre + self.rays[:, None] * self.shares[:, None])
+        self.floor = float(land.costs(self.centre[None])[0])
+        costs = land.costs(self.centre + self.rays[:, None] * self.shares[:, None])
         # The root of the height is straight along a ray of a quadratic, and nearly so along others.
         self.roots = np.maximum.accumulate(np.sqrt(np.nan_to_num(costs - self.floor, nan=np.inf).clip(0, 1e300)), 1)
         self._frame = np.array([(x, y) for x, y in zip(sides[[0, 1, 1, 0], 0], sides[[0, 0, 1, 1], 1], strict=True)])
@@ -74,28 +74,28 @@ class Rings:
         yield from ((self.line(level), None) for level in levels[::-1])
 
 
-def contours_of(terrain: Terrain, window: Window) -> Grid | Rings:
-    sides, centre = np.array(window).T, terrain.anchor[terrain.plane]
+def contours_of(land: Landscape, window: Window) -> Grid | Rings:
+    sides, centre = np.array(window).T, land.anchor
     near = (np.abs(centre - sides.mean(axis=0)) < 1.5 * np.ptp(sides, axis=0)).all()
-    if terrain.problem.solution.convex and len(terrain.minima) and near:
-        return Rings(terrain, window)
-    side = 64 if not terrain.is_quick else 120 if terrain.problem.task else 240
+    if land.is_convex and len(land.minima) and near:
+        return Rings(land, window)
+    side = 64 if not land.is_quick else 120 if land.runs[0].fit else 240
     points = mesh(window, side, side)
-    return Grid(points, terrain.costs(points))
+    return Grid(points, land.costs(points))
 
 
-def levels_of(terrain: Terrain, window: Window) -> Array:
+def levels_of(land: Landscape, window: Window) -> Array:
     """Rising levels, evenly spaced on a round bowl.
 
     In a long valley all of those would run out of the window, so more go in until two close round the minimum.
     """
-    costs = terrain.costs(mesh(window, 32, 32))
+    costs = land.costs(mesh(window, 32, 32))
     if not (finite := costs[np.isfinite(costs)]).size:
         return np.empty(0)
     shares = np.arange(1, BANDS) / BANDS
-    if not len(terrain.minima):
+    if not len(land.minima):
         return np.unique(np.quantile(finite, shares))
-    floor = float(terrain.problem.sketch.cost(terrain.anchor))
+    floor = float(land.costs(land.anchor[None])[0])
     levels = list(np.quantile(finite, np.sin(shares * np.pi / 2) ** 2))
     border = np.concatenate([costs[0], costs[-1], costs[:, 0], costs[:, -1]])
     rim = border[np.isfinite(border)].min(initial=np.inf)

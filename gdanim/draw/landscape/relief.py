@@ -1,4 +1,4 @@
-"""A terrain in three dimensions: its height, its light, and what a camera sees of it.
+"""A landscape in three dimensions: its height, its light, and what a camera sees of it.
 
 Points are in a box whose floor runs from −1 to 1 each way.
 """
@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
+from gdanim.arrays import Array, Mask
 from gdanim.draw.landscape.contours import mesh
-from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.window import Window
-from gdanim.fit.arrays import Array, Mask
+from gdanim.recording.landscape import Landscape
 
 TALL = 1.0  # the box's height
 SIDE = 130  # points of the mesh
@@ -22,11 +22,11 @@ ROUNDING = 0.002  # of the point that a root would make of a minimum
 
 
 class Relief:
-    def __init__(self, terrain: Terrain, window: Window) -> None:
-        self.terrain, self.sides = terrain, np.array(window).T
-        side = SIDE if terrain.is_quick else SIDE // 2
+    def __init__(self, land: Landscape, window: Window) -> None:
+        self.land, self.sides = land, np.array(window).T
+        side = SIDE if land.is_quick else SIDE // 2
         points = mesh(window, side, side)
-        costs = terrain.costs(points)
+        costs = land.costs(points)
         finite = costs[np.isfinite(costs)] if np.isfinite(costs).any() else np.zeros(1)
         self.low, middle, high = np.quantile(finite, [0, 0.5, 1])
         self.depth = (high - self.low) or 1.0
@@ -46,7 +46,7 @@ class Relief:
 
     def at(self, points: Array) -> Array:
         """Points of the plane, on the surface."""
-        return self.lifted(points, self.terrain.costs(points))
+        return self.lifted(points, self.land.costs(points))
 
     def seen(self, points: Array, camera: "Camera") -> Mask:
         """Whether the way from each point to the camera is clear."""

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Array, Range
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.page.axes import extended, padded, span
-from gdanim.fit.arrays import Array, Range
 
 MOST_STRETCH, LITTLE_STRETCH = 3.5, 1.7  # past this, equal units would leave a table's path a sliver of the window
 SPECK = 0.2  # of the window: a path that is smaller is lost under its marker
@@ -18,26 +18,26 @@ class Window(NamedTuple):
     x: Range
     y: Range
 
-    def is_equal(self, aspect: float) -> bool:
-        """Whether a unit is as long on both axes."""
-        return abs(span(self.x) / span(self.y) / aspect - 1) < 0.02
+    def is_equal(self, aspect: float, units: Array) -> bool:
+        """Whether these units are as long on both axes."""
+        return bool(abs(span(self.x) / span(self.y) * units[1] / units[0] / aspect - 1) < 0.02)
 
 
 def window_of(terrain: Terrain, aspect: float | None, also: Array | None = None, whole_bowl: bool = False) -> Window:
     """The author's, or else one round the paths, the minima and `also`. With no aspect, the smallest such."""
-    look, function = terrain.picture.look, terrain.problem.function
+    look, land = terrain.picture.look, terrain.land
     if look.window:
         return Window((look.window[0], look.window[1]), (look.window[2], look.window[3]))
-    if function and function.window and not {"components", "velocity"} & set(look.add):
+    if land.window and not {"components", "velocity"} & set(look.add):
         kept = np.vstack([styled.run.path[: 1 if styled.diverges else None] for styled in terrain.company])
-        window = Window(extended(function.window[0], kept[:, 0]), extended(function.window[1], kept[:, 1]))
+        window = Window(extended(land.window[0], kept[:, 0]), extended(land.window[1], kept[:, 1]))
     else:
-        points = terrain.points[:, terrain.plane]
-        if whole_bowl and len(terrain.minima) == 1:
-            also = terrain.anchor[terrain.plane] * 1.8 - 0.8 * points
+        points = land.points
+        if whole_bowl and len(land.minima) == 1:
+            also = land.anchor * 1.8 - 0.8 * points
         window = _around(terrain, points if also is None else np.vstack([points, also]))
     window = _fitted(terrain, window, aspect) if aspect else window
-    if function:
+    if terrain.has_own_axes:
         (left, right), (bottom, top) = look.xlim or window.x, look.ylim or window.y
         return Window((left, right), (bottom, top))
     return window
@@ -46,12 +46,12 @@ def window_of(terrain: Terrain, aspect: float | None, also: Array | None = None,
 def close_up(terrain: Terrain, wide: Window, aspect: float) -> tuple[int, Window] | None:
     """If a leap is followed by a far slower crawl that `wide` would hide: the step to move in at, and the window."""
     picture, look = terrain.picture, terrain.picture.look
-    chosen = look.window or (terrain.problem.function and (look.xlim or look.ylim))
-    if chosen or not picture.smooth or terrain.without_penalty or len(terrain.minima) > 1:
+    chosen = look.window or (terrain.has_own_axes and (look.xlim or look.ylim))
+    if chosen or not picture.smooth or terrain.land.without_penalty or len(terrain.land.minima) > 1:
         return None
     if any(styled.diverges for styled in terrain.company) or len(steps := picture.recording.snapshots) < 8:
         return None
-    paths = [terrain.path(styled)[:, terrain.plane] for styled in terrain.company]
+    paths = [terrain.land.path(styled.run) for styled in terrain.company]
     firsts = [styled.times.searchsorted(steps, "right") - 1 for styled in terrain.company]
     lows, highs = (
         extreme.reduce([extreme.accumulate(path[::-1])[::-1][rows] for path, rows in zip(paths, firsts, strict=True)])
@@ -60,7 +60,7 @@ def close_up(terrain: Terrain, wide: Window, aspect: float) -> tuple[int, Window
     left = ((highs - lows) / (span(wide.x), span(wide.y))).max(axis=1)  # of the way, from each snapshot on
     for index in np.flatnonzero((left < SPECK) & (left > 1e-3))[:24]:
         crawl = steps[int(np.argmax(left < left[index] / 4))] - steps[index]
-        leap = steps[index] <= LEAP or left[index] < SPECK / 4 or any(s.run.setup.noisy for s in terrain.company)
+        leap = steps[index] <= LEAP or left[index] < SPECK / 4 or any(s.run.noisy for s in terrain.company)
         if index and leap and crawl > MUCH_SLOWER * (steps[index] + 1):
             window = _fitted(terrain, _around(terrain, np.array([lows[index], highs[index]])), aspect)
             closer = max(span(window.x) / span(wide.x), span(window.y) / span(wide.y)) < 0.45
@@ -70,13 +70,13 @@ def close_up(terrain: Terrain, wide: Window, aspect: float) -> tuple[int, Window
 
 def _shape(terrain: Terrain) -> Array:
     """The width and height, in any unit, of a contour close round the minimum."""
-    ring = terrain.unit_ring
-    return terrain.problem.scale(terrain.anchor)[terrain.plane] if ring is None else np.linalg.norm(ring, axis=1)
+    ring = terrain.land.unit_ring
+    return terrain.land.scale if ring is None else np.linalg.norm(ring, axis=1)
 
 
 def _around(terrain: Terrain, points: Array) -> Window:
     """With room for closed contours."""
-    minima, shape = terrain.minima[:, terrain.plane], _shape(terrain)
+    minima, shape = terrain.land.minima, _shape(terrain)
     everything = np.vstack([points, minima])
     extent = np.ptp(everything, axis=0)
     size = (extent / shape).max()
@@ -84,19 +84,24 @@ def _around(terrain: Terrain, points: Array) -> Window:
         size = (np.abs(everything).max(axis=0) / shape).max() or 1 / shape.max()
     rings = minima if len(minima) else points[:1]
     # A thin valley's rings would be far longer than the path: they may add only so much to it.
-    reach = np.minimum(0.22 * size * shape, 0.3 * extent.max() if extent.max() > 1e-3 * size * shape.min() else np.inf)
+    units = terrain.land.units
+    longest = (extent / units).max()
+    reach = np.minimum(
+        0.22 * size * shape, 0.3 * longest * units if longest > 1e-3 * size * (shape / units).min() else np.inf
+    )
     everything = np.vstack([everything, rings - reach, rings + reach])
     return Window(padded(everything[:, 0], 0.1), padded(everything[:, 1], 0.1))
 
 
 def _fitted(terrain: Terrain, window: Window, aspect: float) -> Window:
     """With one axis widened so that units are equal: for a function always, and for a table if that costs little."""
-    stretch = aspect * span(window.y) / span(window.x)
-    along, across = _shape(terrain) if stretch < 1 else _shape(terrain)[::-1]
+    units = terrain.land.units
+    stretch = aspect * span(window.y) / span(window.x) * units[0] / units[1]
+    along, across = (_shape(terrain) / units)[:: 1 if stretch < 1 else -1]
     # Stretching across a thin valley opens its rings up, and a column has no room to spare.
     most = LITTLE_STRETCH if along > 5 * across or terrain.picture.in_columns else MOST_STRETCH
-    round_bowl = terrain.problem.scaled and 1 / 3 < along / across < 3  # which is what scaling is for
-    if terrain.problem.task and not round_bowl and not 1 / most <= stretch <= most:
+    round_bowl = terrain.land.runs[0].scaled and 1 / 3 < along / across < 3  # which is what scaling is for
+    if terrain.picture.data and not round_bowl and not 1 / most <= stretch <= most:
         return window
     return Window(_widened(window.x, max(stretch, 1)), _widened(window.y, max(1 / stretch, 1)))
 

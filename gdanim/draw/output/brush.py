@@ -10,9 +10,9 @@ from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
 
+from gdanim.arrays import Array
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Area, Dots, Line, Mark, Mesh, Text, outline_of
-from gdanim.fit.arrays import Array
 
 Stroke = Callable[[], None]  # paints one thing, when it is called
 

@@ -14,6 +14,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
 
+from gdanim.arrays import Array
 from gdanim.draw.composition import Composition
 from gdanim.draw.moment import Moment
 from gdanim.draw.output.brush import marker_of, path_of
@@ -23,7 +24,6 @@ from gdanim.draw.page.marks import Area, Dots, Line, Mark, Mesh, Text
 from gdanim.draw.panels import PANELS
 from gdanim.draw.panels.base import Panel
 from gdanim.draw.part import Page
-from gdanim.fit.arrays import Array
 
 SEAM = 0.4  # points. Each tile's own edge closes the seams that a viewer of vectors would show.
 

@@ -12,6 +12,7 @@ from matplotlib.font_manager import FontProperties, get_font
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
+from gdanim.arrays import Array
 from gdanim.draw.composition import Composition
 from gdanim.draw.moment import Moment
 from gdanim.draw.output.brush import Brush, Stroke, path_of
@@ -20,7 +21,6 @@ from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Mark, Mesh, Text
 from gdanim.draw.part import Page
 from gdanim.draw.style.fonts import Font
-from gdanim.fit.arrays import Array
 
 TRUETYPE = (1, 0)  # the version of a font's `maxp` table, which is 0.5 with CFF outlines
 

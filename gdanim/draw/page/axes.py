@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gdanim.arrays import Array, Range
 from gdanim.draw.page import ticks
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.ticks import Ticks, Units
-from gdanim.fit.arrays import Array, Range
 
 FAR = 1e6  # points; what lies further out is drawn here
 Spacing = Literal["linear", "log", "log-steps"]  # the last is log(1 + step), which has a place for step 0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.fit.arrays import Array, Mask, Rows
+from gdanim.arrays import Array, Mask, Rows
 
 BREAK = np.full((1, 2), np.nan)  # lifts the pen in a line
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import DOTTED, Line, Mark
 from gdanim.draw.page.text import CENTRE, SMALL, Typesetter
-from gdanim.fit.arrays import Array
 
 GRAIN = 4  # points, of the grid that remembers what is drawn where
 EDGE = 3  # points between a label and the edge of its plot

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.page.geometry import Box, unit
-from gdanim.fit.arrays import Array
 
 DASHED, DOTTED = (5.0, 4.0), (0.5, 5.0)
 

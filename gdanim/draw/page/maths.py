@@ -8,7 +8,7 @@ import numpy as np
 from gdanim.draw.page.marks import Line, Mark
 from gdanim.draw.page.text import CENTRE, SMALL, Typesetter
 from gdanim.draw.style.notation import SUBSCRIPTS
-from gdanim.fit.equation import SUPERSCRIPTS
+from gdanim.recording.equation import SUPERSCRIPTS
 
 STACKED = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}|_(\w)")
 PLAIN = {r"\sum": "Σ", r"\,": " ", "\\ ": " ", r"\hat s": "ŝ", r"\hat v": "v̂", "-": "−"}

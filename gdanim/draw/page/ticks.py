@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gdanim.arrays import Range
 from gdanim.draw.style.numbers import MOST_DECIMALS, brief, fixed, power_of_ten
-from gdanim.fit.arrays import Range
 
 Ticks = list[tuple[float, str]]
 Units = dict[float, str]  # a language's words for large numbers: {1e3: "k"}

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import View
 from gdanim.draw.page.geometry import Box, joined
@@ -18,7 +19,6 @@ from gdanim.draw.page.text import CENTRE, MEDIUM, RIGHT, SMALL
 from gdanim.draw.page.ticks import Ticks
 from gdanim.draw.part import Page, Part
 from gdanim.draw.runs import StyledRun
-from gdanim.fit.arrays import Array
 
 TICK_GAP = 6  # between a y label and its plot
 MOST_TRACES = 400

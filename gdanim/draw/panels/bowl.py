@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gdanim.arrays import Array, Range, staying_from
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, extended, padded
@@ -18,43 +19,36 @@ from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.theme import mix
-from gdanim.fit.arrays import Array, Range
-from gdanim.fit.arrival import staying_from
-from gdanim.fit.recording import State
-from gdanim.fit.verdict import SLOW
+from gdanim.recording.run import SLOW, State
 
 MOST_ARROWS = 24
-MOST_CURVED = 200  # parameters; for more, the Hessian costs too much
 LEAST_ARROW, TANGENT, NUMBERS_WIDTH = 17, 36, 132  # points
 
 
 class Bowl(Panel):
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
-        self.terrain = terrain = Terrain.of(self.picture, runs)
-        self.origin, self.direction, self.exact = _section(terrain)
-        self.one_variable = len(self.direction) == 1
-        self.own_axes = self.one_variable and terrain.problem.task is None
-        self.y_title = (self.own_axes and self.look.ylabel) or self.picture.cost_title
+        self.terrain = Terrain.of(self.picture, runs, dimensions=1)
+        self.land, self.own_axes = self.terrain.land, self.terrain.has_own_axes
+        self.exact = all(map(self.land.is_true_of, self.land.runs))
+        self.one_variable = (kind := self.land.directions[0].kind) == "parameter"
+        self.x_title, self.y_title = (
+            self.terrain.titles[0],
+            (self.own_axes and self.look.ylabel) or self.picture.cost_title,
+        )
         if self.one_variable:
-            self.x_title = (self.own_axes and self.look.xlabel) or self.picture.parameters(terrain.problem)[0]
             self.y_title = (self.own_axes and self.look.ylabel) or (self.picture.function_titles or [self.y_title])[0]
-        else:
-            along = self.exact or len(self.direction) > MOST_CURVED
-            key, room = "along the path" if along else "across the valley", (cell.x_title or self.box).width
-            self.x_title = self.type.first_fitting([self.say(key)], room) or self.say(f"brief {key}")
+        elif not self.type.first_fitting([self.x_title], (cell.x_title or self.box).width):
+            self.x_title = self.say(f"brief axis {kind}", or_else=self.x_title)
 
     def remarks(self) -> list[str]:
         return self.terrain.remarks
 
     def start_at(self, values: Array) -> tuple[float, ...] | None:
-        return tuple(self.terrain.problem.to_data(self.origin + values[0] * self.direction).tolist())
-
-    def _along(self, points: Array) -> Array:
-        return np.asarray((points - self.origin) @ self.direction)
+        return self.land.start_at(values[:1])
 
     def _height(self, along: Array) -> Array:
-        return self.terrain.problem.sketch.costs(self.origin + along[:, None] * self.direction)
+        return self.land.costs(along[:, None])
 
     @cached_property
     def _curve(self) -> tuple[Array, Array]:
@@ -62,33 +56,29 @@ class Bowl(Panel):
         return along, self._height(along)
 
     def _width(self) -> Range:
-        function, framed, minima = (
-            self.terrain.problem.function,
-            self._along(self.terrain.points),
-            self._along(self.terrain.minima),
-        )
+        framed, minima = self.land.points[:, 0], self.land.minima[:, 0]
         if self.own_axes and self.look.xlim:
             return self.look.xlim[0], self.look.xlim[1]
-        if function and len(function.window) == 1:
-            return extended(function.window[0], framed)
+        if len(self.land.window) == 1:
+            return extended(self.land.window[0], framed)
         # Both walls of the bowl, though a run may only ever see one.
         return padded(np.concatenate([framed, 2 * minima[0] - framed if len(minima) == 1 else minima]), 0.08)
 
     def plan_views(self) -> list[View]:
         along, curve = self._curve
-        heights = np.concatenate([self.terrain.heights(styled)[: styled.framed] for styled in self.terrain.company])
+        heights = np.concatenate([self.land.heights(run)[: run.framed] for run in self.land.runs])
         (low, high), reached = padded(curve, 0), padded(heights, 0)
-        depth = max(reached[1] - (low if len(self.terrain.minima) else reached[0]), 1e-3 * (high - low))
+        depth = max(reached[1] - (low if len(self.land.minima) else reached[0]), 1e-3 * (high - low))
         bottom, top = padded([max(low, reached[0] - depth), min(high, reached[1] + 0.3 * depth), *reached], 0.07)
-        bottom -= 0.08 * (top - bottom) * (len(self.terrain.minima) > 1)  # for their names
+        bottom -= 0.08 * (top - bottom) * (len(self.land.minima) > 1)  # for their names
         chosen = self.own_axes and self.look.ylim
         across = Axis((along[0], along[-1]), names=None if self.one_variable else ())
         return [View(self.box, across, Axis((chosen[0], chosen[1]) if chosen else (bottom, top)))]
 
     @cached_property
     def _points(self) -> dict[StyledRun, Array]:
-        terrain, view = self.terrain, self.views[0]
-        return {s: view.place(self._along(terrain.path(s)), terrain.heights(s))[: s.gone + 1] for s in self.runs}
+        land, view = self.land, self.views[0]
+        return {s: view.place(land.path(s.run)[:, 0], land.heights(s.run))[: s.gone + 1] for s in self.runs}
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         box, theme = self.box, self.theme
@@ -109,7 +99,7 @@ class Bowl(Panel):
 
     def _still_moving(self, scenery: Scenery) -> list[Mark]:
         """A slow run reaches the bottom of the section long before the minimum, and would seem to have arrived."""
-        one_valley = len(self.terrain.minima) == 1 and not self.exact
+        one_valley = len(self.land.minima) == 1 and not self.exact
         if not one_valley or self.picture.recording.sweep or not self.picture.shows("verdict"):
             return []
         bottom = scenery.view.place(0, self._height(np.zeros(1)))[0]
@@ -122,7 +112,7 @@ class Bowl(Panel):
 
     def _minima(self, scenery: Scenery) -> list[Mark]:
         """Where there are several, which is the lowest."""
-        minima = self.terrain.minima
+        minima = self.land.minima
         if not (
             self.one_variable and len(minima) > 1 and self.picture.shows("optimum") and self.picture.shows("labels")
         ):
@@ -174,7 +164,7 @@ class Bowl(Panel):
         return under + over
 
     def _slope(self, styled: StyledRun, state: State) -> float:
-        return float(self.terrain.problem.sketch.gradient(styled.moved(state.w, self.terrain.problem)) @ self.direction)
+        return float(-self.land.downhill(self.land.place(styled.run, state.w))[0] / self.land.units[0] ** 2)
 
     def _numbers(self, styled: StyledRun, state: State) -> str:
         """The slope if the bowl is all that there is to the cost, and otherwise the cost."""
@@ -207,25 +197,6 @@ def _hop(tail: Array, tip: Array, shares: Array) -> Array:
     down_a_wall = move[1] > 0.4 * abs(move[0]) and np.hypot(*move) > LEAST_ARROW
     bow = 0.6 * np.sign(move[0]) * np.array([move[1], -move[0]]) * down_a_wall
     return np.asarray(tail + shares * move + shares * (1 - shares) * bow)
-
-
-def _section(terrain: Terrain) -> tuple[Array, Array, bool]:
-    """A point, a unit direction, and whether the runs keep to that line.
-
-    If they do not, it is the steepest line through the minimum: the one across which steps overshoot.
-    """
-    if len(terrain.anchor) == 1:
-        return np.zeros(1), np.ones(1), True
-    offsets = np.vstack([terrain.path(styled)[: max(styled.framed, 3)] for styled in terrain.company]) - terrain.anchor
-    if length := np.linalg.norm(offsets[0]):
-        direction = -offsets[0] / length
-        astray = np.linalg.norm(offsets - np.outer(offsets @ direction, direction), axis=1)
-        if (astray <= 1e-6 * (length + np.abs(offsets @ direction))).all():
-            return terrain.anchor, direction, True
-    if len(terrain.anchor) > MOST_CURVED:  # then it is the way that the first run came
-        return terrain.anchor, -offsets[0] / (length or 1), False
-    direction = np.linalg.eigh(terrain.problem.hessian(terrain.anchor))[1][:, -1]
-    return terrain.anchor, -direction if offsets[0] @ direction > 0 else direction, False
 
 
 panel = Bowl

@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.draw.hypothesis import Wording, scaled_line, scaling_rule
-from gdanim.draw.landscape import arrows, penalty
+from gdanim.arrays import Array
+from gdanim.draw.hypothesis import Wording
+from gdanim.draw.landscape import arrows
 from gdanim.draw.landscape.contours import Grid, Rings, contours_of, levels_of
-from gdanim.draw.landscape.terrain import Terrain, is_straight_line
+from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.window import Window, close_up, window_of
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, span
@@ -21,8 +22,7 @@ from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.theme import mix
-from gdanim.fit.arrays import Array
-from gdanim.fit.recording import State
+from gdanim.recording.run import State
 
 
 class Contour(Panel):
@@ -30,10 +30,11 @@ class Contour(Panel):
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         self.terrain = terrain = Terrain.of(page.picture, runs, without_penalty=True)
-        self.shapes = {styled: shape for styled in runs if (shape := penalty.shape_of(terrain, styled)) is not None}
-        closed = [shape for shape in self.shapes.values() if penalty.is_closed(shape)]
+        self.land = land = terrain.land
+        self.shapes = {styled: shape for styled in runs if (shape := land.penalty_of(styled.run)) is not None}
+        closed = [shape for shape in self.shapes.values() if _is_closed(shape / land.units)]
         self.window = window_of(terrain, cell.box.width / cell.box.height, np.vstack(closed) if closed else None)
-        if terrain.problem.function:
+        if terrain.has_own_axes:
             cell = cell._replace(box=_in_equal_units(cell.box, self.window))
         super().__init__(page, cell, runs)
         self.x_title, self.y_title = terrain.titles
@@ -44,32 +45,21 @@ class Contour(Panel):
         return [View(self.box, Axis(window.x), Axis(window.y), since) for since, window in windows]
 
     def remarks(self) -> list[str]:
-        problem, say = self.terrain.problem, self.say
-        equal = all(Window(v.x.limits, v.y.limits).is_equal(self.box.width / self.box.height) for v in self.views)
+        say, aspect = self.say, self.box.width / self.box.height
+        equal = all(Window(v.x.limits, v.y.limits).is_equal(aspect, self.land.units) for v in self.views)
         times = arrows.Arrows(self.terrain, self.runs[0], self.views[-1]).magnification
         return [
             *self.terrain.remarks,
-            scaling_rule(self.picture, problem) if is_straight_line(problem) or problem.scaling == "whiten" else "",
-            say("section" if len(self.terrain.minima) else "section at end") if self._is_section else "",
             "" if equal else say("axes differ"),
             say("magnified", times=times) if "velocity" in self.look.add and times > 1 else "",
         ]
 
-    @property
-    def _is_section(self) -> bool:
-        """An intercept that follows the weights is at its best everywhere, and needs no word."""
-        return len(self.terrain.anchor) > (3 if self.terrain.basis[:, 0].any() and 0 not in self.terrain.plane else 2)
-
     @cached_property
     def _wording(self) -> Wording | None:
-        """The function's formula, or the scaled line whose two numbers are the marker's place."""
-        problem = self.terrain.problem
-        if problem.function and self.cell.run in (None, 0) and "surface" not in self.look.panels:
+        """The function's formula."""
+        if self.picture.function_titles and self.cell.run in (None, 0) and "surface" not in self.look.panels:
             text = self.type.first_fitting(self.picture.function_titles, self.caption_room, MEDIUM)
             return Wording(lambda state: text, self.type.width(text, MEDIUM))
-        if len(self.runs) == 1 and problem.scaled and is_straight_line(problem) and self.picture.shows("numbers"):
-            room = min(self.caption_room, self.box.right - self.region.left - self.type.width(self.y_title) - 14)
-            return Wording.first_fitting([scaled_line(self.runs[0])], self.runs[0], self.type, room, MEDIUM)
         return None
 
     @property
@@ -77,11 +67,11 @@ class Contour(Panel):
         return self._wording.width if self._wording else 0
 
     def start_at(self, values: Array) -> tuple[float, ...] | None:
-        return tuple(self.terrain.problem.to_data(self.terrain.lifted(values)).tolist())
+        return self.land.start_at(values)
 
     @cached_property
     def _levels(self) -> Array:
-        wide, *close = (levels_of(self.terrain, Window(view.x.limits, view.y.limits)) for view in self.views)
+        wide, *close = (levels_of(self.land, Window(view.x.limits, view.y.limits)) for view in self.views)
         if not close or not len(close[0]):
             return wide
         return np.concatenate([close[0], wide[wide > close[0][-1]]])
@@ -89,10 +79,10 @@ class Contour(Panel):
     @cached_property
     def _contours(self) -> list[Grid | Rings]:
         if len(self.views) == 1:
-            return [contours_of(self.terrain, self.window)]
+            return [contours_of(self.land, self.window)]
         sides = np.array([(view.x.limits, view.y.limits) for view in self.views])
         both = Window(*zip(sides[..., 0].min(axis=0), sides[..., 1].max(axis=0), strict=True))
-        return [contours_of(self.terrain, both), contours_of(self.terrain, Window(*sides[1]))]
+        return [contours_of(self.land, both), contours_of(self.land, Window(*sides[1]))]
 
     def _contours_in(self, view: View) -> Grid | Rings:
         return self._contours[-1 if view is self.views[-1] else 0]
@@ -102,7 +92,7 @@ class Contour(Panel):
         marks = self._bands(view) + self.tick_labels(view)
         if "field" in self.look.add:
             marks += arrows.field(self.terrain, view)
-        if self.terrain.without_penalty:  # on these lines a weight is zero
+        if self.land.without_penalty:  # on these lines a weight is zero
             zeros = joined([view.place(0, view.y.limits), view.place(view.x.limits, np.zeros(2))])
             marks.append(Line(zeros, self.theme.muted, 0.8, clip=box))
         for styled in self.runs:
@@ -127,14 +117,14 @@ class Contour(Panel):
 
     def _landmarks(self, scenery: Scenery) -> list[Mark]:
         view, space, labels = scenery.view, scenery.space, self.picture.shows("labels")
-        minima = view.place_points(self.terrain.minima[:, self.terrain.plane])[: None if self._optimum else 0]
+        minima = view.place_points(self.land.minima)[: None if self._optimum else 0]
         starts = np.unique([scenery.kept[styled].points[0] for styled in self.runs], axis=0)
         space.taken += [self.marker_box(point) for point in (*minima, *starts)]
         scenery.kept["crosses"] = trails.crosses(minima, self.theme.ink, self.box)
         marks: list[Mark] = []
         if labels and self.cell.titled and len(starts) == 1 and self.box.contains(*starts[0]):
             marks += space.label(self.say("start"), starts, self.theme.ink, gaps=(11, 20))
-        if labels and self.terrain.without_penalty and len(minima):
+        if labels and self.land.without_penalty and len(minima):
             marks += space.label(self.say("no penalty"), minima[:1], self.theme.ink, gaps=(11, 20))
         return marks
 
@@ -159,7 +149,8 @@ class Contour(Panel):
         avoid = [self.marker_box(point) for point in heads]
         for (styled, state), point in zip(shown, heads, strict=True):
             trail: trails.Trail = scenery.kept[styled]
-            if (self.alone or styled in self.shapes) and box.contains(*point) and self.picture.shows("gradient"):
+            has_ring = (self.alone or styled in self.shapes) and self.land.is_true_of(styled.run)
+            if has_ring and box.contains(*point) and self.picture.shows("gradient"):
                 under.append(self._ring(view, styled, state))
             if self.picture.recording.sweep:
                 under += [*self._penalty(view, styled), *trail.whole()]
@@ -172,14 +163,13 @@ class Contour(Panel):
             if styled.is_lost(state) or not box.grown(1).contains(*point):
                 over += self.off_the_chart(scenery, styled, avoid)
         if self._wording:
-            colour = theme.ink if self.terrain.problem.function else shown[0][0].colour
-            over += self.caption(self._wording.text(shown[0][1]), colour, bold=not self.terrain.problem.function)
+            over += self.caption(self._wording.text(shown[0][1]), theme.ink, bold=False)
         return [*under, *scenery.kept["crosses"], *over]
 
     def _ring(self, view: View, styled: StyledRun, state: State) -> Mark:
         """The contour through the run's point. A step across the valley does not make it shrink and grow again."""
         points = np.array([state.position, state.w, state.w if state.next is None else state.next])
-        here, *ends = self.terrain.costs(styled.moved(points, self.terrain.problem)[:, self.terrain.plane]).tolist()
+        here, *ends = self.land.costs(self.land.place(styled.run, points)).tolist()
         line = view.place_points(self._contours_in(view).line(max(here, min(ends))))
         return Line(line, styled.colour, 1.3, alpha=0.75, clip=self.box, gid="level")
 
@@ -191,7 +181,7 @@ class Contour(Panel):
         source: arrows.Arrows = scenery.kept[styled, "arrows"]
         shown, marks = source.components(state) if "components" in self.look.add else ([], [])
         shown += source.velocity(state) if "velocity" in self.look.add else []
-        if not shown and self.alone and self.picture.shows("gradient") and not self.terrain.without_penalty:
+        if not shown and self.alone and self.picture.shows("gradient") and not self.land.without_penalty:
             shown = source.gradient(state, head)
         marks += arrows.marks_of(shown, scenery.view)
         shafts = [each.tail + share * (each.tip - each.tail) for each in shown for share in (0.2, 0.4, 0.6, 0.8, 0.95)]
@@ -204,16 +194,22 @@ class Contour(Panel):
         return marks
 
     def _place(self, view: View, styled: StyledRun, w: Array) -> Array:
-        return view.place_points(styled.moved(w, self.terrain.problem)[..., self.terrain.plane])
+        return view.place_points(self.land.place(styled.run, w))
 
     def trace(self, view: View, moment: Moment) -> Array:
         return np.array([self._place(view, styled, styled.position(state)) for styled, state in moment.of(self.runs)])
 
     def readout(self, moment: Moment) -> Hashable:
         styled, state = moment.of(self.runs)[0]
-        if self.look.add or styled.run.setup.noisy:
+        if self.look.add or styled.run.noisy:
             return moment.time
         return self._wording and self._wording.text(state), *(each.is_lost(now) for each, now in moment.of(self.runs))
+
+
+def _is_closed(shape: Array) -> bool:
+    """And not a band."""
+    short, long = np.sort(np.ptp(shape, axis=0))
+    return bool(long < 100 * short)
 
 
 def _in_equal_units(box: Box, window: Window) -> Box:

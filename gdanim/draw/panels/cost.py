@@ -46,7 +46,7 @@ class Cost(SeriesPanel):
 
     def remarks(self) -> list[str]:
         held_out = any(each.dashed for each in self.series) and not self.alone
-        losses = len({styled.run.settings["cost"] for styled in self.runs}) > 1
+        losses = len({styled.run.settings.get("cost") for styled in self.runs}) > 1
         return [self.say("own losses") if losses else "", self.say("dashed held out") if held_out else ""]
 
     def annotations(self, scenery: Scenery) -> list[Mark]:

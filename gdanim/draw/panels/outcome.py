@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.labels import Space
@@ -17,9 +18,8 @@ from gdanim.draw.panels.series import cost_axis, value_label
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import brief
-from gdanim.fit.arrays import Array
-from gdanim.fit.verdict import Verdict
 from gdanim.numbers import round_down
+from gdanim.recording.run import Verdict
 
 
 class Track(NamedTuple):
@@ -98,7 +98,7 @@ class Outcome(Panel):
         """Which rates are too small, and above which the descent diverges."""
         if self.picture.recording.sweep != "lr" or not (self.picture.shows("verdict") and self.picture.shows("future")):
             return []
-        box, muted, critical = self.box, self.theme.muted, self.runs[0].run.setup.critical_lr
+        box, muted, critical = self.box, self.theme.muted, self.runs[0].run.critical_lr
         marks: list[Mark] = []
         if critical and box.left < (x := scenery.view.place(critical, 1.0)[0]) < box.right:
             rule = np.array([(x, box.top), (x, box.bottom)])

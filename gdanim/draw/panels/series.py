@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.labels import Space
@@ -16,8 +17,7 @@ from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.part import Page
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
-from gdanim.fit.arrays import Array
-from gdanim.fit.recording import State
+from gdanim.recording.run import State
 
 MOST_DECADES = 8
 EARLY = 0.12  # of the steps: if the cost does nearly all its falling in these, the step axis is logarithmic
@@ -137,7 +137,11 @@ def time_axis(picture: Picture) -> tuple[Axis, str]:
     if recording.steps_per_epoch:
         return Axis((0, max(last / recording.steps_per_epoch, 1e-9)), holds="counts"), picture.say("epoch")
     paced = len(set(np.diff(recording.snapshots)[:-1])) > 1 and not recording.sweep
-    if paced and not any(styled.run.setup.schedule for styled in picture.runs) and _falls_early(picture):
+    if (
+        paced
+        and not any(styled.run.rule and styled.run.rule.schedule for styled in picture.runs)
+        and _falls_early(picture)
+    ):
         return Axis((0, last), "log-steps"), picture.say("log step")
     return Axis((0, max(last, 1)), holds="counts"), picture.say("step")
 
@@ -167,7 +171,7 @@ def cost_axis(picture: Picture, framed: Array, far: Array, starts: Array) -> Axi
         return Axis((0 if 0 <= framed.min() < 0.35 * high else low, high))
     # On its way to zero, and not to a floor, a cost is followed only so far below its start.
     start = float(starts.max() or far.max() or 1)
-    floors = [styled.run.problem.solution.lowest or 0 for styled in picture.runs]
+    floors = [styled.run.lowest or 0 for styled in picture.runs]
     decades = MOST_DECADES * (2 if picture.recording.sweep else 1)
     lowest = min(floors) if min(floors) > 1e-22 * start else start * 10.0**-decades
     low, high = padded(np.log10([max(far.min(), min(lowest, start)), max(far.max(), start)]), 0.1)

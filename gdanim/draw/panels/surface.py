@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from matplotlib.colors import to_rgba
 
+from gdanim.arrays import Array, Mask
 from gdanim.draw.landscape.contours import Grid
 from gdanim.draw.landscape.relief import TALL, Camera, Relief
 from gdanim.draw.landscape.terrain import Terrain
@@ -20,7 +21,6 @@ from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.theme import mix
-from gdanim.fit.arrays import Array, Mask
 
 CONTOURS = 14
 PIECE = 0.03  # of the floor's half-width: a longer step is cut into pieces, so that it lies on the surface
@@ -34,13 +34,11 @@ class Surface(Panel):
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
         self.terrain = Terrain.of(self.picture, runs)
+        self.land = self.terrain.land
 
     @cached_property
     def relief(self) -> Relief:
-        function = self.terrain.problem.function
-        return Relief(
-            self.terrain, window_of(self.terrain, None if function and function.window else 1, whole_bowl=True)
-        )
+        return Relief(self.land, window_of(self.terrain, None if self.land.window else 1, whole_bowl=True))
 
     @cached_property
     def _routes(self) -> dict[StyledRun, tuple[Array, Array]]:
@@ -48,7 +46,7 @@ class Surface(Panel):
 
     def _route(self, styled: StyledRun) -> tuple[Array, Array]:
         """A run's way over the surface, cut into short pieces: the points, NaN past the edge, and the time of each."""
-        path, rows = self.terrain.path(styled)[: styled.gone + 1], np.arange(min(styled.gone + 1, len(styled.times)))
+        path, rows = self.land.path(styled.run)[: styled.gone + 1], np.arange(min(styled.gone + 1, len(styled.times)))
         moves = np.diff(path, axis=0) * 2 / np.ptp(self.relief.sides, axis=0)
         lengths = np.nan_to_num(np.hypot(*moves.T)).clip(0, 3)
         walked = np.append(0, np.cumsum(lengths))
@@ -67,7 +65,7 @@ class Surface(Panel):
 
     @cached_property
     def _minima(self) -> Array:
-        minima = self.relief.at(self.terrain.minima) if len(self.terrain.minima) else np.empty((0, 3))
+        minima = self.relief.at(self.land.minima) if len(self.land.minima) else np.empty((0, 3))
         return minima[_on_the_floor(minima)]
 
     def plan_views(self) -> list[View]:
@@ -162,7 +160,7 @@ class Surface(Panel):
         return [*under, *scenery.kept["crosses"], *over]
 
     def trace(self, view: View, moment: Moment) -> Array:
-        heads = [styled.moved(state.position, self.terrain.problem) for styled, state in moment.of(self.runs)]
+        heads = [self.land.place(styled.run, state.position) for styled, state in moment.of(self.runs)]
         points = self.relief.at(np.array(heads))
         return _only(self._place(points), _on_the_floor(points))
 

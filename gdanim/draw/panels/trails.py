@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdanim.arrays import Array, Mask, Rows
 from gdanim.draw.page.geometry import BREAK, Box, unit
 from gdanim.draw.page.marks import Dots, Line, Mark, arrowhead
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.theme import Theme
-from gdanim.fit.arrays import Array, Mask, Rows
 
 HEAD, START, CROSS = 13, 10, 14  # sizes
 STEP_DOTS = {8: 5.5, 5.5: 4.8, 3.5: 4.1, 1.5: 3.4}  # the size of the dot after a step of at least each length
@@ -29,7 +29,7 @@ class Trail:
         self.styled, self.points, self.box, self.width = styled, points, box, width
         self.colour = colour or styled.colour
         # A noisy path ties itself in knots, so only its last steps are drawn in full colour.
-        self._fades = dots and styled.run.setup.noisy
+        self._fades = dots and styled.run.noisy
         self._rows, self._pen_down = _worth_drawing(points, box)
         self._dots = _dot_sizes(points[self._rows]) if dots else np.zeros(len(self._rows))
         self._chunk = max(LEAST_CHUNK, len(self._rows) // MOST_CHUNKS)

@@ -7,6 +7,7 @@ from itertools import cycle
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.landscape.terrain import meanings_of
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.labels import Space
@@ -18,8 +19,6 @@ from gdanim.draw.panels.series import Series, SeriesPanel
 from gdanim.draw.part import Page
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
-from gdanim.fit.arrays import Array
-from gdanim.fit.models import Linear
 
 MOST_NAMED, MOST_DRAWN = 8, 60
 MOST_FOR_NAMES = 0.5  # of the width
@@ -30,15 +29,14 @@ class Shown:
     """Which parameters of some runs are drawn, in which units, and under which names."""
 
     def __init__(self, picture: Picture, runs: Sequence[StyledRun]) -> None:
-        problem, task = runs[0].run.problem, runs[0].run.problem.task
-        self.standardised = all(styled.run.problem.scaling == "on" for styled in runs)
-        plain = problem if self.standardised or task is None else task.pose("off")
+        run, fit = runs[0].run, runs[0].run.fit
+        self.standardised = all(styled.run.scaling == "on" for styled in runs)
         sizes = np.max([np.abs(self.values(styled)[: styled.framed]).max(axis=0) for styled in runs], axis=0)
-        weights = task.model.weights if task and isinstance(task.model, Linear) else np.ones(len(sizes), bool)
+        weights = fit.weights if fit and fit.equation else np.ones(len(sizes), bool)
         dwarfed = weights.sum() > 1 and sizes[~weights].max(initial=0) > DWARFS * sizes[weights].max()
         kept = np.flatnonzero(weights | (not dwarfed))
         self.indices = np.sort(kept[np.argsort(-sizes[kept], kind="stable")[:MOST_DRAWN]])
-        meanings, symbols = meanings_of(picture, runs[0], plain), picture.parameters(plain)
+        meanings, symbols = meanings_of(picture, run), picture.parameters(run, self.standardised)
         self.names = [meanings[j][:24] if len(sizes) > 2 and meanings[j] else symbols[j] for j in self.indices]
         self.named = len(self.indices) <= MOST_NAMED
         self.colours = [colour for colour, _ in zip(cycle(picture.theme.runs[1:]), self.indices)]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gdanim.fit.arrays import Array
-from gdanim.fit.equation import SUPERSCRIPTS
+from gdanim.arrays import Array
+from gdanim.recording.equation import SUPERSCRIPTS
 
 Format = Callable[[float], str]
 SMALLEST_PLAIN, LARGEST_PLAIN = 1e-4, 1e9

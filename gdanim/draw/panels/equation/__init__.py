@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page import maths
 from gdanim.draw.page.axes import Axis, View
@@ -16,7 +17,6 @@ from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.panels.equation.rules import Row, Sum, rows_of, sums_of
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
-from gdanim.fit.arrays import Array
 
 PAD, GAP = 12, 26
 LINE, TALL_LINE = 1.5, 2.5  # times the size of the type

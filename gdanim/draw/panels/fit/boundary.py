@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.landscape.contours import Grid, mesh
 from gdanim.draw.landscape.window import Window
 from gdanim.draw.moment import Moment
@@ -17,8 +18,6 @@ from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.fit.rows import RowsPanel
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
-from gdanim.fit.arrays import Array
-from gdanim.fit.models import Linear
 
 # How far a class leads the next, in log-odds (for two classes: 50%, 70% and 90%), and the strength of its tint.
 SHADES = ((0.0, 0.07), (0.85, 0.14), (2.2, 0.22))
@@ -47,7 +46,7 @@ class Boundary(RowsPanel):
     @cached_property
     def _flat(self) -> bool:
         """Whether the border is one straight line."""
-        return all(isinstance(styled.model, Linear) and len(styled.model.parameters) == 3 for styled in self.runs)
+        return all(self.fits[styled].is_straight and self.fits[styled].heads == 1 for styled in self.runs)
 
     @cached_property
     def _mesh(self) -> Array:
@@ -60,8 +59,7 @@ class Boundary(RowsPanel):
 
     def _leads(self, styled: StyledRun, w: Array, points: Array) -> Array:
         """For each class, how far its output is above the best of the others."""
-        assert styled.run.problem.outputs is not None
-        h = styled.run.problem.outputs(w, points.reshape(-1, 2)).reshape(-1, *points.shape[:-1])
+        h = self.fits[styled].outputs(w, points.reshape(-1, 2)).reshape(-1, *points.shape[:-1])
         if len(h) == 1:
             return np.concatenate([-h, h])
         second, first = np.partition(h, -2, axis=0)[-2:]
@@ -72,7 +70,8 @@ class Boundary(RowsPanel):
 
     @staticmethod
     def _border(grids: list[Grid]) -> Array:
-        return joined([grid.line(0) for grid in grids[len(grids) == 2 :]])
+        two_classes = len(grids) == 2  # which have one border between them
+        return joined([grid.line(0) for grid in (grids[1:] if two_classes else grids)])
 
     @cached_property
     def _best(self) -> Array | None:

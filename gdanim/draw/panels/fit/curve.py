@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from gdanim.draw.landscape.terrain import is_straight_line
+from gdanim.arrays import Array, Rows
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.geometry import joined, scatter, strokes
@@ -16,9 +16,6 @@ from gdanim.draw.panels.fit.following import following
 from gdanim.draw.panels.fit.rows import MANY_ROWS, RowsPanel
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
-from gdanim.fit.arrays import Array, Rows
-from gdanim.fit.models import Network
-from gdanim.fit.predictions import answer
 
 BAND = 0.13  # of the probability axis: the rows of a class are spread over this, so that they do not merge
 TRACED = 9  # points of a curve
@@ -29,22 +26,22 @@ class Curve(RowsPanel):
         super().__init__(page, cell, runs)
         (x,) = self.data.x
         self.x_axis = self.axis(x, padded([x.values.min(), x.values.max(), *(self.look.predict or ())]), self.look.xlim)
-        straight = not self.classes and all(is_straight_line(styled.run.problem) for styled in runs)
+        straight = all(self.fits[styled].is_line and self.fits[styled].link.is_identity for styled in runs)
         self.across = np.linspace(*self.x_axis.limits, TRACED if straight else 20 * TRACED)
         self.x_title, self.y_title = self.title(x, self.look.xlabel), self.title(self.data.y, self.look.ylabel)
         if self.classes and self.look.ylabel is None:
             self.y_title = f"P({self.classes[1] if len(self.classes) == 2 else self.y_title})"
 
     def plan_views(self) -> list[View]:
-        y, look, problem = self.data.y, self.look, self.runs[0].run.problem
+        y, look, best = self.data.y, self.look, self.fit.best
         if look.ylim:
             return [View(self.box, self.x_axis, self.axis(y, (0, 1), look.ylim))]
         if self.classes:
             limits = (-BAND - 0.06, 1.06 + BAND) if len(self.classes) == 2 else (-2 * BAND - 0.06, 1.06)
             return [View(self.box, self.x_axis, Axis(limits, names=((0, "0"), (0.5, "0.5"), (1, "1"))))]
-        asked = answer(problem, problem.optimum, look.predict) if look.predict and problem.optimum is not None else ()
+        asked = self.fit.answer(best, look.predict) if look.predict and best is not None else ()
         data, across = padded([y.values.min(), y.values.max(), *asked], 0), np.linspace(*self.x_axis.limits, 41)
-        ranges = following(self.picture, data, lambda styled, w: styled.run.problem.predict(w, across[:, None]))
+        ranges = following(self.picture, data, lambda styled, w: self.fits[styled].predict(w, across[:, None]))
         return [View(self.box, self.x_axis, self.axis(y, limits, None), since) for since, limits in ranges]
 
     def remarks(self) -> list[str]:
@@ -64,7 +61,7 @@ class Curve(RowsPanel):
     def _curves(self, view: View, styled: StyledRun, w: Array, stride: int = 1) -> Array:
         """One, or one for each of three or more classes."""
         across = self.across[::stride]
-        return view.place(across, np.atleast_2d(styled.run.problem.predict(w, across[:, None]).T))
+        return view.place(across, np.atleast_2d(self.fits[styled].predict(w, across[:, None]).T))
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view, space, box = scenery.view, scenery.space, self.box
@@ -95,7 +92,7 @@ class Curve(RowsPanel):
         curves, muted = self._curves(scenery.view, self.runs[0], best), self.theme.muted
         marks: list[Mark] = [Line(joined(curves), muted, 1.3, DASHED, clip=self.box, gid="best")]
         scenery.space.add_line(joined(curves), 3)
-        one_best = len({styled.run.problem.task for styled in self.picture.runs}) == 1
+        one_best = len({fit.task for fit in self.fits.values()}) == 1
         if self.picture.shows("labels") and self.cell.titled and len(curves) == 1 and one_best:
             x = self.box.left + self.box.width * np.array([0.92, 0.08, 0.84, 0.16, 0.76, 0.24, 0.65, 0.35, 0.5])
             spots, sides = np.column_stack([x, np.interp(x, *curves[0].T)]), ((1, 1), (-1, -1), (-1, 1), (1, -1))
@@ -141,7 +138,7 @@ class Curve(RowsPanel):
     def _residuals(self, view: View, styled: StyledRun, w: Array) -> Line:
         features, y = self.features[~self.held_out], self.y[~self.held_out]
         gaps = strokes(
-            view.place(features[:, 0], y), view.place(features[:, 0], styled.run.problem.predict(w, features))
+            view.place(features[:, 0], y), view.place(features[:, 0], self.fits[styled].predict(w, features))
         )
         gaps[:, 0] = self.page.crisp(gaps[:, 0])
         return Line(gaps, self.theme.tint(styled.colour, 0.45), 1.1, clip=self.box, gid="residuals")
@@ -154,19 +151,17 @@ class Curve(RowsPanel):
         tip = np.array([self.box.centre[0], self.box.top + 3 if above else self.box.bottom - 3])
         return [arrowhead(tip, np.array([0, -1 if above else 1]), 15, styled.colour)]
 
-    def _hinged(self, styled: StyledRun) -> Network | None:
-        """Its model, if that is one layer of ReLU units: a curve of straight pieces."""
-        model = styled.model
-        if isinstance(model, Network) and (model.activation, len(model.widths), model.heads) == ("relu", 3, 1):
-            return model if self.alone else None
-        return None
+    def _hinged(self, styled: StyledRun) -> bool:
+        """Whether its model is one layer of ReLU units: a curve of straight pieces."""
+        layers = self.fits[styled].form.layers
+        return bool(self.alone and layers and layers.activation == "relu" and layers.widths[2:] == (1,))
 
     def _hinges(self, view: View, styled: StyledRun, w: Array) -> list[Mark]:
-        if (network := self._hinged(styled)) is None:
+        if not (self._hinged(styled) and (layers := self.fits[styled].form.layers)):
             return []
-        bias, weight = next(network.layers(styled.run.problem.to_data(w))).T
+        bias, weight = layers.matrices(styled.run.to_data(w))[0].T
         x = -bias / weight
-        points = view.place(x, styled.run.problem.predict(w, x[:, None]))
+        points = view.place(x, self.fits[styled].predict(w, x[:, None]))
         return [Dots(points, 8, self.theme.ground, styled.colour, 2, "diamond", clip=self.box, gid="hinges")]
 
     def trace(self, view: View, moment: Moment) -> Array:

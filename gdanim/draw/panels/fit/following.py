@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from gdanim.arrays import Array, Range
 from gdanim.draw.page.axes import padded, span
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
-from gdanim.fit.arrays import Array, Range
 
 IN_VIEW = 0.62  # the share of a curve that must be
 MOST_MOVES, LEAST_MOVE = 3, 2.2  # and by what factor a move on the way shrinks the range at least

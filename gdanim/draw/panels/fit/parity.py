@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from gdanim.arrays import Array, Rows
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.geometry import scatter, strokes
@@ -15,7 +16,6 @@ from gdanim.draw.panels.fit.following import following
 from gdanim.draw.panels.fit.rows import RowsPanel
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
-from gdanim.fit.arrays import Array, Rows
 
 
 class Parity(RowsPanel):
@@ -38,7 +38,7 @@ class Parity(RowsPanel):
             across = Axis((-0.6, len(self.classes) - 0.4), names=tuple(enumerate(self.classes)))
             return [View(self.box, across, self.axis(y, (-0.05, 1.05), look.ylim))]
         data = padded([y.values.min(), y.values.max()], 0)
-        ranges = following(self.picture, data, lambda styled, w: styled.run.problem.predict(w, self.features[:100]))
+        ranges = following(self.picture, data, lambda styled, w: self.fits[styled].predict(w, self.features[:100]))
         across = self.axis(y, padded(data), look.xlim)
         return [
             View(self.box, across, self.axis(y, up, look.ylim), since)
@@ -46,7 +46,7 @@ class Parity(RowsPanel):
         ]
 
     def _place(self, view: View, styled: StyledRun, w: Array, rows: Rows) -> Array:
-        predicted, actual = styled.run.problem.predict(w, self.features_of(rows)), self.data.y.values[rows]
+        predicted, actual = self.fits[styled].predict(w, self.features_of(rows)), self.data.y.values[rows]
         if not self.classes:
             return view.place(actual, predicted)
         own = predicted if predicted.ndim == 1 else predicted[np.arange(len(rows)), actual.astype(int)]

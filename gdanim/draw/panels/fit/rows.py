@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from gdanim.arrays import Array, Range, Rows
 from gdanim.data.dataset import Column
 from gdanim.draw.hypothesis import Wording, hypotheses
 from gdanim.draw.moment import Moment
@@ -20,10 +21,8 @@ from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import significant
 from gdanim.draw.style.theme import CLASS_SHAPES
-from gdanim.fit.arrays import Array, Range, Rows
-from gdanim.fit.predictions import answer, question
-from gdanim.fit.problem import SAMPLE_ROWS
-from gdanim.fit.recording import State
+from gdanim.recording.fit import question
+from gdanim.recording.run import State
 
 FEW_ROWS, MANY_ROWS, A_CLOUD = 60, 250, 1000
 USUAL_AREA = 170_000  # of a plot, in square points
@@ -34,18 +33,18 @@ MOST_RINGS, MOST_GHOSTS = 300, 12
 class RowsPanel(Panel):
     flash, flash_points = 0.7, 2  # a whole line moves
     rests = True
-    most_rows = SAMPLE_ROWS
+    most_rows = 3000
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
-        task = runs[0].run.problem.task
-        assert task is not None
-        self.data, self.classes = task.data, self.picture.classes_of(task.data.y)
+        self.fits = {styled: fit for styled in self.picture.runs if (fit := styled.run.fit)}
+        self.fit = self.fits[runs[0]]
+        self.data, self.classes = self.fit.data, self.picture.classes_of(self.fit.data.y)
         self.rows: Rows = np.arange(self.data.rows)  # those that are drawn
         if self.data.rows > self.most_rows:
             self.rows = np.sort(np.random.default_rng(0).choice(self.data.rows, self.most_rows, replace=False))
         self.features, self.y = self.features_of(self.rows), self.data.y.values[self.rows]
-        self.held_out = np.isin(self.rows, task.held_out)
+        self.held_out = np.isin(self.rows, self.fit.held_out)
 
     def features_of(self, rows: Rows) -> Array:
         return np.column_stack([column.values[rows] for column in self.data.x])
@@ -64,8 +63,8 @@ class RowsPanel(Panel):
     @property
     def best(self) -> Array | None:
         """The optimum, if it is to be shown and all the runs have the same."""
-        same = len({styled.run.problem.task for styled in self.runs}) == 1
-        return self.runs[0].run.problem.optimum if same and self.picture.shows("optimum") else None
+        same = len({self.fits[styled].task for styled in self.runs}) == 1
+        return self.fit.best if same and self.picture.shows("optimum") else None
 
     def remarks(self) -> list[str]:
         sample = self.say("sample", shown=f"{len(self.rows):,}", rows=f"{self.data.rows:,}")
@@ -153,7 +152,7 @@ class RowsPanel(Panel):
     def caption_size(self) -> float:
         if self.picture.comparison:
             return SMALL
-        return LARGE if self.box.width > 400 and len(self.picture.problem.parameters) == 2 else MEDIUM
+        return LARGE if self.box.width > 400 and len(self.runs[0].run.parameters) == 2 else MEDIUM
 
     @cached_property
     def wording(self) -> Wording | None:
@@ -161,7 +160,11 @@ class RowsPanel(Panel):
         if not (self.alone and self.picture.shows("numbers") and self.picture.recording.one_set_of_parameters):
             return None
         own = min(self.runs, key=lambda styled: styled.end.cost)
-        peers = (styled for styled in self.picture.runs if styled.run.problem is own.run.problem)
+        peers = (
+            styled
+            for styled in self.picture.runs
+            if styled.run.scaling == own.run.scaling and self.fits[styled].task is self.fits[own].task
+        )
         choices = hypotheses(self.picture, min(peers, key=lambda styled: styled.end.cost))
         return Wording.first_fitting(choices, own, self.type, self.caption_room, self.caption_size)
 
@@ -183,7 +186,7 @@ class RowsPanel(Panel):
         avoid: list[Box] = []
         for styled, state in moment.of(self.runs):
             text, colour, beside = self._answer(x, styled, state), self.picture.line_colour(styled), []
-            if place and self.box.contains(*(point := place(answer(styled.run.problem, state.position, x)))):
+            if place and self.box.contains(*(point := place(self.fits[styled].answer(state.position, x)))):
                 marks.append(Dots(point[None], 12, colour, self.theme.ground, 1.5, "diamond", gid="prediction"))
                 beside = scenery.space.at_marker(text, point, colour, avoid)
             marks += beside or scenery.space.corner(text, colour, bold=True, avoid=avoid)
@@ -193,13 +196,13 @@ class RowsPanel(Panel):
         """h(120) = 4,760, or the likeliest of several classes."""
         if not self.picture.shows("numbers"):
             return ""
-        asked, values = re.sub(r"(?<!\d)-", "−", question(self.data, x)), answer(styled.run.problem, state.w, x)
+        asked, values = re.sub(r"(?<!\d)-", "−", question(self.data, x)), self.fits[styled].answer(state.w, x)
         if len(values) > 1:
             return f"h({asked}): {self.classes[values.argmax()]} {values.max():.0%}"
         return f"h({asked}) = {significant(values[0], 4)}"
 
     def readout(self, moment: Moment) -> Hashable:
         shown = moment.of(self.runs)
-        if self.look.predict or any(styled.run.setup.batch for styled in self.runs):
+        if self.look.predict or any(state.rows is not None for _, state in shown):
             return moment.time
         return self.wording and self.wording.text(shown[0][1]), *(state.index < s.gone for s, state in shown)

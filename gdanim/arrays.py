@@ -1,0 +1,44 @@
+"""The array types, and a few pieces of numerics that several parts need."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+Map = Callable[[Array], Array]
+Range = tuple[float, float]
+
+VALUES_AT_ONCE = 200_000  # points × rows × units, to bound the memory
+
+
+def in_slices(function: Map, points: Array, work: int) -> Array:
+    """A number for each of any stack of points, where each takes about `work` values to compute."""
+    flat = points.reshape(-1, points.shape[-1])
+    slices = np.array_split(flat, min(len(flat), 1 + len(flat) * work // VALUES_AT_ONCE) or 1)
+    return np.concatenate([function(part) for part in slices]).reshape(points.shape[:-1])
+
+
+def staying_from(holds: Mask) -> Rows:
+    """The first step from which something holds to the end; the length if it fails at the end."""
+    return np.asarray(len(holds) - np.logical_and.accumulate(holds[::-1]).sum(axis=0))
+
+
+def differences(function: Map, w: Array, nudges: Array) -> Array:
+    """Central differences of a function that takes a stack of points: a row for each parameter."""
+    rises = function(w + np.diag(nudges)) - function(w - np.diag(nudges))
+    return np.asarray((rises.T / (2 * nudges)).T)
+
+
+def triangular_root(matrix: Array) -> Array:
+    """The R of a QR decomposition: RᵀR = matrixᵀ·matrix."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
+def spread(values: Array) -> float:
+    """The standard deviation or, of a constant, its size."""
+    size = float(np.abs(values).max())
+    return float(values.std()) if values.std() > 1e-14 * size else size or 1.0

@@ -1,0 +1,1 @@
+"""The steps: the one loop, the optimizers and the schedules."""

@@ -1,0 +1,48 @@
+"""How long and thin a problem's valley is."""
+
+import numpy as np
+
+from gdanim.arrays import Array, differences, triangular_root
+from gdanim.fit.problem.base import Problem
+from gdanim.fit.problem.table import TableProblem
+
+CRAWL = 5000  # steps
+
+
+def curvatures(problem: Problem) -> tuple[float, float]:
+    """The least and the greatest, at the optimum if there is one. Level directions are left out."""
+    solution = problem.solution
+    if problem.quadratic:
+        values = problem.quadratic.axes[0]
+    elif isinstance(problem, TableProblem) and solution.minima:
+        values = np.linalg.svd(curvature_root(problem, solution.minima[0]), compute_uv=False) ** 2
+    else:
+        values = np.linalg.eigvalsh(problem.hessian(problem.from_data(problem.start)))[::-1]
+    values = values[: max(len(problem.parameters) - len(solution.level), 1)]
+    return float(max(values[-1], 1e-100 * values[0], 1e-300)), float(values[0])
+
+
+def plain_steps(problem: Problem) -> float:
+    """About how many steps plain descent needs at a calm rate."""
+    least, most = curvatures(problem)
+    return 9 * most / least
+
+
+def curvature_root(problem: TableProblem, w: Array) -> Array:
+    """A root of the Hessian at a minimum, as a share of half-mse's on standardised features.
+
+    Where a kink or a level floor hides the curvature, it is that of squared error for the same model.
+    """
+    task = problem.task
+    convention = (task.loss.square or 1) * task.loss.weight(problem.rows) * problem.rows
+    if problem.quadratic:
+        return np.asarray(problem.quadratic.root / np.sqrt(convention))
+    scale = problem.scale(w)
+    hessian = problem.objective.hessian(w) * np.outer(scale, scale) / convention
+    if np.isfinite(hessian).all() and not problem.kinked:
+        values, directions = np.linalg.eigh(hessian)
+        if values[len(problem.solution.level)] > 1e-12 * values[-1]:
+            return np.asarray(np.sqrt(values.clip(0))[:, None] * directions.T / scale)
+    features = task.features[task.sample]
+    slopes = differences(lambda points: problem.outputs(points, features), w, 1e-5 * scale).reshape(len(w), -1)
+    return np.asarray(triangular_root(np.nan_to_num(slopes.T)) / np.sqrt(len(features)))

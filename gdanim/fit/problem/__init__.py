@@ -1,0 +1,1 @@
+"""What is minimised: models, losses, penalties and functions, in raw or scaled coordinates."""

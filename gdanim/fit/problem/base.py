@@ -1,0 +1,129 @@
+"""What is minimised, in the coordinates where the descent happens."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+
+from gdanim.arrays import Array, Map, Rows, in_slices
+from gdanim.fit.problem.objectives import Objective
+from gdanim.fit.problem.quadratic import Quadratic
+from gdanim.fit.problem.scaling import UNSCALED, Scaling
+
+# Why there is no one lowest point. `unsure`: a search may have missed it. `countless`: too many to search among.
+NoOptimum = Literal["separable", "duplicate", "tied", "unsure", "countless"]
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """What is known of the minima."""
+
+    minima: tuple[Array, ...] = ()  # the lowest first
+    lowest: float | None = None  # the cost there
+    level: Array = field(default_factory=lambda: np.empty((0, 0)))  # as rows, directions in which no cost changes
+    no_optimum: NoOptimum | None = None
+    convex: bool = False  # so there are no other minima
+
+    def moved(self, change: Map) -> "Solution":
+        level = change(self.level) if len(self.level) else self.level
+        return replace(self, minima=tuple(map(change, self.minima)), level=level)
+
+    def nearest(self, w: Array) -> Array | None:
+        """The known minimum that is nearest to `w`. On a level floor, the nearest point of it."""
+        if not self.minima:
+            return None
+        best = min(self.minima, key=lambda minimum: float(np.abs(minimum - w).max()))
+        if len(self.level):
+            best = best + np.linalg.lstsq(self.level.T, w - best)[0] @ self.level
+        return best
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Problem:
+    """What descent and its verdict may ask of a table's problem and of a function's alike."""
+
+    parameters: tuple[str, ...]
+    objective: Objective
+    start: Array  # the documented one, in data units
+    scale: Map  # how far each parameter must move to matter, near a point
+    solution: Solution = field(default_factory=Solution)
+    quadratic: Quadratic | None = None  # the objective, if that is one
+    validation: Objective | None = None  # the unpenalised cost of the held-out rows
+    scaling: str = "off"
+    change: Scaling = UNSCALED
+    rows: int = 0  # that it is trained on
+    work: int = 1  # about how many values one evaluation of the cost computes
+    smooth: bool = True  # whether the gradient has no jumps
+    kinked: bool = False  # whether the loss has a corner, round which a constant rate hovers for ever
+    shows_parameters: bool = True  # on a map or in an equation; a bent boundary has too many for either
+    lasso: Array | None = None  # the l1 strength on each parameter
+
+    def cost(self, w: Array) -> Array:
+        return self.objective.cost(w)
+
+    def gradient(self, w: Array) -> Array:
+        return self.objective.gradient(w)
+
+    def hessian(self, w: Array) -> Array:
+        """For judging and picking: of a large table's sample, and finite."""
+        return np.nan_to_num(self.sample.objective.hessian(w), posinf=0, neginf=0)
+
+    def costs(self, points: Array) -> Array:
+        """The cost at any number of points."""
+        return in_slices(self.objective.cost, points, self.work)
+
+    def held_out_costs(self, points: Array) -> Array | None:
+        return None
+
+    def on_batch(self, rows: Rows) -> Objective:
+        """The cost of some of the training rows."""
+        return self.objective
+
+    def fit_gaps(self, points: Array, target: Array) -> Array:
+        """How far the model at each point is from that at `target`, as a share of the spread of y."""
+        return np.zeros(points.shape[:-1])
+
+    def slope_has_a_bound(self, lr: float) -> bool:
+        """Whether steps at this rate can bounce, but never grow without limit."""
+        return False
+
+    def from_data(self, w: Array) -> Array:
+        return self.change.from_data(w) if self.scaled else w
+
+    def to_data(self, w: Array) -> Array:
+        return self.change.to_data(w) if self.scaled else w
+
+    def gradient_to_data(self, gradient: Array) -> Array:
+        return self.change.gradient_to_data(gradient) if self.scaled else gradient
+
+    def data_scale(self, w: Array) -> Array:
+        """The scale in data units. A function has no units, and a far start does not make 1 a small number."""
+        return np.minimum(self.scale(w), 1)
+
+    @property
+    def scaled(self) -> bool:
+        return self.scaling != "off"
+
+    @property
+    def minima(self) -> tuple[Array, ...]:
+        """The known ones that stand alone, the lowest first."""
+        return () if self.solution.no_optimum == "duplicate" else self.solution.minima
+
+    @property
+    def optimum(self) -> Array | None:
+        """The lowest point, if it is known and no other is as low."""
+        return self.minima[0] if self.minima and not self.solution.no_optimum else None
+
+    @property
+    def has_countless_minima(self) -> bool:
+        return self.solution.no_optimum == "countless"
+
+    @cached_property
+    def sample(self) -> Self:
+        """For searches and backgrounds: itself or, where each cost visits a large table, a twin on some rows."""
+        return self.sample_at(self.solution.minima[0] if self.solution.minima else None)
+
+    def sample_at(self, w: Array | None) -> Self:
+        """The twin is tilted to have this problem's cost and gradient at `w`, and so the same minimum."""
+        return self

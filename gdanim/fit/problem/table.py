@@ -1,0 +1,137 @@
+"""The problem of a task. Its batches, its sample and its held-out cost all come from here, so they cannot disagree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from gdanim.arrays import Array, Map, Rows, in_slices
+from gdanim.fit.problem.base import Problem
+from gdanim.fit.problem.losses import Loss
+from gdanim.fit.problem.models import Model
+from gdanim.fit.problem.objectives import Objective, Penalised, RowCost, Through, Tilted
+from gdanim.fit.problem.quadratic import Quadratic
+from gdanim.fit.problem.scaling import Scaling
+from gdanim.fit.problem.task import SAMPLE_ROWS, Task
+
+WATCHED_ROWS = 64  # enough to tell whether two fits look alike
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TableProblem(Problem):
+    task: Task
+    outputs: Callable[[Array, Array], Array]  # (w, rows of features in data units) -> h
+    on_rows: Callable[[Rows, int], Objective]  # of some training rows, counted as if so many
+    with_loss: Callable[[Loss], Objective]  # the same cost under another loss
+    penalty_at: Map
+
+    @classmethod
+    def of(cls, task: Task, model: Model, scaling: str, change: Scaling) -> Self:
+        """For the task's model under a scaling, with nothing known yet of its minima."""
+        loss, penalty, y, inputs = task.loss, task.penalty, task.y, model.inputs(task.features)
+
+        def penalised(objective: Objective) -> Objective:
+            return Penalised(objective, penalty, model.weights) if penalty else objective
+
+        def on_rows(rows: Rows, count: int) -> Objective:
+            return penalised(RowCost(model, loss, inputs[:, rows], y[rows], loss.weight(count) * count / len(rows)))
+
+        objective: Objective = RowCost(model, loss, inputs, y, loss.weight(len(y)))
+        quadratic, validation = None, None
+        if task.reducible and loss.square:
+            objective = reduced = Quadratic.of_rows(inputs, y, loss.square * loss.weight(len(y)))
+            quadratic = None if penalty.l1 else reduced.with_ridge(penalty.l2 * model.weights)
+        if len(held := task.held_out):
+            held_inputs = model.inputs(task.data.features[held])
+            validation = RowCost(model, loss, held_inputs, task.data.y.values[held], loss.weight(len(held)))
+        return cls(
+            parameters=model.parameters,
+            objective=quadratic or penalised(objective),
+            start=change.to_data(model.start(task.seed)),
+            scale=task.scale_of(model),
+            quadratic=quadratic,
+            validation=validation,
+            scaling=scaling,
+            change=change,
+            rows=len(y),
+            work=len(model.parameters) if task.reducible else task.work,
+            smooth=model.smooth and loss.corner != 0 and not penalty.l1,
+            kinked=task.kinked,
+            shows_parameters=len(model.parameters) <= 3 or not loss.link.of_classes,
+            lasso=penalty.l1 * model.weights if penalty.l1 else None,
+            task=task,
+            outputs=lambda w, features: model.outputs(w, model.inputs(features)),
+            on_rows=on_rows,
+            penalty_at=lambda w: penalty.value(w * model.weights),
+            with_loss=lambda other: penalised(RowCost(model, other, inputs, y, loss.weight(len(y)))),
+        )
+
+    def whitened(self, forward: Array, scale: Map) -> Self:
+        """The same problem in the coordinates forward·w."""
+        backward = np.linalg.inv(forward)
+        quadratic = self.quadratic and self.quadratic.through(backward)
+        return replace(
+            self,
+            objective=quadratic or Through(self.objective, backward),
+            scale=scale,
+            solution=self.solution.moved(lambda w: w @ forward.T),
+            quadratic=quadratic,
+            validation=self.validation and Through(self.validation, backward),
+            scaling="whiten",
+            change=self.change.then(forward, backward),
+            outputs=lambda w, features: self.outputs(w @ backward.T, features),
+            on_rows=lambda rows, count: Through(self.on_rows(rows, count), backward),
+            penalty_at=lambda w: self.penalty_at(w @ backward.T),
+            with_loss=lambda loss: Through(self.with_loss(loss), backward),
+        )
+
+    def predict(self, w: Array, features: Array) -> Array:
+        """For each row of features in data units: a number, the probability of class 1, or one of each class."""
+        prediction = self.task.loss.link.predict(self.outputs(w, features))
+        return prediction if self.task.model.heads == 1 else prediction.mT
+
+    def held_out_costs(self, points: Array) -> Array | None:
+        return in_slices(self.validation.cost, points, self.task.work) if self.validation else None
+
+    def on_batch(self, rows: Rows) -> Objective:
+        return self.on_rows(rows, len(rows))
+
+    def fit_gaps(self, points: Array, target: Array) -> Array:
+        """The root mean square, over some of the rows."""
+        features, spread = self._watched
+        there = self.predict(target, features)
+
+        def gaps(some: Array) -> Array:
+            misses = (self.predict(some, features) - there).reshape(len(some), -1)
+            return np.asarray(np.sqrt(np.square(misses / spread).mean(axis=1)))
+
+        return in_slices(gaps, points, len(features) * self.task.model.work)
+
+    @cached_property
+    def _watched(self) -> tuple[Array, float]:
+        """Rows from all along the first feature, and the spread of what is predicted."""
+        features = self.task.features[self.task.sample]
+        places = np.linspace(0, len(features) - 1, min(WATCHED_ROWS, len(features))).astype(int)
+        return features[features[:, 0].argsort(kind="stable")[places]], self.task.loss.link.spread(self.task.y)
+
+    def slope_has_a_bound(self, lr: float) -> bool:
+        return self.task.loss.bounded_slope and lr * self.task.penalty.l2 < 1
+
+    def data_scale(self, w: Array) -> Array:
+        return self.task.data_scale(self.to_data(w))
+
+    def sample_at(self, w: Array | None) -> Self:
+        if self.task.reducible or self.rows <= SAMPLE_ROWS:
+            return self
+        chosen, task = self.task.sample, self.task.sampled()
+        objective = self.on_rows(chosen, self.rows)
+        return replace(
+            self,
+            objective=objective if w is None else Tilted.to_match(objective, self.objective, w),
+            rows=len(chosen),
+            work=task.work,
+            task=task,
+            on_rows=lambda rows, count: self.on_rows(chosen[rows], count),
+        )

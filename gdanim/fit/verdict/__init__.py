@@ -1,0 +1,1 @@
+"""What a run comes to: its symptoms, and the one table that names them."""

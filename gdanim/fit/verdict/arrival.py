@@ -1,0 +1,27 @@
+"""The one measure of arrival: how much of the way is left, in what the reader sees."""
+
+import numpy as np
+
+from gdanim.arrays import Array
+from gdanim.fit.problem.base import Problem
+
+SEEN = 0.03  # of the way: with less than this left, a run has arrived
+PLAIN = 0.1  # of the way, or of the spread of y: a difference that nobody can miss
+SHORTEST_WAY, LONGEST_WAY = 1e-3, 3.3  # in scales. The map moves in on a longer way, so no more may be left of it.
+FIT_WAY = 0.5  # of the spread of y. SEEN of this is a pixel or two.
+
+
+def left(problem: Problem, path: Array, minimum: Array) -> Array:
+    """At each point: the more of what the marker and the fit have still to go. The cost follows from those."""
+    on_data = problem.fit_gaps(path, minimum) / FIT_WAY
+    return np.asarray(np.maximum(left_on_map(problem, path, minimum), on_data) if problem.shows_parameters else on_data)
+
+
+def left_on_map(problem: Problem, path: Array, minimum: Array) -> Array:
+    distance = distances(problem, path, minimum)
+    return np.asarray(distance / np.clip(distance[0], SHORTEST_WAY, LONGEST_WAY))
+
+
+def distances(problem: Problem, path: Array, minimum: Array) -> Array:
+    """In units of the problem's scale."""
+    return np.asarray(np.linalg.norm((path - minimum) / problem.scale(minimum), axis=-1))

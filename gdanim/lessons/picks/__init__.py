@@ -1,0 +1,1 @@
+"""What the lessons pick with: scalings, starts, rates and lengths."""

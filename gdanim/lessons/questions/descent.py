@@ -1,0 +1,34 @@
+"""How does it get there? One run, from a start that is plainly wrong."""
+
+from collections.abc import Sequence
+
+from gdanim.fit.descent.setup import Setup
+from gdanim.fit.problem.table import TableProblem
+from gdanim.lessons.held_out import overfitting
+from gdanim.lessons.lesson import Lesson, form_of, has_plain_map, map_of
+
+MOST_WEIGHTS = 9  # that a reader can follow by name
+
+
+def _question(setups: Sequence[Setup]) -> str:
+    if not isinstance(problem := setups[0].problem, TableProblem):
+        return "function"
+    task, kind = problem.task, problem.task.model.form.kind
+    if task.loss.link.of_classes:
+        return "network classes" if kind == "network" else "softmax" if task.model.heads > 1 else "logistic"
+    if task.penalty and kind != "network":
+        return "lasso" if task.penalty.l1 else "ridge"
+    return kind
+
+
+def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
+    setup, form = setups[0], form_of(setups[0])
+    if form is None:
+        return map_of(setup), "cost"
+    if has_plain_map(setup):
+        return "fit", map_of(setup), "cost"
+    one_weight_each = form.kind == "features" and form.powers is not None and len(form.powers) == len(setup.start)
+    return ("fit", "weights", "cost") if one_weight_each and len(setup.start) <= MOST_WEIGHTS else ("fit", "cost")
+
+
+LESSON = Lesson(question=_question, panels=_panels, conclude=lambda runs: [overfitting(run) for run in runs])

@@ -1,0 +1,36 @@
+"""How flexible should the model be? Each has its own plot, and the held-out rows decide."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import inf
+
+from gdanim.fit.descent.setup import Setup
+from gdanim.lessons.held_out import compared
+from gdanim.lessons.lesson import Lesson, form_of, has_plain_map, one_rate, own_rates
+from gdanim.lessons.picks.length import enough_steps
+from gdanim.lessons.picks.picker import Picker
+from gdanim.options.settings import Request
+
+
+def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
+    """Penalties on one model share a rate, unless each is whitened in its own way."""
+    one_bowl = len({each["model"] for each in requests}) == 1 and all(each["scale"] != "whiten" for each in requests)
+    return (one_rate if one_bowl else own_rates)(requests, picker)
+
+
+def _is_about_weights(setups: Sequence[Setup]) -> bool:
+    """A penalty on two features shows in where their weights end, and not in any curve."""
+    form = form_of(setups[0])
+    one_model = len({setup.settings["model"] for setup in setups}) == 1
+    return one_model and form is not None and form.kind == "features" and all(map(has_plain_map, setups))
+
+
+LESSON = Lesson(
+    about=("model", "l2", "l1"),
+    rates=_rates,
+    length=partial(enough_steps, patience=inf),  # the point is where each ends
+    panels=lambda setups: ("contour" if _is_about_weights(setups) else "fit", "cost"),
+    columns=lambda setups: not _is_about_weights(setups),
+    colours="rising",
+    conclude=compared,
+)

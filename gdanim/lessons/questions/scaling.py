@@ -1,0 +1,35 @@
+"""What does scaling do? The same share of each run's critical rate, so that only the shape of the bowl differs."""
+
+from collections.abc import Sequence
+
+from gdanim.fit.descent.setup import Setup
+from gdanim.fit.optimum.conditioning import curvatures, plain_steps
+from gdanim.lessons.lesson import Lesson, has_plain_map, map_of, own_rates, with_rates
+from gdanim.lessons.picks.picker import Picker
+from gdanim.numbers import round_down
+from gdanim.options.settings import Request
+
+
+def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
+    """The share is the one that suits the roundest bowl. An adaptive optimizer has no critical rate."""
+    setups = [picker.problems.setup(request) for request in requests]
+    if not all(setup.optimizer and setup.optimizer.recurrence for setup in setups):
+        return own_rates(requests, picker)
+    roundest = min(setups, key=lambda setup: plain_steps(setup.problem))
+
+    def rate(word: str, setup: Setup) -> float:
+        return round_down(
+            picker.rate(word, roundest) * curvatures(roundest.problem)[1] / curvatures(setup.problem)[1], 2
+        )
+
+    return with_rates(requests, picker, rate)
+
+
+def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
+    """A curve shows that the raw run is stuck, and a map shows why."""
+    if len(setups[0].start) <= 2:
+        return "fit", map_of(setups[0])
+    return ("contour", "cost") if all(map(has_plain_map, setups)) else ("fit", "cost")
+
+
+LESSON = Lesson(about=("scale",), rates=_rates, panels=_panels, columns=lambda setups: len(setups) <= 4)

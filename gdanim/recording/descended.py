@@ -1,0 +1,151 @@
+"""The runs that gdanim took itself, or replayed on a problem that it knows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Self
+
+import numpy as np
+
+from gdanim.arrays import Array, Rows
+from gdanim.fit.descent.optimizers import GD, REPLAY, VELOCITY
+from gdanim.fit.descent.setup import Setup
+from gdanim.fit.problem.base import Problem
+from gdanim.fit.problem.functions import FunctionProblem
+from gdanim.fit.problem.table import TableProblem
+from gdanim.recording.equation import Equation
+from gdanim.recording.fit import Fit
+from gdanim.recording.landscape import Landscape
+from gdanim.recording.recording import Function, Recording
+from gdanim.recording.run import Rule, Run, Trajectory
+from gdanim.recording.slices import slice_of
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Descended(Run):
+    setup: Setup
+
+    @classmethod
+    def of(cls, setup: Setup, trajectory: Trajectory, start_is_picked: bool, **outcome: Any) -> Self:
+        problem, optimizer = setup.problem, setup.optimizer
+        fit = _fit(problem, trajectory) if isinstance(problem, TableProblem) else None
+        formula = problem.formula if isinstance(problem, FunctionProblem) else fit and fit.form.formula
+        own = (
+            {"optimizer": optimizer.name, "start": tuple(setup.start.tolist())} if optimizer else {"optimizer": REPLAY}
+        )
+        settings = {**setup.settings, **own, "replay": setup.log and setup.log.name}
+        helps = {"whiten": problem.scaling == "whiten" and not problem.has_countless_minima}
+        helps["start"] = bool(start_is_picked and fit and formula)  # it is found from the optimum
+        return cls(
+            setup=setup,
+            trajectory=trajectory,
+            parameters=problem.parameters,
+            settings={name: value for name, value in settings.items() if value is not None},
+            help=tuple(name for name, is_given in helps.items() if is_given),
+            lowest=problem.solution.lowest,
+            no_optimum=problem.solution.no_optimum,
+            critical_lr=setup.critical_lr,
+            has_named_parameters=bool(formula),
+            fit=fit,
+            rule=_rule(setup),
+            noisy=setup.noisy,
+            **outcome,
+        )
+
+    @property
+    def problem(self) -> Problem:
+        return self.setup.problem
+
+    @cached_property
+    def params(self) -> Array:
+        params = self.to_data(self.path).copy()
+        params[0] = self.setup.start  # as it was given, not as it comes back from scaling
+        return params
+
+    @cached_property
+    def validation(self) -> Array | None:
+        with np.errstate(all="ignore"):
+            return self.problem.held_out_costs(self.path)
+
+    @cached_property
+    def training(self) -> Array:
+        problem = self.problem
+        return self.costs - problem.penalty_at(self.path) if isinstance(problem, TableProblem) else self.costs
+
+    def to_data(self, w: Array) -> Array:
+        return self.problem.to_data(w)
+
+    def gradient(self, w: Array) -> Array:
+        return self.problem.sample.gradient(w)
+
+    def batch_at(self, step: int) -> Rows | None:
+        problem = self.problem
+        return (
+            problem.task.training[self.setup.rows(step)]
+            if self.setup.batch and isinstance(problem, TableProblem)
+            else None
+        )
+
+    @cached_property
+    def growth(self) -> Array:
+        """Of the cost above the minimum. With none, the distance gone, squared."""
+        if self.minimum is None:
+            return np.asarray(np.abs((self.path - self.path[0]) / self.problem.scale(self.path[0])).max(axis=1) ** 2)
+        heights = np.abs(self.costs - self.problem.sample.cost(self.minimum))
+        return np.asarray(heights / max(heights[0], 1e-300))
+
+
+def _fit(problem: TableProblem, trajectory: Trajectory) -> Fit:
+    task = problem.task
+    lowest = trajectory.path[trajectory.costs.argmin()] if problem.optimum is None else problem.optimum
+    return Fit(
+        data=task.data,
+        outputs=problem.outputs,
+        held_out=task.held_out,
+        link=task.loss.link,
+        heads=task.model.heads,
+        form=task.model.form,
+        weights=task.model.weights,
+        best=problem.optimum,
+        task=task,
+        loss_tex=task.loss.tex,
+        penalty=task.penalty,
+        write=partial(Equation.of, problem, lowest),
+    )
+
+
+def _rule(setup: Setup) -> Rule | None:
+    if (optimizer := setup.optimizer) is None:
+        return None
+    shrinks = setup.problem.lasso is not None and "shrink" in optimizer.wants
+    schedule = setup.schedule.text if setup.schedule else ""
+    return Rule(optimizer.title, optimizer.rule, optimizer is GD, VELOCITY in optimizer.rule, shrinks, schedule)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Descents(Recording):
+    runs: tuple[Descended, ...]
+    without_penalty: Callable[[Run, str], Problem]  # a run's problem under a scaling
+
+    @property
+    def function(self) -> Function | None:
+        problem = self.runs[0].problem
+        return Function(problem.name, problem.formula) if isinstance(problem, FunctionProblem) else None
+
+    @property
+    def dimensions(self) -> int:
+        return min(2, *(len(run.parameters) for run in self.runs))
+
+    def landscape(self, runs: Sequence[Run], dimensions: int = 2, without_penalty: bool = False) -> Landscape:
+        """Runs that differ in their penalty share the cost without it. Others are shown on the first one's."""
+        own = [run for run in self.runs if run in runs]
+        problem, scalings = own[0].problem, {run.scaling for run in own}
+        penalties = {run.fit.penalty for run in own if run.fit}
+        if is_bare := any(penalties) and (without_penalty or len(penalties) > 1):
+            is_formula = own[0].has_named_parameters
+            problem = self.without_penalty(own[0], "off" if "off" in scalings or is_formula else "on")
+        elif len({run.problem for run in own}) == 1:
+            own = [run for run in self.runs if run.problem is problem]
+        elif len(scalings) > 1:
+            problem = next((run.problem for run in own if not run.scaled), problem)
+        return slice_of(problem, {run: run.problem for run in own}, dimensions, is_bare)

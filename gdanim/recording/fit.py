@@ -1,0 +1,70 @@
+"""A run's model on its rows: what it predicts at any point of the path, and how it is written."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from gdanim.arrays import Array, Mask, Rows
+from gdanim.data.dataset import Dataset
+from gdanim.errors import SceneError
+from gdanim.fit.problem.losses import IDENTITY, Link
+from gdanim.fit.problem.models import Form
+from gdanim.fit.problem.penalties import Penalty
+from gdanim.numbers import short
+from gdanim.recording.equation import Equation
+
+LAST_DAY = 3e6  # in the year 10183
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fit:
+    data: Dataset
+    outputs: Callable[[Array, Array], Array]  # (points, rows of features) -> h, by point, by any heads, and by row
+    held_out: Rows = field(default_factory=lambda: np.arange(0))
+    link: Link = IDENTITY
+    heads: int = 1  # outputs for each row: one, or one for each of three or more classes
+    form: Form = field(default_factory=lambda: Form("curve"))
+    weights: Mask = field(default_factory=lambda: np.zeros(0, bool))  # the parameters that are not intercepts
+    best: Array | None = None  # the optimum, as a point like those of the path
+    task: Hashable = None  # equal for fits of one model under one cost
+    loss_tex: str = ""  # in terms of the residual r
+    penalty: Penalty = field(default_factory=Penalty)
+    write: Callable[[], Equation | None] = lambda: None
+
+    @cached_property
+    def equation(self) -> Equation | None:
+        """None unless the model is a sum of terms."""
+        return self.write()
+
+    @property
+    def is_straight(self) -> bool:
+        """Whether each output is an intercept and a weight for each feature."""
+        return self.form.powers is not None and self.form.kind != "poly"
+
+    @property
+    def is_line(self) -> bool:
+        """Whether it is just an intercept and a slope."""
+        return self.is_straight and len(self.weights) == 2
+
+    def predict(self, w: Array, features: Array) -> Array:
+        """For each row of features in data units: a number, the probability of class 1, or one of each class."""
+        prediction = self.link.predict(self.outputs(w, features))
+        return prediction if self.heads == 1 else prediction.mT
+
+    @np.errstate(all="ignore")
+    def answer(self, w: Array, x: Sequence[float]) -> Array:
+        """The prediction at one new x."""
+        return self.predict(w, np.array([x], float)).ravel()
+
+
+def question(data: Dataset, x: Sequence[float]) -> str:
+    """The x as the user knows it: 120, or 2025-04-01."""
+    if len(x) != len(data.x):
+        names = ", ".join(column.name for column in data.x)
+        raise SceneError(f"predict: needs one value for each of {names}, and got {len(x)}.")
+    return ", ".join(
+        str(np.datetime64(round(value), "D")) if column.dates and abs(value) < LAST_DAY else short(value, 10)
+        for column, value in zip(data.x, x, strict=True)
+    )

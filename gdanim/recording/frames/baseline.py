@@ -1,0 +1,93 @@
+"""Read baselines. A file that is not wholly one is refused: it can neither pass nor be replaced."""
+
+import json
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from gdanim.errors import SceneError
+from gdanim.recording.frames.export import FORMAT, VERSION
+
+REMAKE = "Restore it, or delete it and write a new one with --update (GDANIM_UPDATE=1 in a test)."
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False, defer_build=True)
+
+
+class Frame(Stored):
+    step: int
+    params: list[float]
+    cost: float
+    gradient: list[float]
+    lr: float | None = None
+    validation: float | None = None
+
+
+class Optimum(Stored):
+    params: list[float]
+    cost: float
+
+
+class Run(Stored):
+    """The keys that have defaults here are missing from the baselines of 0.1.0."""
+
+    label: str
+    optimizer: str
+    lr: float | None
+    scaled: bool
+    critical_lr: float | None
+    status: Literal["converged", "unfinished", "diverged"]
+    settings: dict[str, int | float | str | None] = {}
+    parameters: list[str] | None = None
+    optimum: Optimum | None = None
+    reproducible_until: int | None = Field(None, ge=0)
+    frames: list[Frame] = Field(min_length=1)
+
+
+class Data(Stored):
+    rows: int
+
+
+class Baseline(Stored):
+    data: Data | None
+    parameters: list[str] | None
+    optimum: Optimum | None
+    runs: list[Run] = Field(min_length=1)
+
+    def parameters_of(self, run: Run) -> list[str]:
+        return self.parameters or run.parameters or []
+
+    @model_validator(mode="after")
+    def _a_value_for_each_parameter(self) -> Self:
+        for run in self.runs:
+            vectors = [vector for frame in run.frames for vector in (frame.params, frame.gradient)]
+            vectors += [optimum.params for optimum in (self.optimum, run.optimum) if optimum]
+            if any(len(vector) != len(self.parameters_of(run)) for vector in vectors):
+                raise ValueError("not every frame has a value for each parameter")
+        return self
+
+
+def read_baseline(path: Path) -> Baseline:
+    try:
+        content = path.read_bytes()
+        stored = json.loads(content)
+    except FileNotFoundError:
+        raise SceneError(f"There is no baseline {path}. Write it with --update (GDANIM_UPDATE=1 in a test).") from None
+    except OSError as error:
+        raise SceneError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, RecursionError):
+        if FORMAT.encode() in content or content.strip() in (b"", b"{"):
+            raise SceneError(f"{path} is not a whole baseline: it is empty, cut off or garbled. {REMAKE}") from None
+        stored = None
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise SceneError(f"{path} is not a gdanim baseline, and is left as it is. Name another file.")
+    if (version := stored.get("version")) != VERSION:
+        raise SceneError(f"{path} has format version {version}, and this gdanim reads {VERSION}. Upgrade gdanim.")
+    try:
+        return Baseline.model_validate(stored)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "runs"
+        raise SceneError(f"{path} is damaged ({where}: {first['msg']}). {REMAKE}") from None

@@ -1,0 +1,90 @@
+"""How far each number of a run could differ on another machine, found by taking the steps again with noise.
+
+In a stable run the noise stays in the last digits. RMSProp, or a large rate on bumpy ground, magnifies it.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.arrays import Array, Mask
+from gdanim.fit.descent.loop import Descent
+from gdanim.recording.descended import Descended
+from gdanim.recording.frames.table import values_at
+
+TOLERANCE = 1e-6
+NOISE = 1e-13  # some hundred last bits, so that a twin parts from the run before any machine would
+MARGIN = 10
+LOST = 0.01  # of a value's range: once twins differ by this much, they may go anywhere
+SMALL = 1e-3  # of the problem's scale: a parameter that has decayed below it is compared as if it were this large
+
+
+class Rounding(NamedTuple):
+    allowed: Array  # for each of the run's frames and fields. Infinite from where a field is chaotic.
+    unsure: Mask  # for each frame: whether another machine's run may have parted from this one
+
+
+@np.errstate(all="ignore")
+def rounding_of(run: Descended, values: Array, twins: int) -> Rounding:
+    """Chaos is judged where the descent happens. In data units, a polynomial's terms magnify any last bit."""
+    problem, path = run.problem, run.path[run.steps.searchsorted(run.snapshots)]
+    paths, others = zip(*(_twin(run, np.random.RandomState(seed)) for seed in range(twins)), strict=True)
+    drift, apart = _furthest(paths, path), _furthest(others, values)
+    scale = np.minimum(problem.scale(path[0]), np.inf if problem.rows else 1)
+    sizes = np.maximum.accumulate(np.abs(path))
+    lost = np.logical_or.accumulate(drift > LOST * np.maximum(sizes, scale))
+    lost = lost @ (problem.to_data(np.eye(len(scale))) != 0) if problem.scaled else lost
+    # The cost and the gradient depend on every parameter. A schedule's rate depends on none.
+    everything_else = lost.any(axis=1, keepdims=True) & (apart[:, len(scale) :] > 0)
+    unsure = (drift > TOLERANCE * np.maximum(np.abs(path), SMALL * scale)).any(axis=1)
+    return Rounding(np.where(np.hstack([lost, everything_else]), np.inf, MARGIN * apart), np.asarray(unsure))
+
+
+def _furthest(twins: Sequence[Array], own: Array) -> Array:
+    """By each frame."""
+    apart = np.abs(np.array(twins) - own).max(axis=0)
+    return np.maximum.accumulate(np.where(np.isnan(own), 0, np.nan_to_num(apart, nan=np.inf)))
+
+
+@np.errstate(all="ignore")
+def differing(run: Descended, expected: Array, actual: Array, tolerance: float, rounding: Array | float = 0) -> Mask:
+    """Which values differ by more than `tolerance` of themselves, and by more than `rounding`."""
+    sizes, n = np.abs(expected), len(run.setup.start)
+    sizes[:, :n] = np.maximum(sizes[:, :n], SMALL * run.problem.data_scale(run.path[0]))
+    missing = (np.isnan(expected) != np.isnan(actual)) & np.isfinite(rounding)
+    return np.asarray(missing | (np.abs(actual - expected) > tolerance * sizes + rounding))
+
+
+@np.errstate(all="ignore")
+def reproducible_until(run: Descended, values: Array) -> int | None:
+    """The last frame's step at which every parameter is sure to the usual tolerance. None if that is so to the end."""
+    if run.setup.optimizer is None:
+        return None
+    parted = rounding_of(run, values, twins=1).unsure
+    return run.snapshots[max(int(parted.argmax()) - 1, 0)] if parted.any() else None
+
+
+def _twin(run: Descended, random: "np.random.RandomState") -> tuple[Array, Array]:
+    """The run's path and frames, if every gradient and point had other last digits. NaN where the twin has ended."""
+    problem, rows, n = run.problem, run.steps.searchsorted(run.snapshots), len(run.setup.start)
+    lowest = run.path[run.costs.argmin()]
+    # A sum over rows that cancels to nothing keeps the noise of its terms, and Adam makes a full step of that.
+    floor = problem.scale(lowest) if problem.rows else np.zeros(n)
+    nudges = 1e-3 * (np.abs(lowest) + floor) * random.choice([-1, 1], (4, n))
+    slopes = problem.sample.gradient(np.vstack([lowest, lowest + nudges]))
+    terms = np.nan_to_num(1e3 * np.abs(slopes[1:] - slopes[0]).max(axis=0), posinf=0)
+    bias, phases = random.uniform(-1, 1, n), random.uniform(0, 2 * np.pi, (2, n))
+
+    def noisy(gradient: Array) -> Array:
+        """As with real rounding, the same numbers always give the same error."""
+        relative, added = np.sin(2.0**52 * np.frexp(gradient)[0] % 1e6 + phases)
+        return np.asarray(gradient * (1 + NOISE * relative) + NOISE * terms * (bias + added))
+
+    twin = Descent(run.setup, noisy).until(run.last) if run.setup.optimizer else run.trajectory
+    rows, ended = rows[rows < len(twin.path)], (rows >= len(twin.path)).sum()
+    path = twin.path[rows]
+    path = path + NOISE * (np.abs(path) + floor) * random.uniform(-1, 1, path.shape)
+    values = values_at(problem, path, twin.rates[rows])
+    path, values = (np.pad(each, ((0, ended), (0, 0)), constant_values=np.nan) for each in (path, values))
+    return path, values
