@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from gdanim.cli.completion import complete_scene
 from gdanim.cli.flags import Command, Once, flags
 from gdanim.cli.progress import progress_bar
 from gdanim.cli.summary import summarise
@@ -29,7 +30,7 @@ from gdanim.testing import write_baseline
 FILE = click.Path(path_type=Path, readable=False)
 SCENE_OPTIONS = Source, RunOptions, Look
 
-optional_scene = click.argument("source", metavar="[SCENE]", required=False)
+optional_scene = click.argument("source", metavar="[SCENE]", required=False, shell_complete=complete_scene)
 quiet_flag = click.option("-q", "--quiet", is_flag=True, help="Print no summary and no progress.")
 
 
@@ -117,7 +118,7 @@ def frames(source: str | None, output: Path | None, quiet: bool, **values: Any) 
 
 
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
-@click.argument("source", metavar="SCENE")
+@click.argument("source", metavar="SCENE", shell_complete=complete_scene)
 @click.argument("baseline", type=FILE)
 @click.option("--update", is_flag=True, help="Write the baseline instead of checking it.")
 @click.option(
@@ -214,7 +215,7 @@ def build(file: Path, output: Path | None, only: tuple[str, ...], quiet: bool, *
 
 
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
-@click.argument("source", metavar="[SCENE | POST.toml]", required=False)
+@click.argument("source", metavar="[SCENE | POST.toml]", required=False, shell_complete=complete_scene)
 @click.option(
     "--port", cls=Once, type=click.IntRange(0, 65535), help="0 takes any free port. Default: 8642, if it is free."
 )

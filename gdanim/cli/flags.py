@@ -7,6 +7,7 @@ from typing import Any
 import click
 from pydantic.fields import FieldInfo
 
+from gdanim.cli.completion import completer
 from gdanim.errors import SceneError
 from gdanim.numbers import flag_value
 from gdanim.options.delivery import Delivery
@@ -104,4 +105,5 @@ def _flag(group: type[Options], option: str) -> Flag:
         callback=_once(None) if switch else None,
         metavar=None if switch else COMMON.get(option, "..."),
         help=explain(option, field),
+        shell_complete=completer(option, field, explain(option, field)),
     )

@@ -14,9 +14,11 @@ from threading import Condition
 from typing import Any
 
 from gdanim.errors import SceneError
+from gdanim.media.variants import Version
 from gdanim.numbers import flag_value
-from gdanim.post.figures import Figure, Summarise
+from gdanim.post.figures import Summarise
 from gdanim.preview.card import Card, Save, Saves
+from gdanim.preview.columns import columns_of
 from gdanim.preview.drawing import DOWNLOADS, Drawing
 from gdanim.preview.subject import Subject
 from gdanim.preview.trial import Change, start_under
@@ -25,8 +27,8 @@ from gdanim.progress import listening
 
 # Seconds that a still may go on after it was overtaken. Without them, a dragged slider would show nothing new.
 PATIENCE = 1.0
+MOST_TABS = 8
 CALM = 0.3  # seconds without a change before a clip is begun
-NO_START_THERE = "To move the start, click on the contours or the bowl."
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ class Board:
         self._subject, self._summarise = subject, summarise
         self._news = Condition()  # guards all below
         self._cards: dict[str, Card] = {}
-        self._in_view: list[str] = []
+        self._views: dict[str, list[str]] = {}  # the figures on the screen of each tab, the latest tab first
+        self._reader: Version = ()  # whom the page imitates
         self._error = ""  # of the whole file
         self._version = 0
         self._changed_at = 0.0
@@ -54,10 +57,21 @@ class Board:
     def read(self, saves: Saves) -> None:
         with self._changing():
             self._error = saves if isinstance(saves, str) else ""
-            if not isinstance(saves, str):
-                self._cards = {name: self._cards.get(name) or Card(name) for name in saves}
-                for name, save in saves.items():
-                    self._cards[name].read(save)
+            if isinstance(saves, str):
+                for card in self._cards.values():
+                    card.fault = ""  # the same save may have mended it
+                return
+            self._cards = {name: self._cards.get(name) or Card(name) for name in saves}
+            for name, save in saves.items():
+                self._cards[name].read(save)
+                self._cards[name].show_to(self._reader)
+
+    def imitate(self, reader: Version) -> None:
+        """Show each figure as a reader gets it who wants these variants."""
+        with self._changing():
+            self._reader = reader
+            for card in self._cards.values():
+                card.show_to(reader)
 
     def change(self, name: str, change: Change) -> int:
         """Gives the first version of the state that knows of it."""
@@ -66,10 +80,11 @@ class Board:
             self._changed_at = time.monotonic()
             return self._version + 1
 
-    def look(self, paused_at: Mapping[str, float | None]) -> None:
-        """The figures that are on the screen, each with the time at which the author has stopped it."""
+    def look(self, tab: str, paused_at: Mapping[str, float | None]) -> None:
+        """The figures on the screen of a tab, each with the time at which the author has stopped it."""
         with self._changing():
-            self._in_view = list(paused_at)
+            others = [(other, names) for other, names in self._views.items() if other != tab]
+            self._views = dict([(tab, list(paused_at)), *others][:MOST_TABS])
             for name in paused_at.keys() & self._cards.keys():
                 self._cards[name].paused_at = paused_at[name]
 
@@ -81,6 +96,8 @@ class Board:
                 "version": self._version,
                 "title": self._subject.source or "",
                 "error": self._error,
+                "lang": next((card.save.scene.lang for card in self._cards.values() if card.save), "en"),
+                "reader": self._reader,
                 "figures": [card.state() for card in self._cards.values()],
             }
 
@@ -126,7 +143,8 @@ class Board:
     def _jobs(self) -> Iterator[Job]:
         """The most urgent first."""
         cards = [card for card in self._cards.values() if card.save]
-        in_view = [card for card in cards if card.name in self._in_view]
+        seen = dict.fromkeys(name for names in self._views.values() for name in names)
+        in_view = [self._cards[name] for name in seen if self._cards.get(name) in cards]
 
         def lacking(*parts: str) -> Iterator[Job]:
             drawn = [(card, card.shown) for card in in_view if card.shown]
@@ -181,22 +199,24 @@ class Board:
                 starts = [flag_value(start) if run == click.run else old for run, old in enumerate(starts)]
                 card.change(Change(start=starts))
             else:
-                card.hint = NO_START_THERE
+                card.missed = True
 
     def _draw(self, job: Job, save: Save) -> None:
-        card, subject = job.card, self._subject
-        tried = card.trial.options(save.scene)
+        card, subject = job.card, save.subject
+        if card.columns_are_of is not save:
+            columns = columns_of(save.scene)
+            with self._changing():
+                card.columns, card.columns_are_of = columns, save
+        tried = card.trial.options(save.scene, card.columns)
         scene = subject.load(save.source, tried) if tried else save.scene
-        drawing = Drawing(scene, self._summarise, card.paused_at)
+        drawing = Drawing(scene, self._summarise, card.paused_at, card.version)
         drawing.facts |= {
             "command": subject.command(save.source, tried, f"{card.name}.gif"),
             "toml": subject.toml(save.source, scene),
-            "hasPhoneVariant": "phone" in Figure.of(scene, {}).delivery.variants,
         }
-        is_saved_still = not tried and drawing.time == drawing.film.times[-1]
+        is_saved_still = not (tried or drawing.version) and drawing.time == drawing.film.times[-1]
         with self._changing():
-            if job.asked > card.answered:  # a bad save meanwhile has answered already
-                card.answered, card.error = job.asked, ""
+            card.answered = job.asked
             card.shown = drawing
             if is_saved_still:
                 card.saved_still, card.still_is_of = drawing.parts["png"], save

@@ -13,6 +13,7 @@ from gdanim.errors import SceneError
 from gdanim.media import publish
 from gdanim.media.cut import Cut
 from gdanim.media.player import reel_writer
+from gdanim.media.variants import Version, options_of
 from gdanim.post.figures import Summarise, delivery_for
 from gdanim.preview.controls import controls_of
 from gdanim.progress import report
@@ -24,10 +25,14 @@ DOWNLOADS = ("gif", "mp4")
 class Drawing:
     """The still is made at once. The reel for the player and the downloads are made when there is time."""
 
-    def __init__(self, scene: Scene, summarise: Summarise, paused_at: float | None = None) -> None:
+    def __init__(
+        self, scene: Scene, summarise: Summarise, paused_at: float | None = None, version: Version = ()
+    ) -> None:
+        """The picture is of that variant, and all else is of the scene itself."""
         self.id = uuid4().hex  # in its addresses, so that a page never mixes two versions
         self.scene, self.recording = scene, scene.record()
-        self.film = film = scene.film(self.recording)
+        self.version = version
+        self.film = film = (scene.replace(**options_of(version)) if version else scene).film(self.recording)
         self.time = max(time for time in film.times if paused_at is None or time <= paused_at or not time)
         self.parts = {"png": self._still(self.time)}  # by suffix
         self.problems: dict[str, str] = {}  # why a part could not be made
@@ -62,7 +67,8 @@ class Drawing:
         with TemporaryDirectory() as folder:
             paths = {each: Path(folder, f"{self.scene.name}.{each}") for each in suffixes}
             try:
-                clips = publish(self.film, [*paths.values()], max_size=delivery.max_size, site=delivery.site)
+                film = self.scene.film(self.recording) if self.version else self.film
+                clips = publish(film, [*paths.values()], max_size=delivery.max_size, site=delivery.site)
             except SceneError as error:
                 raise SceneError(str(error).replace(folder + os.sep, "")) from None
             self.notes += [f"{clip.path.name}: {note}" for clip in clips for note in clip.notes]

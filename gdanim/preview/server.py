@@ -11,7 +11,7 @@ from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path, PurePath
 from socketserver import TCPServer
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import unquote
 
 from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
@@ -54,6 +54,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 VIEW = TypeAdapter(dict[str, Annotated[FiniteFloat, Field(ge=0)] | None])
+READER = TypeAdapter(tuple[Literal["dark", "phone"], ...])
 
 
 class Server(ThreadingHTTPServer):
@@ -99,8 +100,11 @@ class Handler(BaseHTTPRequestHandler):
             if match := re.fullmatch(r"/figures/(.+)", path):
                 version = board.change(match[1], Change.model_validate_json(self._message()))
                 self._send(str(version).encode(), ".json")
-            elif path == "/view":
-                board.look(VIEW.validate_json(self._message()))
+            elif match := re.fullmatch(r"/views/(\w{1,40})", path):
+                board.look(match[1], VIEW.validate_json(self._message()))
+                self._send(b"null", ".json")
+            elif path == "/reader":
+                board.imitate(READER.validate_json(self._message()))
                 self._send(b"null", ".json")
             else:
                 raise KeyError(path)

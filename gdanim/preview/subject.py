@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gdanim.numbers import flag_value
@@ -10,6 +10,7 @@ from gdanim.options import scenefile
 from gdanim.options.conflicts import Layer, overlay
 from gdanim.options.tomltext import to_toml
 from gdanim.post.figures import Figure
+from gdanim.preview.trial import still_standing
 from gdanim.scene import Scene
 
 
@@ -31,7 +32,13 @@ class Subject:
     def sources(self) -> dict[str, str | None]:
         """Of each figure, by name."""
         names = scenefile.figure_names(Path(self.source)) if self.source else []
-        return {name: f"{self.source}:{name}" for name in names} or {self.load(self.source, {}).name: self.source}
+        if names:
+            return {name: f"{self.source}:{name}" for name in names}
+        return {scenefile.read(self.source).name if self.source else self.load(None, {}).name: self.source}
+
+    def after_save(self, before: Layer, after: Layer) -> "Subject":
+        """The author's last word holds: a flag gives way to a later save that sets the same thing."""
+        return replace(self, options=still_standing(self.options, before, after))
 
     def load(self, source: str | None, tried: Layer) -> Scene:
         """The page's options are laid on just as flags are, so that `command` gives the same scene."""
@@ -42,7 +49,7 @@ class Subject:
 
     def command(self, source: str | None, tried: Layer, output: str) -> str:
         words = ["gdanim", "render", *([] if source is None else [source])]
-        for name in overlay(self.options, tried):
+        for name in sorted(overlay(self.options, tried), key=list(Scene.model_fields).index):
             words += _flags(name, tried[name]) if name in tried else self.typed[name]
         return shlex.join([*words, "-o", output])
 
@@ -57,6 +64,6 @@ class Subject:
 
 
 def _flags(name: str, value: object) -> list[str]:
-    """A start has commas of its own, so its flag is repeated."""
-    values = value if name == "start" and isinstance(value, list) else [value]
-    return [word for each in values for word in (f"--{name}", flag_value(each))]
+    """A start or a column may have commas of its own, so its flag is repeated."""
+    values = value if name in ("start", "x") and isinstance(value, list) else [value]
+    return [word for each in values for word in (f"--{name.replace('_', '-')}", flag_value(each))]

@@ -1,19 +1,25 @@
 """The options that the author tries on the page, and what each takes with it."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from gdanim.draw.style.theme import THEMES
 from gdanim.fit.descent.optimizers import OPTIMIZERS, REPLAY
 from gdanim.media.film import Film
-from gdanim.options.conflicts import Layer
+from gdanim.options.conflicts import Layer, overlay
+from gdanim.options.fields import one_of
+from gdanim.options.look import SIZES
+from gdanim.preview.columns import Columns
+from gdanim.preview.lessons import PRESETS, lesson_options, lessons_for
 from gdanim.recording.recording import Recording
 from gdanim.scene import Scene
 
+COLUMNS, LOOK = ("x", "y"), ("theme", "size")
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -31,12 +37,17 @@ class Click(Message):
 class Change(Message):
     """All that the page may set. None of it can name a file. `None` goes back to the saved value."""
 
+    reset: bool = False  # every option goes back to its saved value
+    x: Annotated[list[str], Field(min_length=1)] | None = None
+    y: str | None = None
+    model: Annotated[list[str], Field(min_length=1)] | None = None
+    lesson: Annotated[str, AfterValidator(one_of(PRESETS))] | None = None
     lr: list[float | str] | None = None
     steps: int | None = None
     optimizer: list[str] | None = None
     start: list[str] | None = None
     theme: Literal["light", "dark"] | None = None
-    size: Literal["phone"] | None = None
+    size: Annotated[str, AfterValidator(one_of(SIZES))] | None = None
     click: Click | None = None
 
 
@@ -48,31 +59,46 @@ class Trial:
 
     def changed(self, values: Layer, recording: Recording | None) -> "Trial":
         """`recording` is of the picture that the author sees."""
-        merged = self.chosen | values  # in a fixed order below, since quick changes can arrive as one
-        chosen = {name: merged[name] for name in Change.model_fields if merged.get(name) is not None}
-        picked = self.picked if "lr" in self.chosen or recording is None else self.picked | _picked(recording)
-        return Trial(chosen, {name: value for name, value in picked.items() if chosen and name not in values})
+        chosen, picked = self.chosen, self.picked
+        has_numbers = any(not isinstance(rate, str) for rate in chosen.get("lr", ()))
+        if values.keys() & {*COLUMNS, "model"}:  # the numbers that were tried suit another problem
+            chosen, picked = _without(chosen, {"start", "steps", "lr" if has_numbers else ""}), {}
+        elif recording and not has_numbers and (values.keys() & {"lr", "optimizer"} or "lr" not in chosen):
+            picked = picked | _picked(recording)
+        chosen = {name: value for name, value in (chosen | values).items() if value is not None}
+        return Trial(chosen, _without(picked, values) if chosen else {})
+
+    def of_lesson(self, lesson: str, saved: Scene, columns: Columns) -> "Trial":
+        """A fresh trial, of the same columns, model and look."""
+        if lesson not in lessons_for(saved):
+            return self
+        model, *_ = self.options(saved, columns).get("model", saved.model)
+        return Trial(_only(self.chosen, {*COLUMNS, *LOOK}) | lesson_options(lesson, saved, model))
 
     def after_save(self, old: Scene, new: Scene) -> "Trial":
         """The author's last word holds: an option that the save changed is no longer tried.
 
         Nor is anything that was chosen for another problem, or for other runs.
         """
-        before, after = old.given(), new.given()
-        changed = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
-        if changed & {"data", "x", "y", "function", "model", "sweep"} or len(old.requests()) != len(new.requests()):
-            return Trial({name: value for name, value in self.chosen.items() if name in ("theme", "size")})
-        changed |= {"steps"} if "epochs" in changed else set()
-        chosen, picked = ({k: v for k, v in layer.items() if k not in changed} for layer in (self.chosen, self.picked))
-        return Trial(chosen, picked)
+        changed = set(differences(old.given(), new.given()))
+        chosen = still_standing(self.chosen, old.given(), new.given())
+        if changed & {"data", "function", *COLUMNS}:
+            return Trial(_only(chosen, LOOK))
+        if changed & {"model", "sweep"} or len(old.requests()) != len(new.requests()):
+            return Trial(_only(chosen, {*COLUMNS, *LOOK}))
+        return Trial(chosen, still_standing(self.picked, old.given(), new.given()))
 
-    def options(self, saved: Scene) -> Layer:
-        """To lay over the saved scene."""
-        options = dict(self.chosen)
+    def options(self, saved: Scene, columns: Columns) -> Layer:
+        """To lay over the saved scene, whose table has these columns."""
+        options = _without(self.chosen, COLUMNS if saved.data is None else ())  # with no table, they would name files
+        if len(options.get("x", ())) == 1:
+            (options["x"],) = options["x"]
+        if options.get("y") in columns.words and "model" not in saved.given():
+            options.setdefault("model", ["logistic"])
         if not any(map(_takes_rate, options.get("optimizer", ["gd"]))):
             options.pop("lr", None)
-        elif "large" in saved.lr and "lr" in self.picked and any(map(_is_bounded, options.get("optimizer", []))):
-            options.setdefault("lr", self.picked["lr"])  # no rate is large for it, so the numbers stay
+        elif "large" in options.get("lr", saved.lr) and any(map(_is_bounded, options.get("optimizer", []))):
+            options["lr"] = self.picked.get("lr", ["good"])  # no rate is large for it, so the numbers stay
         if "lr" in options:
             options = self._kept(saved, options["lr"]) | options
         if "theme" in options and saved.background:  # which would overrule the theme
@@ -84,6 +110,25 @@ class Trial:
         if "auto" not in saved.scale or (are_numbers and kept.get("scale") == ["off"]):
             kept.pop("scale", None)  # it holds without being said
         return kept
+
+
+def differences(before: Layer, after: Layer) -> Layer:
+    """The new values, with `None` for an option that is gone."""
+    return {name: after.get(name) for name in before | after if before.get(name) != after.get(name)}
+
+
+def still_standing(options: Layer, before: Layer, after: Layer) -> Layer:
+    """Those of the options that a save from `before` to `after` neither sets nor conflicts with."""
+    news = differences(before, after)
+    return _without(_only(options, overlay(options, news)), news)
+
+
+def _only(options: Layer, names: Container[str]) -> Layer:
+    return {name: value for name, value in options.items() if name in names}
+
+
+def _without(options: Layer, names: Container[str]) -> Layer:
+    return {name: value for name, value in options.items() if name not in names}
 
 
 def _takes_rate(optimizer: Any) -> bool:

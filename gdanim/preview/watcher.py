@@ -10,6 +10,8 @@ from pathlib import Path
 
 from gdanim.errors import SceneError
 from gdanim.files import STANDARD_INPUT
+from gdanim.options import scenefile
+from gdanim.options.conflicts import Layer
 from gdanim.preview.board import Board
 from gdanim.preview.card import Save, Saves, Stamp
 from gdanim.preview.subject import Subject
@@ -22,6 +24,7 @@ class Watcher:
     def __init__(self, subject: Subject, board: Board) -> None:
         """Refuses a subject of which nothing can be read. Later faults go to the page."""
         self._subject, self._board = subject, board
+        self._flags: dict[str | None, tuple[Subject, Layer]] = {}  # by figure: the flags that hold, and its last save
         self._stamps = {subject.file: stamp_of(subject.file)} if subject.file else {}
         self._saves = saves = self._read()
         if isinstance(saves, str) or not any(isinstance(save, Save) for save in saves.values()):
@@ -59,12 +62,19 @@ class Watcher:
 
     def _save(self, source: str | None) -> Save | str:
         try:
-            scene = self._subject.load(source, {})
+            subject = self._subject_of(source)
+            scene = subject.load(source, {})
         except SceneError as error:
             return str(error)
         stamps = {file: stamp_of(file) for file in scene.inputs if file != STANDARD_INPUT}
         self._stamps = stamps | self._stamps
-        return Save(source, scene, {file: stamps.get(file) for file in scene.files})
+        return Save(subject, source, scene, {file: stamps.get(file) for file in scene.files})
+
+    def _subject_of(self, source: str | None) -> Subject:
+        stored = {} if source is None else scenefile.read(source).options
+        subject, before = self._flags.get(source, (self._subject, stored))
+        self._flags[source] = subject.after_save(before, stored), stored
+        return self._flags[source][0]
 
 
 def stamp_of(file: Path) -> Stamp:
@@ -72,7 +82,7 @@ def stamp_of(file: Path) -> Stamp:
         status = file.stat()
     except (OSError, ValueError):
         return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 def _faults(saves: Saves) -> list[str]:

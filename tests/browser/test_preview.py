@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 from preview.previews import POST, previewing, write_post
 
@@ -61,23 +62,90 @@ def test_the_picture_follows_a_dragged_rate_and_a_click_on_the_contours(page, bo
 def test_it_works_by_keyboard_and_gives_its_text_and_files(page, bowl):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     bowl.get_by_role("slider", name="Learning rate").focus()
-    for key in ("ArrowRight", "ArrowRight", "Tab", "Tab", "ArrowDown", "Tab", "2", "Tab", "Tab", "ArrowRight"):
+    for key in ("ArrowRight", "ArrowRight", "Tab", "Tab", "ArrowDown", "Tab", "2", "Tab", "Tab", "ArrowDown"):
         page.keyboard.press(key)
-    command = "gdanim render post/post.toml:bowl --lr 0.11 --steps 2 --optimizer momentum --theme dark -o bowl.gif"
-    expect(bowl.locator(".command")).to_have_text(command)
+    command = "gdanim render post/post.toml:bowl --optimizer momentum --lr 0.11 --steps 2 --theme dark -o bowl.gif"
+    expect(bowl.locator(".command")).to_contain_text("--theme")
+    assert sorted(bowl.locator(".command").text_content().split()) == sorted(command.split())
     bowl.get_by_role("button", name="Copy the command").press("Enter")
     expect(bowl.get_by_text("Copied")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()") == command
+    assert page.evaluate("navigator.clipboard.readText()") == bowl.locator(".command").text_content()
     with page.expect_download() as download:
-        bowl.get_by_role("link", name="GIF").press("Enter")
+        bowl.get_by_role("button", name="GIF").press("Enter")
     assert download.value.suggested_filename == "bowl.gif"
-    expect(bowl.get_by_role("link", name="GIF")).to_contain_text(f"{download.value.path().stat().st_size / 1e3:.0f} kB")
+    expect(bowl.get_by_role("button", name="GIF")).to_contain_text(
+        f"{download.value.path().stat().st_size / 1e3:.0f} kB"
+    )
+
+
+def test_copy_and_download_wait_for_what_was_just_typed(page, bowl):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    bowl.get_by_role("spinbutton").fill("7")
+    bowl.get_by_role("button", name="Copy the TOML").click()
+    expect(bowl.get_by_text("Copied")).to_be_visible()
+    assert "steps = 7" in page.evaluate("navigator.clipboard.readText()")
+    bowl.get_by_role("spinbutton").fill("5")
+    with page.expect_download() as download:
+        bowl.get_by_role("button", name="GIF").click()
+    with Image.open(download.value.path()) as clip:
+        assert clip.n_frames == 6
+    bowl.get_by_label("Learning rate, typed").fill("fast")
+    bowl.get_by_role("button", name="Copy the command").click()
+    expect(bowl.get_by_text("Not copied")).to_be_visible()
 
 
 def test_phone_width_shows_what_a_reader_gets_and_the_page_fits_a_phone(page, bowl):
+    toml = bowl.locator(".toml").text_content()
     page.get_by_role("switch", name="Phone width").check()
-    expect(bowl.locator(".command")).to_contain_text("--size phone")  # its post publishes that variant
-    expect(page.locator("#figure-line .command")).not_to_contain_text("--size")
+    page.get_by_role("switch", name="Dark mode").check()
+    expect(bowl).to_be_in_viewport()
+    expect(bowl.locator("canvas")).to_have_js_property("clientHeight", 429)  # its post publishes that variant
+    expect(bowl.locator(".status")).to_contain_text("variants dark.")
+    assert bowl.locator(".toml").text_content() == toml
     assert [canvas.bounding_box()["width"] for canvas in page.locator("canvas").all()] == [343, 343]
     page.set_viewport_size({"width": 375, "height": 667})
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_an_error_is_in_sight_until_it_is_mended(page, bowl):
+    page.set_viewport_size({"width": 375, "height": 667})
+    bowl.get_by_role("spinbutton").fill("1000000000")
+    page.keyboard.press("Enter")
+    bowl.get_by_label("Size").evaluate("menu => menu.scrollIntoView()")
+    expect(bowl.get_by_role("alert")).to_be_in_viewport()
+    bowl.get_by_role("button", name="Back to saved").click()
+    expect(bowl.get_by_role("alert")).to_be_hidden()
+    bowl.get_by_label("Size").scroll_into_view_if_needed()
+    write_post(POST.replace("data = ", "dta = "))
+    expect(page.locator("#error")).to_contain_text("line: Unknown option 'dta'")
+    write_post()
+    expect(page.locator("#error")).to_be_hidden()
+
+
+def test_a_first_visit_in_japanese_goes_from_a_table_to_a_lesson(page):
+    Path("t.csv").write_text("面積,築年数,家賃\n20,3,6.1\n35,20,7.0\n50,8,12.4\n65,15,15.2\n", "utf-8")
+    with previewing("t.csv", "--lang", "ja", "--size", "480x270", "--steps", "3") as preview:
+        page.goto(preview.address)
+        expect(page.get_by_text("列を選んでください")).to_be_visible()
+        expect(page.get_by_role("alert")).to_have_count(0)
+        page.get_by_label("x の列", exact=True).select_option("面積")
+        page.get_by_label("y の列").select_option("家賃")
+        expect(page.locator(".command")).to_contain_text("--x '面積' --y '家賃'")
+        page.get_by_label("見せたいこと").select_option(label="最適化手法の比較")
+        expect(page.locator(".caption .line")).to_have_count(3)
+        page.get_by_label("モデル", exact=True).select_option("poly:2")
+        expect(page.locator(".command")).to_contain_text("--model poly:2")
+
+        page.get_by_role("switch", name="すべて同じ学習率").check()
+        page.get_by_label("学習率（2 本目）（入力欄）").fill("０.０１")
+        page.keyboard.press("Enter")
+        expect(page.locator(".command")).to_contain_text("--lr 0.01 ")
+        page.get_by_role("switch", name="すべて同じ学習率").uncheck()
+        page.get_by_label("学習率（3 本目）（入力欄）").fill("0.02")
+        page.keyboard.press("Enter")
+        expect(page.locator(".command")).to_contain_text("--lr 0.01,0.01,0.02 ")
+
+        labels = page.locator("legend, label, button:not(.download, .player *), .hint").all_text_contents()
+        assert [label for label in labels if label.isascii()] == []
+        page.get_by_role("link", name="English").click()
+        expect(page.get_by_label("Lesson")).to_have_value("optimizer")

@@ -59,13 +59,13 @@ def subject_of(*args):
 @contextmanager
 def previewing(*args, summarise=summarise):
     with serving(subject_of(*args), summarise, 0) as (address, board):
-        worker = Thread(target=board.work)
+        worker = Thread(target=board.work, daemon=True)
         worker.start()
         try:
             yield Client(address)
         finally:
             board.close()
-            worker.join()
+            worker.join(60)
 
 
 class Client:

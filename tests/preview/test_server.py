@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from select import select
 from threading import Event
 from urllib.request import urlopen
 
@@ -27,6 +28,10 @@ def last_frame(source):
     return frame
 
 
+def errors(state):
+    return state["error"] + state["line"]["fault"] + state["line"]["error"]
+
+
 def test_a_save_redraws_only_what_changed(preview):
     before = preview.state()
     Path("post/points.csv").write_text("x,y\n1,9\n2,4.5\n3,1\n")
@@ -45,23 +50,65 @@ def test_a_save_redraws_only_what_changed(preview):
 def test_a_bad_save_keeps_the_picture_and_the_next_recovers(preview, slip, message):
     good = preview.ask("/figures/line.png")
     write_post(POST.replace("data = ", slip))
-    state = preview.state(lambda state: message in state["error"] + state["line"]["error"])
+    state = preview.state(lambda state: message in errors(state))
     assert preview.ask("/figures/line.png") == good == (200, preview.part(state["line"], "png"))
     write_post()
-    preview.state(lambda state: not state["error"] + state["line"]["error"])
+    preview.state(lambda state: not errors(state))
+
+
+def test_no_trial_hides_a_bad_save(preview):
+    preview.state()
+    write_post(POST.replace("data = ", "dta = "))
+    preview.state(errors)
+    assert "dta" in preview.change("line", steps=2)["fault"]
+    assert "dta" in preview.change("line", reset=True)["fault"]
+
+
+def test_a_flag_holds_until_a_save_sets_the_same_thing(folder):
+    def command(until):
+        return preview.state(lambda state: until in state["line"]["drawing"]["toml"])["line"]["drawing"]["command"]
+
+    with previewing(write_post(), "--lr", "0.05", "--steps", "2") as preview:
+        write_post(POST.replace('["fit"]', '["cost"]'))
+        assert "--lr 0.05 --steps 2" in command("cost")
+        write_post(POST.replace('lr = 0.1\npanels = ["fit"]', "lr = 0.02"))
+        assert "--lr" not in command("lr = 0.02")
+        write_post(POST.replace('panels = ["fit"]', "epochs = 4"))
+        assert "--" not in command("epochs = 4")
+        assert "--lr 0.05 --steps 2" in preview.state()["bowl"]["drawing"]["command"]
+
+
+def test_a_second_tab_does_not_stall_the_first(preview):
+    preview.ask("/views/first", {"line": None})
+    preview.ask("/views/second", {})
+    preview.change("line", steps=2)
+    preview.state(lambda state: "reel" in state["line"]["drawing"]["sizes"])
+
+
+def test_a_readers_view_changes_the_picture_alone(preview):
+    plain = preview.state()["bowl"]["drawing"]
+    preview.ask("/reader", ["dark", "phone"])
+    preview.ask("/views/tab", {"bowl": None})
+    figure = preview.state(lambda state: "gif" in state["bowl"]["drawing"]["sizes"])["bowl"]
+    assert (figure["drawing"]["toml"], figure["drawing"]["command"]) == (plain["toml"], plain["command"])
+    still = pixels(preview.part(figure, "png"))
+    assert (still.shape, still[0, 0].min()) == ((900, 720, 3), 255)  # it publishes no dark variant
+    assert (
+        pixels(preview.part(figure, "gif")).shape == pixels(preview.ask("/figures/bowl.png")[1]).shape == (270, 480, 3)
+    )
 
 
 def test_a_scene_file_that_comes_later_is_noticed(folder):
     with previewing(write_post(POST + '[figure.late]\nscene = "late.toml"')) as preview:
-        assert "late.toml" in preview.state()["late"]["error"]
+        assert "late.toml" in preview.state()["late"]["fault"]
         assert preview.ask("/figures/late.png")[0] == 404
         Path("post/late.toml").write_text('function = "x^2"')
-        assert preview.state(lambda state: state["late"]["drawing"])["late"]["error"] == ""
+        assert preview.state(lambda state: state["late"]["drawing"])["late"]["fault"] == ""
 
 
 def test_the_command_the_toml_and_the_downloads_are_of_the_picture(preview, gdanim):
     preview.state()
-    preview.ask("/view", {"line": None})
+    preview.ask("/views/tab", {"line": None})
     preview.change("line", lr=[0.05], optimizer=["momentum"], start=["-1,2"], theme="dark")
     figure = preview.state(lambda state: "mp4" in state["line"]["drawing"]["sizes"])["line"]
     assert (pixels(preview.ask("/figures/line.png")[1]) == last_frame("post/post.toml:line")).all()
@@ -74,7 +121,7 @@ def test_the_command_the_toml_and_the_downloads_are_of_the_picture(preview, gdan
     assert (last_frame("post/post.toml:line") == still).all()
     write_post()
     preview.state(lambda state: "bowl" in state)  # two threads must not draw at once
-    preview.ask("/view", {})
+    preview.ask("/views/tab", {})
     preview.state()
     assert gdanim(*shlex.split(figure["drawing"]["command"])[1:]).status == 0
     assert Path("line.gif").read_bytes() == gif
@@ -86,11 +133,11 @@ def test_only_the_newest_request_is_drawn(folder):
     def slowly(scene, recording):
         rates.append(scene.lr[0])
         has_begun.set()
-        may_go_on.wait()
+        assert may_go_on.wait(60)
         return summarise(scene, recording)
 
     with previewing(write_post() + ":bowl", summarise=slowly) as preview:
-        has_begun.wait()
+        assert has_begun.wait(60)
         for rate in (0.2, 0.3, 0.4):
             preview.ask("/figures/bowl", {"lr": [rate]})
         may_go_on.set()
@@ -136,8 +183,10 @@ def test_the_command_prints_its_address_and_ends_cleanly(folder):
     command = [sys.executable, "-m", "gdanim", "preview", write_post(), "--no-open", "--port", "0", "-q"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
-            with urlopen(process.stdout.readline().strip() + "figures/bowl.png") as reply:
+            assert select([process.stdout], [], [], 60)[0]
+            with urlopen(process.stdout.readline().strip() + "figures/bowl.png", timeout=60) as reply:
                 assert pixels(reply.read()).shape == (270, 480, 3)
-        finally:
             process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read()) == (0, "")
+            assert (process.wait(60), process.stderr.read()) == (0, "")
+        finally:
+            process.kill()

@@ -1,11 +1,14 @@
 import { Card } from "./card.js";
 import { fetchFrom, post } from "./requests.js";
+import { say, speak } from "./words.js";
 
 const RETRY = 1000; // milliseconds
 const STOPPED = "The preview has stopped. Run gdanim preview again, and this page will go on.";
 const $ = (selector) => document.querySelector(selector);
 const cards = new Map();
 const inView = new Set();
+const myView = `/views/${crypto.randomUUID().replaceAll("-", "")}`; // each tab has its own
+let pageError = "";
 
 // The figures on the screen are drawn first, each at the step where the author has stopped it.
 let lastView = Promise.resolve();
@@ -15,14 +18,15 @@ function tellView() {
   viewIsQueued = true;
   lastView = lastView.then(() => {
     viewIsQueued = false;
-    const seen = [...cards].filter(([, card]) => inView.has(card.element));
-    return post("/view", Object.fromEntries(seen.map(([name, card]) => [name, card.player.pausedAt])));
+    const seen = [...cards].filter(([, card]) => inView.has(card.element) || card.isAwaited);
+    return post(myView, Object.fromEntries(seen.map(([name, card]) => [name, card.player.pausedAt])));
   });
 }
 
 function noteView(entries) {
   for (const { target, isIntersecting } of entries) inView[isIntersecting ? "add" : "delete"](target);
   tellView();
+  showErrors();
 }
 
 const viewport = new IntersectionObserver(noteView, { rootMargin: "-15% 0px" }); // a mere edge does not count
@@ -53,30 +57,42 @@ function arrange(names) {
   $("nav").replaceChildren(...linked.map(link));
 }
 
-function showError(text) {
-  if ($("#error").textContent !== text) $("#error").textContent = text;
+/** A figure shows its own error. The top of the page has those of the file, and of figures that are out of sight. */
+function showErrors() {
+  const broken = [...cards].filter(([, card]) => card.error && !inView.has(card.element));
+  const link = ([name, card]) => Object.assign(document.createElement("a"), { href: `#figure-${name}`, textContent: `${name}: ${card.error}` });
+  const links = broken.map(link);
+  const text = pageError + links.map((each) => each.textContent).join("");
+  if ($("#error").textContent !== text) $("#error").replaceChildren(...(pageError ? [pageError] : []), ...links);
+  const isBroken = pageError || [...cards.values()].some((card) => card.error);
+  document.title = `${isBroken ? "⚠ " : ""}${$("#title").textContent || "preview"} · gdanim`;
 }
 
 function show(state) {
-  document.title = `${state.error ? "⚠ " : ""}${state.title || "preview"} · gdanim`;
+  speak(state.lang);
   $("#title").textContent = state.title;
-  showError(state.error);
+  for (const { name } of switches) document.documentElement.classList.toggle(name, state.reader.includes(name));
+  if (String(state.reader) !== shownReader) for (const each of switches) each.checked = state.reader.includes(each.name);
+  shownReader = String(state.reader);
   arrange(state.figures.map((figure) => figure.name));
-  for (const figure of state.figures) cards.get(figure.name).show(figure, state.version, state.error);
+  for (const figure of state.figures) cards.get(figure.name).show(figure, state);
 }
 
-$("#phone").onchange = ({ target }) => {
-  document.body.classList.toggle("phone", target.checked);
-  for (const card of cards.values()) card.showAsOnPhone(target.checked);
-};
+const switches = [...document.querySelectorAll("#reader input")];
+let shownReader = null;
+$("#reader").onchange = () => post("/reader", switches.filter((each) => each.checked).map((each) => each.name));
+addEventListener("focus", tellView);
+addEventListener("pagehide", () => post(myView, {}));
 
 for (let version = 0; ; ) {
+  // A browser keeps only six requests open to one address, so a hidden tab must not hold one.
+  while (document.hidden) await new Promise((resolve) => (document.onvisibilitychange = resolve));
   const state = await fetchFrom(`/state/${version}`, "json");
-  if (state) {
-    show(state);
-    if (!version) tellView();
-  } else {
-    showError(STOPPED);
+  if (state) show(state);
+  pageError = state ? state.error : say(STOPPED);
+  showErrors();
+  if (state && !version) tellView();
+  if (!state) {
     for (const card of cards.values()) card.forgetRequests();
     await new Promise((resolve) => setTimeout(resolve, RETRY));
   }

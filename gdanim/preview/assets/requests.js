@@ -10,5 +10,5 @@ export async function fetchFrom(path, kind, options) {
 
 export function post(path, message) {
   const headers = { "Content-Type": "application/json" };
-  return fetchFrom(path, "json", { method: "POST", headers, body: JSON.stringify(message) });
+  return fetchFrom(path, "json", { method: "POST", headers, keepalive: true, body: JSON.stringify(message) });
 }
