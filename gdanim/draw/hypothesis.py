@@ -77,7 +77,7 @@ def _sums(picture: Picture, styled: StyledRun, fit: Fit, equation: Equation) -> 
         terms = [joint + LONG_NUMBER.sub(lambda x0: f"{int(x0[0]):,}", term) for term in equation.terms(names)[:count]]
 
         def text(state: State) -> str:
-            total = weighted_sum(equation.coefficients(state.w)[0, :count].tolist(), terms, formats[:count])
+            total = weighted_sum(equation.coefficients(state.position)[0, :count].tolist(), terms, formats[:count])
             total += " + …" if count < len(equation.powers) else ""
             return lead + linked(fit, total)
 

@@ -78,6 +78,29 @@ class Descended(Run):
     def gradient(self, w: Array) -> Array:
         return self.problem.sample.gradient(w)
 
+    @np.errstate(all="ignore")
+    def costs_between(self, index: int, share: float) -> tuple[float, float, float | None]:
+        """Those of the model that is drawn. On a large table, a sample says how far the cost sags between two steps."""
+        cost, training, validation = super().costs_between(index, share)
+        if not share:
+            return cost, training, validation
+        problem, (before, after) = self.problem, self.path[index : index + 2]
+        points = np.array([before, after, before + share * (after - before)])
+
+        def sag(costs: Array) -> float:
+            return float(np.nan_to_num(costs[2] - (1 - share) * costs[0] - share * costs[1], posinf=0, neginf=0))
+
+        whole = sag(problem.sample.costs(points))
+        penalty = (
+            sag(problem.penalty_at(points))
+            if self.fit and self.fit.penalty and isinstance(problem, TableProblem)
+            else 0
+        )
+        if validation is not None:
+            held_out = problem.held_out_costs(points) if problem.sample is problem else None
+            validation += whole - penalty if held_out is None else sag(held_out)
+        return cost + whole, training + whole - penalty, validation
+
     def batch_at(self, step: int) -> Rows | None:
         problem = self.problem
         return (

@@ -23,7 +23,7 @@ GONE_GROWTH = 300
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """A run at a moment. Only `position` glides; the rest is of the last whole step.
+    """A run at a moment. `position`, `params` and the costs glide together; the rest is of the last whole step.
 
     Points and gradients are in the coordinates of the run's path, and `params` in data units.
     """
@@ -35,6 +35,7 @@ class State:
     w: Array
     params: Array
     cost: float
+    training: float  # without any penalty
     validation: float | None
     # The step that leaves `w`, as it was taken. What the run does not have is None.
     next: Array | None
@@ -134,6 +135,18 @@ class Run:
         """Of all the rows, at any point."""
         return None
 
+    def costs_between(self, index: int, share: float) -> tuple[float, float, float | None]:
+        """The cost, the training cost and the held-out one, that share of the way to the next row of the path."""
+
+        def between(costs: Array) -> float:
+            return float((1 - share) * costs[index] + share * costs[index + 1] if share else costs[index])
+
+        return (
+            between(self.costs),
+            between(self.training),
+            None if self.validation is None else between(self.validation),
+        )
+
     def batch_at(self, step: int) -> Rows | None:
         """The rows of the table whose gradient leads on from this step."""
         return None
@@ -164,9 +177,9 @@ class Run:
         index = int(self.steps.searchsorted(own, "right")) - 1
         step, w, record = int(self.steps[index]), self.path[index], self.trajectory
         following = self.path[index + 1] if step < self.last else record.beyond
-        position = w
-        if own > step and following is not None:
-            position = w + (following - w) * (own - step) / (self.steps[index + 1] - step)
+        share = (own - step) / float(self.steps[index + 1] - step) if own > step else 0
+        position = w + share * (self.path[index + 1] - w) if share else w
+        cost, training, validation = self.costs_between(index, share)
 
         def recorded(values: Array | None) -> Any:
             return values[index] if values is not None and np.isfinite(values[index]).all() else None
@@ -177,9 +190,10 @@ class Run:
             index=index,
             step=step,
             w=w,
-            params=self.params[index],
-            cost=float(self.costs[index]),
-            validation=recorded(self.validation),
+            params=self.to_data(position) if share else self.params[index],
+            cost=cost,
+            training=training,
+            validation=validation if validation is not None and np.isfinite(validation) else None,
             next=following,
             lr=recorded(record.rates),
             gradient=recorded(record.gradients),

@@ -122,7 +122,7 @@ class Boundary(RowsPanel):
                 )
             over += self.batch(styled, state, lambda rows: view.place_points(self.features_of(rows)))
             if self.look.residuals:
-                wrong = self._leads(styled, state.w, self.features).argmax(axis=0) != self.y
+                wrong = self._leads(styled, state.position, self.features).argmax(axis=0) != self.y
                 over.append(Dots(view.place_points(self.features[wrong]), 14, None, colour, 1, "square", clip=self.box))
         ghosts = [ghost for ghost in scenery.kept["ghosts"] if ghost.since < moment.time]
         asked = self.predictions(scenery, moment, lambda outputs: view.place_points(np.array(self.look.predict)))

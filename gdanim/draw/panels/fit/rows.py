@@ -196,7 +196,7 @@ class RowsPanel(Panel):
         """h(120) = 4,760, or the likeliest of several classes."""
         if not self.picture.shows("numbers"):
             return ""
-        asked, values = re.sub(r"(?<!\d)-", "−", question(self.data, x)), self.fits[styled].answer(state.w, x)
+        asked, values = re.sub(r"(?<!\d)-", "−", question(self.data, x)), self.fits[styled].answer(state.position, x)
         if len(values) > 1:
             return f"h({asked}): {self.classes[values.argmax()]} {values.max():.0%}"
         return f"h({asked}) = {significant(values[0], 4)}"
