@@ -72,6 +72,7 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
         words=_player_words(picture),
         title=picture.title,
         alt=description.alt,
+        counter=description.counter,
         caption=description.caption,
         note=lambda time: note_at(picture, time),
         start_at=start_at,
@@ -82,7 +83,8 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
 def _player_words(picture: Picture) -> dict[str, str]:
     keys = (key for key in LANGUAGES[picture.look.lang] if key.startswith("player "))
     words = {key.removeprefix("player "): picture.say(key) for key in keys}
-    return words | ({"step": picture.say("frame")} if picture.recording.sweep else {})
+    unit = "frame" if picture.recording.sweep else "epoch" if picture.recording.steps_per_epoch else "player step"
+    return words | {"step": picture.say(unit)}
 
 
 def _flat_colours(picture: Picture) -> tuple[str, ...]:

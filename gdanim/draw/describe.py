@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gdanim.draw.counter import counter_at
 from gdanim.draw.hypothesis import Words, hypotheses
 from gdanim.draw.legend import verdict_words
 from gdanim.draw.moment import Moment
@@ -71,13 +72,21 @@ class Description:
         return self.say("alt data", x=x, y=y, rows=f"{data.rows:,}", steps=f"{steps:,}")
 
     @np.errstate(all="ignore")
+    def counter(self, time: float) -> str:
+        _, now, out_of = counter_at(self.picture, Moment.at(self.picture, time))
+        return now + out_of
+
+    @np.errstate(all="ignore")
     def caption(self, time: float) -> str:
-        """A line for each run."""
-        lines = []
-        for styled, state in Moment.at(self.picture, time).states.items():
+        """A line for each run. One that is not at the counter's step says where it is."""
+        lines, moment = [], Moment.at(self.picture, time)
+        counter = counter_at(self.picture, moment)
+        for styled, state in moment.states.items():
             parts = [
                 *(model(state) for model in self._models[styled]),
                 f"{self.picture.cost_symbol} = {brief(state.cost)}",
+                *([] if state.validation is None else [f"{self.say('held out')} {brief(state.validation)}"]),
+                *([] if counter.counts(state.step) else [f"{self.say('step')} {state.step:,}"]),
             ]
             stopped = (
                 f" ({self.say('stopped')})" if styled.run.trajectory.cut_short and state.step == styled.run.last else ""

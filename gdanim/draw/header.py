@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from functools import cached_property
 
+from gdanim.draw.counter import counter_at
 from gdanim.draw.legend import verdict_words
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.layout import MARGIN
@@ -11,7 +12,7 @@ from gdanim.draw.page.text import CENTRE, LARGE, MEDIUM, RIGHT, TITLE, Span
 from gdanim.draw.part import Page, Part
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import shared_settings
-from gdanim.draw.style.numbers import brief, fixed
+from gdanim.draw.style.numbers import brief
 from gdanim.numbers import round_down
 from gdanim.recording.run import ARRIVED
 
@@ -64,21 +65,12 @@ class Header(Part):
         return marks
 
     def _counter(self, moment: Moment) -> list[Span]:
-        recording, ink, muted = self.picture.recording, self.theme.ink, self.theme.muted
-        if recording.sweep:
+        unit, now, out_of = counter_at(self.picture, moment)
+        if not unit:
             (styled,) = moment.states
-            return [Span(styled.name, styled.colour, True)]
-        if per_epoch := recording.steps_per_epoch:
-            tenths = int(moment.time) * 10 // per_epoch
-            word, now, last = "epoch", fixed(tenths / 10, 1), -(-recording.steps // per_epoch)
-        else:
-            word, now, last = "step", f"{self._step(moment):,}", recording.steps
-        return [Span(self.say(word), muted), Span(now, ink, True, 5), Span(f" / {last:,}" if last else "", muted)]
-
-    def _step(self, moment: Moment) -> int:
-        """A replay may skip steps, and has no numbers for those."""
-        skips = all(len(styled.run.steps) <= styled.run.last for styled in self.picture.runs)
-        return max(state.step for state in moment.states.values()) if skips else int(moment.time)
+            return [Span(now, styled.colour, True)]
+        muted = self.theme.muted
+        return [Span(self.say(unit), muted), Span(now, self.theme.ink, True, 5), Span(out_of, muted)]
 
     @cached_property
     def _settings(self) -> str:

@@ -40,6 +40,7 @@ class Film:
     words: Mapping[str, str]  # the player's labels in that language, by key
     title: str
     alt: Callable[[float], str]  # the clip in words, as far as a time
+    counter: Callable[[float], str]  # as in the picture's header at a time, such as "3 / 100"
     caption: Callable[[float], str]  # the numbers at a time, as text, a line for each run
     note: Callable[[float], str]  # the author's note that is shown at a time, or ""
     # The start, in the data's units, under a click at these fractions of the picture from its top left, at a time.

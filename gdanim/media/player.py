@@ -50,6 +50,7 @@ def reel_writer(file: BinaryIO, film: Film, cut: Cut) -> Iterator[Callable[[Pixe
         "delays": cut.ticks(1000),
         "stops": [frame for frame, time in enumerate(cut.times) if time not in cut.glides],
         "loop": film.loop,
+        "counters": [film.counter(time) for time in cut.times],
         "captions": [film.caption(time) for time in cut.times],
         "notes": [film.note(time) for time in cut.times],
         "alt": film.alt(cut.times[-1]),

@@ -203,6 +203,23 @@ def test_it_has_the_pixels_for_a_full_screen_and_the_layout_of_its_own_size(page
     expect(page.locator("canvas")).to_have_js_property("width", 1920)
 
 
+@pytest.mark.parametrize(
+    ("options", "frame", "counter", "words"),
+    [
+        ({"batch": [1, 2], "epochs": 2, "lr": 0.01, "every": 1}, 6, "1.5 / 2", [", step 6", ", step 3"]),
+        ({"sweep": "lr", "lr": [0.01, 0.02, 0.04], "steps": 5}, 1, "α = 0.02", [", step 5"]),
+        ({"validation": 0.25, "lr": 0.01, "steps": 2, "every": 1}, 1, "1 / 2", [r", held out [\d.]+"]),
+        ({"replay": {"step": [0, 10, 20], "w0": [0, 1, 1], "w1": [0, 1, 2]}}, 1, "0 / 20", [r"J = [\d.]+"]),
+    ],
+)
+def test_the_counter_is_the_pictures_and_a_run_at_another_step_says_so(page, options, frame, counter, words):
+    scene = Scene(x=[1, 2, 3, 4], y=[3, 5, 6, 9], size="320x180", panels="cost", **options)
+    page.goto(scene.save("a.html").path.resolve().as_uri())
+    page.get_by_role("slider").fill(str(frame))
+    expect(page.locator(".step")).to_have_text(counter)
+    expect(page.locator(".caption .line")).to_have_text([re.compile(f"{end}$") for end in words])
+
+
 def test_two_runs_of_one_optimizer_have_different_names(page):
     scene = Scene(function="x^2+y^2", optimizer="gd,adam,adam", lr="0.1,0.1,0.3", steps=1, size="480x270", smooth=False)
     page.goto(scene.save("runs.html").path.resolve().as_uri())

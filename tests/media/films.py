@@ -57,6 +57,7 @@ def make_film(frames=12, size=(160, 90), delay=0.05, hold=0.0, steps=None, **cha
         note=lambda time: "",
         start_at=lambda x, y, time: None,
         alt=lambda step: "A ring moves.",
+        counter=lambda time: f"{int(time)} / {int(steps[-1] if steps else frames - 1)}",
         caption=lambda step: f"cost {100 - step}",
     )
     return replace(film, **changes)

@@ -3,7 +3,6 @@ import { dragAlong } from "./slider.js";
 
 const LONGEST_TICK = 250; // milliseconds, so that a hidden tab resumes where it was
 const SEEN = 0.25; // the share of the picture that must be on the screen for it to play
-const stepAt = (time) => Math.floor(time).toLocaleString("en");
 const icon = (path) => `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
 const MARKUP = `
   <canvas role="img"></canvas>
@@ -80,7 +79,7 @@ export class Player {
     this.#name(".full", reel.words["full screen"], "F");
     this.#part(".seek").ariaLabel = this.#part(".step").title = reel.words.step;
     this.#part(".seek").max = reel.last;
-    this.#part(".step").style.minWidth = `${2 * stepAt(reel.times.at(-1)).length + 2}ch`;
+    this.#part(".step").style.minWidth = `${Math.max(...reel.counters.map((text) => text.length))}ch`;
     this.#prepare(reel.size, reel.alt);
     for (const control of this.#root.querySelectorAll(":disabled")) control.disabled = false;
     this.#show(Math.max(0, reel.times.findLastIndex((each) => each <= from)));
@@ -142,7 +141,7 @@ export class Player {
     this.time = reel.times[frame];
     this.#context.putImageData(reel.image, 0, 0);
     this.#paint();
-    const step = `${stepAt(this.time)} / ${stepAt(reel.times.at(-1))}`;
+    const step = reel.counters[frame];
     Object.assign(this.#part(".seek"), { value: frame, ariaValueText: step });
     this.#part(".seek").style.setProperty("--share", frame / (reel.last || 1));
     this.#part(".step").textContent = step;
