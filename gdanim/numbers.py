@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping, Sequence
 
 
 def short(value: float, digits: int = 4) -> str:
@@ -25,6 +26,12 @@ def flag_value(value: object) -> str:
     if isinstance(value, tuple | list):
         return ",".join(map(flag_value, value))
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def as_flags(options: Mapping[str, Sequence[object]]) -> str:
+    """Each option has one value, or one for each run. A start has commas of its own, so its flag is repeated."""
+    values = {name: each if name == "start" else [each] for name, each in options.items()}
+    return " ".join(f"--{name} {flag_value(value)}" for name, each in values.items() for value in each)
 
 
 def _rounded(value: float, digits: int, up: bool) -> float:

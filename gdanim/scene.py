@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +24,7 @@ from gdanim.options.delivery import Delivery
 from gdanim.options.look import FONT_SUFFIXES, Look
 from gdanim.options.runs import RunOptions
 from gdanim.options.source import Source, are_values
+from gdanim.options.tomltext import to_toml
 from gdanim.progress import report
 from gdanim.recording.frames.export import SceneRecording
 from gdanim.recording.recording import Recording
@@ -67,6 +68,15 @@ class Scene(Look, RunOptions, Source):
         scene = type(self)(**overlay(kept, options))
         scene._stored = self._stored
         return scene
+
+    def pinned(self, picks: Mapping[str, Sequence[Any]] | None = None) -> Self:
+        """The same scene with what gdanim picks for it written in, so that no later version draws other numbers."""
+        picks = self.record().picks if picks is None else picks
+        pinned = type(self)(
+            **self.given() | {name: each[0] if len(each) == 1 else each for name, each in picks.items()}
+        )
+        pinned._stored = self._stored
+        return pinned
 
     def record(self) -> SceneRecording:
         """Run the descent. Draws nothing, and never imports matplotlib."""
@@ -129,7 +139,11 @@ class Scene(Look, RunOptions, Source):
 
     def to_toml(self, folder: Path = Path()) -> str:
         """The text of a scene file to be kept in `folder`."""
-        return scenefile.write(self.given(), self._scene_files, folder)
+        return to_toml(self.as_stored(folder))
+
+    def as_stored(self, folder: Path = Path()) -> dict[str, Any]:
+        """Its options, for a file in `folder`."""
+        return scenefile.portable(self.given(), self._scene_files, folder)
 
     def __repr__(self) -> str:
         return f"Scene({', '.join(f'{name}={reprlib.repr(value)}' for name, value in self.given().items())})"

@@ -1,11 +1,15 @@
 """Regression tests on a scene's numbers, for any test runner."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
+from gdanim.errors import SceneError
 from gdanim.files import Batch
+from gdanim.numbers import as_flags
 from gdanim.recording.frames.baseline import read_baseline
-from gdanim.recording.frames.compare import TOLERANCE, compare
+from gdanim.recording.frames.compare import TOLERANCE, Report, compare
+from gdanim.recording.frames.keep import stored_picks
 from gdanim.scene import Scene
 
 
@@ -20,8 +24,20 @@ def assert_frames_match(scene: Scene, path: str | os.PathLike[str], *, tolerance
     if os.environ.get("GDANIM_UPDATE") == "1":
         with Batch(scene.inputs) as batch:
             write_baseline(scene, path, batch)
-    elif not (report := compare(read_baseline(path), scene.record(), tolerance)).matches:
+    elif not (report := check_frames(scene, path, tolerance)).matches:
         raise AssertionError(report.message(path))
+
+
+def check_frames(scene: Scene, path: Path, tolerance: float) -> Report:
+    """If only the picks have changed, the report gives the baseline's own, which it has tried."""
+    baseline, recording = read_baseline(path), scene.record()
+    report = compare(baseline, recording, tolerance)
+    if report.matches or not (picks := stored_picks(baseline, recording, start_is_open=not scene.start)):
+        return report
+    with suppress(SceneError):
+        if compare(baseline, scene.pinned(picks).record(), tolerance).matches:
+            report.notes.append(f"Keep the stored figure with {as_flags(picks)}")
+    return report
 
 
 def write_baseline(scene: Scene, path: Path, batch: Batch) -> None:

@@ -86,7 +86,7 @@ def test_every_kind_of_path_moves_with_its_scene_file(folder):
     stored = scenefile.read("post/s.toml")
     moved = {"x": "post/x.dat", "y": "post/y.dat", "font": "post/my.ttf", "replay": ["post/a.csv", "-"]}
     assert stored.options == moved | {"title": "x.dat"}
-    assert tomllib.loads(scenefile.write(stored.options, (), Path("post"))) == tomllib.loads(
+    assert tomllib.loads(to_toml(scenefile.portable(stored.options, (), Path("post")))) == tomllib.loads(
         Path("post/s.toml").read_text()
     )
 

@@ -20,12 +20,11 @@ from gdanim.options.delivery import Delivery
 from gdanim.options.look import Look
 from gdanim.options.runs import RunOptions
 from gdanim.options.source import Source
-from gdanim.post.figures import Figure, delivery_for, naming, read_post
+from gdanim.post.figures import Figure, delivery_for, naming, read_post, write_post
 from gdanim.post.inputs import inputs_of, refuse_missing
 from gdanim.post.sheet import SHEET
-from gdanim.recording.frames.baseline import read_baseline
-from gdanim.recording.frames.compare import TOLERANCE, compare
-from gdanim.testing import write_baseline
+from gdanim.recording.frames.compare import TOLERANCE
+from gdanim.testing import check_frames, write_baseline
 
 FILE = click.Path(path_type=Path, readable=False)
 SCENE_OPTIONS = Source, RunOptions, Look
@@ -150,7 +149,7 @@ def check(source: str, baseline: Path, update: bool, tolerance: float, quiet: bo
                     write_baseline(scene, path, batch)
                     lines += [] if quiet else [f"Wrote {path}"]
                 else:
-                    report = compare(read_baseline(path), scene.record(), tolerance)
+                    report = check_frames(scene, path, tolerance)
                     lines += [] if quiet and report.matches else [report.message(path)]
                     status |= not report.matches
     _tell(lines, quiet=not lines)
@@ -160,23 +159,35 @@ def check(source: str, baseline: Path, update: bool, tolerance: float, quiet: bo
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))
 @optional_scene
 @click.option("-o", "--output", cls=Once, type=FILE, help="A .toml file. Its paths start from its own folder.")
+@click.option("--pin", is_flag=True, help="Also write in what gdanim picks, so that no later version changes it.")
 @quiet_flag
-def show(source: str | None, output: Path | None, quiet: bool, **values: Any) -> None:
-    """Print a scene as TOML, to keep or edit.
+def show(source: str | None, output: Path | None, pin: bool, quiet: bool, **values: Any) -> None:
+    """Print a scene or a post as TOML, to keep or edit.
 
     \b
       gdanim show houses.csv --lr 0.01,0.1 --title "Two rates" -o figure.toml
+      gdanim show post.toml --pin -o pinned.toml
     """
-    scene = scene_from(source, values)
-    refuse_missing(scene)
+    if is_post := bool(source and scenefile.figure_names(Path(source))):
+        scenes = {figure.name: figure.scene for figure in read_post(Path(source or ""), options_from(values))}
+    else:
+        scenes = {"": scene_from(source, values)}
+    with progress_bar(quiet), Batch(inputs_of(*scenes.values())) as batch:
+        if output:
+            batch.add(output)
+            if output.suffix.lower() != ".toml":
+                raise SceneError(f"Cannot write a scene to {output}. Use a .toml file.")
+        for name, scene in scenes.items():
+            with naming(name) if is_post else nullcontext():
+                refuse_missing(scene)
+                scenes[name] = scene.pinned() if pin else scene
+        folder = output.parent if output else Path()
+        text = write_post(scenes, folder) if is_post else scenes[""].to_toml(folder)
+        if output:
+            batch.write_text(output, text)
     if output is None:
-        click.echo(scene.to_toml(), nl=False)
+        click.echo(text, nl=False)
         return
-    with Batch(inputs_of(scene)) as batch:
-        batch.add(output)
-        if output.suffix.lower() != ".toml":
-            raise SceneError(f"Cannot write a scene to {output}. Use a .toml file.")
-        batch.write_text(output, scene.to_toml(output.parent))
     _tell([f"Wrote {output}"], quiet)
 
 

@@ -1,14 +1,14 @@
 """What a command says it did."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.data.dataset import Dataset
-from gdanim.numbers import flag_value, round_down, short
+from gdanim.numbers import as_flags, flag_value, round_down, short
 from gdanim.recording.descended import Descended
 from gdanim.recording.fit import Fit, question
 from gdanim.recording.frames.export import SceneRecording
@@ -28,15 +28,9 @@ NO_OPTIMUM = {
 def summarise(scene: Scene, recording: SceneRecording) -> list[str]:
     with np.errstate(all="ignore"):
         runs = _sweep_lines(recording) if recording.sweep else (_run_line(scene, recording, r) for r in recording.runs)
-        chosen = [f"Chose {flags(recording.picks)}"] if recording.picks else []
-        tried = [f"Try {flags(advice)}"] if (advice := recording.advice()) else []
+        chosen = [f"Chose {as_flags(recording.picks)}"] if recording.picks else []
+        tried = [f"Try {as_flags(advice)}"] if (advice := recording.advice()) else []
         return [*_subject(recording), *recording.notes, *chosen, *runs, *_theory(recording), *tried]
-
-
-def flags(options: Mapping[str, Sequence[object]]) -> str:
-    """A start has commas of its own, so its flag is repeated."""
-    values = {name: each if name == "start" else [each] for name, each in options.items()}
-    return " ".join(f"--{name} {flag_value(value)}" for name, each in values.items() for value in each)
 
 
 def _subject(recording: Recording) -> Iterator[str]:

@@ -13,7 +13,7 @@ from gdanim.options.conflicts import Layer, overlay
 from gdanim.options.delivery import Delivery
 from gdanim.options.look import FONT_SUFFIXES
 from gdanim.options.source import FILE_OPTIONS
-from gdanim.options.tomltext import read_toml, to_toml
+from gdanim.options.tomltext import read_toml
 
 # A wheel carries the scenes inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -69,13 +69,13 @@ def figure_names(path: Path) -> list[str]:
     return list(_figures(path, read_toml(path))) if path.suffix.lower() == ".toml" else []
 
 
-def write(options: Layer, files: tuple[Path, ...], folder: Path) -> str:
-    """The text of a scene file in `folder`. Its paths are relative, and built-in data goes by its scene's name."""
+def portable(options: Layer, files: tuple[Path, ...], folder: Path) -> Layer:
+    """For a file in `folder`. The paths are relative, and built-in data goes by its scene's name."""
     data = options.get("data")
     for name, path in built_in_scenes().items():
         if path in files and isinstance(data, Path) and data.as_posix() == read(name).options.get("data"):
             options = {"scene": name} | {key: value for key, value in options.items() if key != "data"}
-    return to_toml(_with_paths(options, Path(), lambda path: _relative(path, folder)))
+    return _with_paths(options, Path(), lambda path: _relative(path, folder))
 
 
 def _scene_file(path: Path) -> Stored:

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -57,6 +57,20 @@ def to_toml(options: Mapping[str, Any]) -> str:
     if odd := [line.strip() for line in lines if re.search("[\ud800-\udfff]", line)]:
         raise SceneError(f"TOML cannot hold a name that is not UTF-8: {odd[0]}. Rename it first.")
     return "".join(lines)
+
+
+def post_to_toml(figures: Mapping[str, Mapping[str, Any]], shareable: Container[str]) -> str:
+    """Those of the `shareable` options that are the same in every figure stand once, at the top."""
+    first, *others = figures.values()
+    alike = (
+        name for name in first if all(name in each and _value(each[name]) == _value(first[name]) for each in others)
+    )
+    shared = {name: first[name] for name in alike if name in shareable}
+    parts = [to_toml(shared)] if shared else []
+    for name, options in figures.items():
+        key = name if re.fullmatch(r"[\w-]+", name, re.ASCII) else _value(name)
+        parts.append(f"[figure.{key}]\n" + to_toml({name: options[name] for name in options if name not in shared}))
+    return "\n".join(parts)
 
 
 def _value(value: Any) -> str:

@@ -1,7 +1,7 @@
 """The figures of a post, and the files that each is published as."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,9 @@ from gdanim.options import scenefile
 from gdanim.options.conflicts import Layer
 from gdanim.options.delivery import Delivery
 from gdanim.options.fields import commas
+from gdanim.options.look import Look
+from gdanim.options.source import Source
+from gdanim.options.tomltext import post_to_toml
 from gdanim.recording.frames.export import SceneRecording
 from gdanim.scene import Scene
 
@@ -86,6 +89,12 @@ def read_post(path: Path, flags: Layer, only: Collection[str] = ()) -> list[Figu
                 if STANDARD_INPUT in figures[-1].scene.files:
                     raise SceneError("a post cannot read standard input. Save the table as a file.")
     return figures
+
+
+def write_post(scenes: Mapping[str, Scene], folder: Path) -> str:
+    """The text of a post in `folder`. No figure starts from another, so each keeps just the options that it has."""
+    figures = {name: scene.as_stored(folder) | scene.publishing for name, scene in scenes.items()}
+    return post_to_toml(figures, {"formats", *Source.model_fields, *Look.model_fields, *Delivery.model_fields})
 
 
 def _formats(value: Any) -> tuple[Any, ...]:

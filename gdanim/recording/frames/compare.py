@@ -83,6 +83,15 @@ def _optimum_differences(old: stored.Optimum | None, run: Descended, tolerance: 
     problem, new = run.problem, optimum_of(run)
     if old is None:
         return
+    if problem.rows and not problem.solution.convex:  # a later search may find a lower one, or doubt this one
+        if not math.isclose(
+            cost := float(problem.cost(problem.from_data(np.array(old.params)))),
+            old.cost,
+            rel_tol=max(tolerance, SEARCHED),
+            abs_tol=SEARCHED**2 * run.costs[0],
+        ):
+            yield _change("the cost at the optimum", old.cost, cost)
+        return
     if new is None or problem.optimum is None:
         yield _change("the optimum", old.params, None)
         return
