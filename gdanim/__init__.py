@@ -17,8 +17,12 @@ __all__ = ["Clip", "Scene", "SceneError"]
 _HOMES = {"Clip": "gdanim.media", "Scene": "gdanim.scene", "SceneError": "gdanim.errors"}
 
 
-def __getattr__(name: str) -> object:
+def _imported(name: str) -> object:
     # Late, so that the command sets up its process before numpy loads.
     if name not in _HOMES:
         raise AttributeError(f"module 'gdanim' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)
+
+
+if not TYPE_CHECKING:  # which would take any name for one of ours
+    __getattr__ = _imported

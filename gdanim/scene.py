@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from pydantic import PrivateAttr, model_validator
 
@@ -21,6 +21,7 @@ from gdanim.media.outputs import is_series
 from gdanim.options import scenefile
 from gdanim.options.conflicts import overlay, refuse_conflicts
 from gdanim.options.delivery import Delivery
+from gdanim.options.keywords import DeliveryOptions, SceneOptions
 from gdanim.options.look import FONT_SUFFIXES, Look
 from gdanim.options.runs import RunOptions
 from gdanim.options.source import Source, are_values
@@ -41,7 +42,8 @@ class Scene(Look, RunOptions, Source):
 
     _stored: scenefile.Stored | None = PrivateAttr(None)
 
-    def __init__(self, /, **options: Any) -> None:
+    def __init__(self, /, **keywords: Unpack[SceneOptions]) -> None:
+        options: dict[str, Any] = dict(keywords)
         if misplaced := [name for name in options if name in Delivery.model_fields]:
             raise SceneError(f"{misplaced[0]} is not part of a scene. Give it to render, build or save, or in a post.")
         stored = None
@@ -52,20 +54,20 @@ class Scene(Look, RunOptions, Source):
         self._stored = stored
 
     @classmethod
-    def load(cls, source: str | os.PathLike[str], /, **options: Any) -> Self:
+    def load(cls, source: str | os.PathLike[str], /, **options: Unpack[SceneOptions]) -> Self:
         """A built-in scene, a .toml file, `POST.toml:NAME` or a table, with any options laid over it."""
         stored = scenefile.read(source if isinstance(source, str) else Path(source))
         # A table is one more option among the others, not a layer that they may replace.
         if not stored.files and options.get("data") is not None:
             raise SceneError(f"Two tables are given: {source}, and another as data. Leave one out.")
-        scene = cls(**(overlay(stored.options, options) if stored.files else stored.options | options))
+        scene = cls(**(overlay(stored.options, dict(options)) if stored.files else stored.options | options))
         scene._stored = replace(stored, files=stored.files + scene._scene_files)
         return scene
 
-    def replace(self, **options: Any) -> Self:
+    def replace(self, **options: Unpack[SceneOptions]) -> Self:
         """A new scene with these options laid over this one's. `None` takes an option out."""
         kept = {name: value for name, value in self.given().items() if options.get(name, value) is not None}
-        scene = type(self)(**overlay(kept, options))
+        scene = type(self)(**overlay(kept, dict(options)))
         scene._stored = self._stored
         return scene
 
@@ -113,7 +115,7 @@ class Scene(Look, RunOptions, Source):
             raise SceneError(f"There is no step {step!r}. Give a whole step from 0 to {last}.")
         return film.figure(last if step is None else int(step), film.size)
 
-    def save(self, path: str | os.PathLike[str], **delivery: Any) -> Clip:
+    def save(self, path: str | os.PathLike[str], **delivery: Unpack[DeliveryOptions]) -> Clip:
         """Write a file in the format of its suffix. Takes `max_size`, `site`, `at`, `variants` and `link_prefix`."""
         return self.render([Path(path)], Delivery(**delivery))[1][0]
 

@@ -48,6 +48,7 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-def test_the_options_page_is_up_to_date():
-    page = runpy.run_path(str(ROOT / "docs/make_options.py"))["page"]()
-    assert (ROOT / "docs/options.md").read_text("utf-8") == page, "run: python docs/make_options.py"
+def test_the_options_page_and_the_keywords_are_up_to_date():
+    script = runpy.run_path(str(ROOT / "docs/make_options.py"))
+    assert script["KEYWORDS"].read_text("utf-8") == script["keywords"](), "run: python docs/make_options.py"
+    assert (ROOT / "docs/options.md").read_text("utf-8") == script["page"](), "run: python docs/make_options.py"

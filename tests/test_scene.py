@@ -86,9 +86,7 @@ def test_every_kind_of_path_moves_with_its_scene_file(folder):
     stored = scenefile.read("post/s.toml")
     moved = {"x": "post/x.dat", "y": "post/y.dat", "font": "post/my.ttf", "replay": ["post/a.csv", "-"]}
     assert stored.options == moved | {"title": "x.dat"}
-    assert tomllib.loads(to_toml(scenefile.portable(stored.options, (), Path("post")))) == tomllib.loads(
-        Path("post/s.toml").read_text()
-    )
+    assert scenefile.portable(stored.options, (), Path("post")) == tomllib.loads(Path("post/s.toml").read_text())
 
 
 def test_replace_lays_options_over_a_scene_and_none_takes_one_out():

@@ -31,13 +31,13 @@ class Clip:
     def shown_file(self) -> Path:
         return self.last_still or self.path
 
-    def markdown(self, base: Path | None = None) -> str:
+    def markdown(self, base: str | Path | None = None) -> str:
         """Markdown for a post in the folder `base`. What Markdown cannot show is HTML, or else a link."""
-        return snippets.markdown(self, base)
+        return snippets.markdown(self, Path(base) if base else None)
 
-    def html(self, base: Path | None = None) -> str:
+    def html(self, base: str | Path | None = None) -> str:
         """HTML for a page in the folder `base`, or Markdown if the site would strip the tag."""
-        return snippets.html(self, base)
+        return snippets.html(self, Path(base) if base else None)
 
     def _repr_html_(self) -> str:
         return snippets.inline(self)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Variant(NamedTuple):
@@ -30,7 +30,7 @@ def path_of(path: Path, version: Version) -> Path:
     return path.with_name(".".join([path.stem, *version]) + path.suffix)
 
 
-def options_of(version: Version) -> dict[str, str | None]:
+def options_of(version: Version) -> dict[str, Any]:
     return {option: value for name in version for option, value in VARIANTS[name].options.items()}
 
 

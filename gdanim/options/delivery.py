@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, PlainValidator
 
 from gdanim.media.sites import SITES
 from gdanim.media.variants import VARIANTS
-from gdanim.options.fields import Options, commas, one_of
+from gdanim.options.fields import OneOf, Options, commas
 
 UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20}
 
@@ -37,16 +37,16 @@ class Delivery(Options):
     max_size: Annotated[int, PlainValidator(_byte_count)] | None = Field(
         None, description="The most bytes in a file, such as 2MB or 500kB (powers of ten)."
     )
-    site: Annotated[str, PlainValidator(one_of(SITES))] | None = Field(
+    site: Annotated[str, PlainValidator(OneOf(SITES))] | None = Field(
         None, description=f"Meet the limits of {', '.join(SITES)}."
     )
-    embed: Annotated[str, PlainValidator(one_of(("markdown", "html")))] | None = Field(
+    embed: Annotated[str, PlainValidator(OneOf(("markdown", "html")))] | None = Field(
         None, description="Print a snippet to paste: markdown or html."
     )
     link_prefix: str | None = Field(
         None, description="Put this before the file's name in a snippet, in place of its folder, such as /img/."
     )
-    variants: Annotated[tuple[Annotated[str, PlainValidator(one_of(VARIANTS))], ...], BeforeValidator(_any_number)] = (
+    variants: Annotated[tuple[Annotated[str, PlainValidator(OneOf(VARIANTS))], ...], BeforeValidator(_any_number)] = (
         Field((), description="Also write a dark or a phone version, or both. The reader's browser then chooses.")
     )
     at: Annotated[tuple[int, ...] | Literal["all"], PlainValidator(_steps)] = Field(

@@ -68,16 +68,17 @@ def commas(value: Any) -> Any:
     return split_list(value) if isinstance(value, str) else several(value)
 
 
-def one_of(choices: Collection[str]) -> Callable[[Any], str]:
+@dataclass(frozen=True, eq=False)
+class OneOf:
     """A validator that names the nearest choice."""
 
-    def choose(value: Any) -> str:
-        word = folded(value)
-        if word not in choices:
-            raise ValueError(f"{value!r} is unknown. {suggest(word, choices)}")
-        return word
+    choices: Collection[str]
 
-    return choose
+    def __call__(self, value: Any) -> str:
+        word = folded(value)
+        if word not in self.choices:
+            raise ValueError(f"{value!r} is unknown. {suggest(word, self.choices)}")
+        return word
 
 
 def at_most(limit: int) -> Callable[[int], int]:

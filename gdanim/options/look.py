@@ -13,7 +13,7 @@ from gdanim.draw.panels import CHOICES
 from gdanim.draw.style.languages import LANGUAGES
 from gdanim.draw.style.notation import NOTATIONS
 from gdanim.draw.style.theme import THEMES
-from gdanim.options.fields import ALONE, REPEATED, Options, Written, commas, one_of, several
+from gdanim.options.fields import ALONE, REPEATED, OneOf, Options, Written, commas, several
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 MIN_SIDE, MAX_SIDE = 100, 4096
@@ -106,7 +106,7 @@ def _view(angles: tuple[float, ...]) -> tuple[float, ...]:
 
 def _any_of(choices: Collection[str]) -> PlainValidator:
     def choose(value: Any) -> tuple[str, ...]:
-        return () if value in ([], ()) else tuple(dict.fromkeys(map(one_of(choices), commas(value))))
+        return () if value in ([], ()) else tuple(dict.fromkeys(map(OneOf(choices), commas(value))))
 
     return PlainValidator(choose)
 
@@ -122,7 +122,7 @@ class Look(Options):
     panels: Annotated[tuple[str, ...], _any_of(CHOICES)] = Field(
         (), description=f"Any of {', '.join(CHOICES)}. Default: what suits the problem."
     )
-    compare: Annotated[str, PlainValidator(one_of(("columns", "overlay")))] | None = Field(
+    compare: Annotated[str, PlainValidator(OneOf(("columns", "overlay")))] | None = Field(
         None, description="columns or overlay. Default: columns for a few rates, scalings or models, else overlay."
     )
     residuals: bool | None = Field(None, description="Draw the residuals in fit. Default: on for few points.")
@@ -170,10 +170,10 @@ class Look(Options):
         description="Arrows on the contours: field (the gradient everywhere), components (the gradient split by "
         "axis) or velocity (momentum's share of the step).",
     )
-    cost_axis: Annotated[str, PlainValidator(one_of(("log", "linear")))] | None = Field(
+    cost_axis: Annotated[str, PlainValidator(OneOf(("log", "linear")))] | None = Field(
         None, description="log or linear. Default: whichever reads better."
     )
-    theme: Annotated[str, PlainValidator(one_of(THEMES))] = Field("light", description="light or dark.")
+    theme: Annotated[str, PlainValidator(OneOf(THEMES))] = Field("light", description="light or dark.")
     color: Annotated[tuple[Colour, ...], BeforeValidator(_colours), ALONE] = Field(
         (), description="Any matplotlib colour, for all runs or one for each. Default: the theme's."
     )
@@ -183,9 +183,9 @@ class Look(Options):
     font: Text | None = Field(
         None, description="An installed family, or a .ttf, .otf or .ttc file. Default: Source Sans Pro."
     )
-    lang: Annotated[str, PlainValidator(one_of(LANGUAGES))] = Field(
+    lang: Annotated[str, PlainValidator(OneOf(LANGUAGES))] = Field(
         "en", description=f"The language of the picture and its alt text: {' or '.join(LANGUAGES)}."
     )
-    notation: Annotated[str, PlainValidator(one_of(NOTATIONS))] = Field(
+    notation: Annotated[str, PlainValidator(OneOf(NOTATIONS))] = Field(
         "theta", description="theta writes θ, α and J; w writes w, η and C."
     )

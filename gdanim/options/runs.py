@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
 from gdanim.data.log import MAX_STEPS
 from gdanim.fit.problem.functions import FUNCTIONS
-from gdanim.options.fields import at_most, one_of
+from gdanim.options.fields import OneOf, at_most
 from gdanim.options.settings import PER_RUN, SWEPT, Request, Settings
 
 MAX_RUNS = 12
@@ -41,7 +41,7 @@ class RunOptions(Settings):
         "Runs with different batches are then compared epoch by epoch.",
     )
     validation: float = Field(0, ge=0, lt=1, description="The share of the rows to hold out, such as 0.3.")
-    sweep: Annotated[str, PlainValidator(one_of(SWEPT))] | None = Field(
+    sweep: Annotated[str, PlainValidator(OneOf(SWEPT))] | None = Field(
         None,
         description=f"Move through {', '.join(SWEPT)} instead of time, a whole run a frame. "
         "Two values of that option are the ends, and more are the values themselves.",

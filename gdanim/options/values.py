@@ -12,7 +12,7 @@ from gdanim.fit.descent.optimizers import OPTIMIZERS, REPLAY, Generator, spelled
 from gdanim.fit.descent.schedules import schedule_named
 from gdanim.fit.problem.losses import loss_named
 from gdanim.fit.problem.scaling import SCALINGS
-from gdanim.options.fields import commas, one_of, several
+from gdanim.options.fields import OneOf, commas, several
 
 RATE_WORDS = ("small", "good", "large")
 Start = Sequence[float] | Mapping[str, float]
@@ -56,7 +56,7 @@ def start(value: Any) -> Start:
 
 def optimizer(value: Any) -> str | Generator:
     if not callable(value):
-        return one_of([*OPTIMIZERS, REPLAY])(spelled(value))
+        return OneOf([*OPTIMIZERS, REPLAY])(spelled(value))
     try:
         signature(value).bind_partial("grad", "w", "lr")
         extras = list(signature(value).parameters.values())[3:]
@@ -78,7 +78,7 @@ def batch(value: Any) -> int | str:
 
 
 def scale(value: Any) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else one_of(("auto", *SCALINGS))(value)
+    return ("on" if value else "off") if isinstance(value, bool) else OneOf(("auto", *SCALINGS))(value)
 
 
 def schedule(value: Any) -> str:

@@ -12,7 +12,7 @@ from gdanim.draw.style.theme import THEMES
 from gdanim.fit.descent.optimizers import OPTIMIZERS, REPLAY
 from gdanim.media.film import Film
 from gdanim.options.conflicts import Layer, overlay
-from gdanim.options.fields import one_of
+from gdanim.options.fields import OneOf
 from gdanim.options.look import SIZES
 from gdanim.preview.columns import Columns
 from gdanim.preview.lessons import PRESETS, lesson_options, lessons_for
@@ -41,13 +41,13 @@ class Change(Message):
     x: Annotated[list[str], Field(min_length=1)] | None = None
     y: str | None = None
     model: Annotated[list[str], Field(min_length=1)] | None = None
-    lesson: Annotated[str, AfterValidator(one_of(PRESETS))] | None = None
+    lesson: Annotated[str, AfterValidator(OneOf(PRESETS))] | None = None
     lr: list[float | str] | None = None
     steps: int | None = None
     optimizer: list[str] | None = None
     start: list[str] | None = None
     theme: Literal["light", "dark"] | None = None
-    size: Annotated[str, AfterValidator(one_of(SIZES))] | None = None
+    size: Annotated[str, AfterValidator(OneOf(SIZES))] | None = None
     click: Click | None = None
 
 
