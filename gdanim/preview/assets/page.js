@@ -57,7 +57,7 @@ function arrange(names) {
   $("nav").replaceChildren(...linked.map(link));
 }
 
-/** A figure shows its own error. The top of the page has those of the file, and of figures that are out of sight. */
+/** A figure shows its own error. The foot of the window has those of the file, and of figures that are out of sight. */
 function showErrors() {
   const broken = [...cards].filter(([, card]) => card.error && !inView.has(card.element));
   const link = ([name, card]) => Object.assign(document.createElement("a"), { href: `#figure-${name}`, textContent: `${name}: ${card.error}` });
