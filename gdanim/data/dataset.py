@@ -1,9 +1,12 @@
 """Rows of numbers, as `data` hands them to the fitter and the pictures."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+
+from gdanim.numbers import short
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,3 +36,18 @@ class Dataset:
     def features(self) -> NDArray[np.float64]:
         """A row for each row and a column for each x."""
         return np.column_stack([column.values for column in self.x])
+
+    @cached_property
+    def labels(self) -> Column | None:
+        """y as classes, if it has classes or is numbers of just two values, as for Adaline."""
+        if self.y.classes:
+            return self.y
+        values, low, high = self.y.values, self.y.values.min(), self.y.values.max()
+        if self.rows > 2 and low < high and not self.y.dates and np.isin(values, (low, high)).all():
+            return Column(self.y.name, (values == high).astype(float), classes=(short(low, 6), short(high, 6)))
+        return None
+
+    @cached_property
+    def threshold(self) -> float:
+        """The output of a model above which it gives the second of two labels."""
+        return 0.0 if self.y.classes else float(self.y.values.min() + self.y.values.max()) / 2

@@ -72,6 +72,14 @@ class Descended(Run):
         problem = self.problem
         return self.costs - problem.penalty_at(self.path) if isinstance(problem, TableProblem) else self.costs
 
+    @cached_property
+    def accuracy(self) -> Array | None:
+        return self.fit.accuracy(self.path) if self.fit else None
+
+    @cached_property
+    def validation_accuracy(self) -> Array | None:
+        return self.fit.accuracy(self.path, held_out=True) if self.fit else None
+
     def to_data(self, w: Array) -> Array:
         return self.problem.to_data(w)
 

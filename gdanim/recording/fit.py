@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.arrays import Array, Mask, Rows
+from gdanim.arrays import Array, Mask, Rows, in_slices
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
 from gdanim.fit.problem.losses import IDENTITY, Link
@@ -52,6 +52,21 @@ class Fit:
         """For each row of features in data units: a number, the probability of class 1, or one of each class."""
         prediction = self.link.predict(self.outputs(w, features))
         return prediction if self.heads == 1 else prediction.mT
+
+    @np.errstate(all="ignore")
+    def accuracy(self, points: Array, held_out: bool = False) -> Array | None:
+        """The share of the training or the held-out rows that each point classifies rightly, if y has labels."""
+        rows = self.held_out if held_out else np.delete(np.arange(self.data.rows), self.held_out)
+        if self.data.labels is None or not len(rows):
+            return None
+        features, labels = self.data.features[rows], self.data.labels.values[rows]
+
+        def right(some: Array) -> Array:
+            h = self.outputs(some, features)
+            guesses = h.argmax(axis=-2) if self.heads > 1 else h > self.data.threshold
+            return np.asarray((guesses == labels).mean(axis=-1))
+
+        return in_slices(right, points, len(rows) * (1 + len(self.weights) // 16))
 
     @np.errstate(all="ignore")
     def answer(self, w: Array, x: Sequence[float]) -> Array:

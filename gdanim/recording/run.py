@@ -128,6 +128,15 @@ class Run:
         """The cost at each point without any penalty, as the held-out one is."""
         return self.costs
 
+    @cached_property
+    def accuracy(self) -> Array | None:
+        """At each point, the share of the training rows that it classifies rightly."""
+        return None
+
+    @cached_property
+    def validation_accuracy(self) -> Array | None:
+        return None
+
     def to_data(self, w: Array) -> Array:
         return w
 

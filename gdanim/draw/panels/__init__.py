@@ -27,6 +27,7 @@ PANELS = {
     "equation": Kind("text", axes=False),
     "rate": Kind("strip", lambda recording: all(run.rule for run in recording.runs), "a rate, and a replay has none"),
     "weights": Kind("strip", of_parameters=True),
+    "accuracy": Kind("strip", lambda recording: recording.runs[0].accuracy is not None, "a y of classes"),
     "outcome": Kind("strip", label="cost"),
 }
 CHOICES = tuple(name for name in PANELS if name != "outcome")  # a sweep adds that one by itself

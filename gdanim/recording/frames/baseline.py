@@ -23,6 +23,8 @@ class Frame(Stored):
     gradient: list[float]
     lr: float | None = None
     validation: float | None = None
+    accuracy: float | None = None
+    validation_accuracy: float | None = None
 
 
 class Optimum(Stored):

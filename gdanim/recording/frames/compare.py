@@ -16,7 +16,7 @@ from gdanim.recording.frames import baseline as stored
 from gdanim.recording.frames.export import SceneRecording, optimum_of
 from gdanim.recording.frames.rounding import SMALL, differing, rounding_of
 from gdanim.recording.frames.rounding import TOLERANCE as TOLERANCE
-from gdanim.recording.frames.table import field_names, from_frame, values_of
+from gdanim.recording.frames.table import ACCURACIES, field_names, from_frame, values_of
 
 TWINS = 3
 SOLVED = 1e-13  # how well a closed form gives an optimum, times the condition number
@@ -122,6 +122,8 @@ def _frame_differences(old: stored.Run, run: Descended, tolerance: float) -> Ite
     old_steps, values = [frame.step for frame in old.frames], values_of(run)
     steps, in_old, in_new = np.intersect1d(old_steps, run.snapshots, return_indices=True)
     before, after = np.array([from_frame(dict(frame)) for frame in old.frames])[in_old], values[in_new]
+    if old.frames[0].accuracy is None:
+        before[:, -len(ACCURACIES) :] = after[:, -len(ACCURACIES) :]
     odd = set(old_steps) ^ set(run.snapshots)
     if not (odd or old.status != run.status or differing(run, before, after, tolerance).any()):
         return

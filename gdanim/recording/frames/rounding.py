@@ -85,6 +85,6 @@ def _twin(run: Descended, random: "np.random.RandomState") -> tuple[Array, Array
     rows, ended = rows[rows < len(twin.path)], (rows >= len(twin.path)).sum()
     path = twin.path[rows]
     path = path + NOISE * (np.abs(path) + floor) * random.uniform(-1, 1, path.shape)
-    values = values_at(problem, path, twin.rates[rows])
+    values = values_at(run, path, twin.rates[rows])
     path, values = (np.pad(each, ((0, ended), (0, 0)), constant_values=np.nan) for each in (path, values))
     return path, values

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from gdanim.arrays import Array
-from gdanim.fit.problem.base import Problem
 from gdanim.recording.descended import Descended
 
-OPTIONAL = ("lr", "validation")  # NaN in the array, and left out of a frame, where a run has none
+ACCURACIES = ("accuracy", "validation_accuracy")  # baselines before 0.3.0 have none
+OPTIONAL = ("lr", "validation", *ACCURACIES)  # NaN in the array, and left out of a frame, where a run has none
 
 
 def field_names(parameters: Sequence[str]) -> list[str]:
@@ -17,11 +17,13 @@ def field_names(parameters: Sequence[str]) -> list[str]:
 
 
 @np.errstate(all="ignore")
-def values_at(problem: Problem, path: Array, rates: Array) -> Array:
+def values_at(run: Descended, path: Array, rates: Array) -> Array:
     """A row for each point, with the fields in data units."""
+    problem, fit = run.problem, run.fit
     gradients = np.array([problem.gradient_to_data(problem.gradient(w)) for w in path])
-    held_out = problem.held_out_costs(path)
-    optional = np.column_stack([rates, np.full(len(path), np.nan) if held_out is None else held_out])
+    accuracies = (fit.accuracy(path, held_out) if fit else None for held_out in (False, True))
+    columns = (rates, problem.held_out_costs(path), *accuracies)
+    optional = np.column_stack([np.full(len(path), np.nan) if column is None else column for column in columns])
     optional[np.isinf(optional)] = np.nan
     values: Array = np.column_stack([problem.to_data(path), problem.costs(path), gradients, optional])
     return values + 0.0  # no −0.0
@@ -31,7 +33,7 @@ def values_of(run: Descended) -> Array:
     """A row for each of its snapshots."""
     rows = run.steps.searchsorted(run.snapshots)
     rates = run.rates[rows] if run.setup.rate_varies else np.full(len(rows), np.nan)
-    values = values_at(run.problem, run.path[rows], rates)
+    values = values_at(run, run.path[rows], rates)
     values[0, : len(run.setup.start)] = run.setup.start + 0.0  # as it was given, not as it comes back from scaling
     return values
 

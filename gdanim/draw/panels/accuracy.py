@@ -1,0 +1,40 @@
+"""The share of the training rows, and of any held-out ones, that are classified correctly at each step."""
+
+from functools import cached_property
+
+import numpy as np
+
+from gdanim.draw.page.axes import Axis
+from gdanim.draw.panels.series import Series, SeriesPanel
+
+
+class Accuracy(SeriesPanel):
+    @cached_property
+    def y_title(self) -> str:
+        return self.say("accuracy")
+
+    def make_series(self) -> list[Series]:
+        series = []
+        for styled in self.runs:
+            training, held_out = styled.run.accuracy, styled.run.validation_accuracy
+            colour, both = self.picture.line_colour(styled), held_out is not None and self.alone
+            if training is not None:
+                series.append(Series(styled, 100 * training, colour, self.say("training") if both else ""))
+            if held_out is not None and both:
+                series.append(Series(styled, 100 * held_out, self.theme.held_out, self.say("held out"), dashed=True))
+            elif held_out is not None:
+                series.append(Series(styled, 100 * held_out, colour, dashed=True, width=2, marked=False))
+        return series
+
+    def y_axis(self) -> Axis:
+        """The same in every column, and always up to 100."""
+        shares = (each for s in self.picture.runs for each in (s.run.accuracy, s.run.validation_accuracy))
+        low = min(50, *(100 * np.nanmin(each) for each in shares if each is not None))
+        room = 0.12 * (100 - low)
+        return Axis((low - room, 100 + room))
+
+    def remarks(self) -> list[str]:
+        return [self.say("dashed held out") if any(each.dashed for each in self.series) and not self.alone else ""]
+
+
+panel = Accuracy
