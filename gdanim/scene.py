@@ -117,7 +117,7 @@ class Scene(Look, RunOptions, Source):
 
     def save(self, path: str | os.PathLike[str], **delivery: Unpack[DeliveryOptions]) -> Clip:
         """Write a file in the format of its suffix. Takes `max_size`, `site`, `at`, `variants` and `link_prefix`."""
-        return self.render([Path(path)], Delivery(**delivery))[1][0]
+        return self.render([Path(path)], Delivery(**dict[str, Any](delivery)))[1][0]
 
     def render(
         self, paths: Sequence[Path], delivery: Delivery, batch: Batch | None = None
