@@ -74,9 +74,8 @@ class Scene(Look, RunOptions, Source):
     def pinned(self, picks: Mapping[str, Sequence[Any]] | None = None) -> Self:
         """The same scene with what gdanim picks for it written in, so that no later version draws other numbers."""
         picks = self.record().picks if picks is None else picks
-        pinned = type(self)(
-            **self.given() | {name: each[0] if len(each) == 1 else each for name, each in picks.items()}
-        )
+        values: dict[str, Any] = {name: each[0] if len(each) == 1 else each for name, each in picks.items()}
+        pinned = type(self)(**self.given() | values)
         pinned._stored = self._stored
         return pinned
 

@@ -19,7 +19,7 @@ from gdanim.lessons.plan import settle
 from gdanim.numbers import round_down, round_up
 from gdanim.options.settings import SETTINGS, SWEPT, Request
 
-MOST_STEPS = {"lr": 100, "momentum": 200}  # that are picked; a penalty's runs must arrive
+MOST_STEPS = {"lr": 100, "momentum": 200, "l1": 3000, "l2": 3000}  # that are picked
 REHEARSED = 6  # runs
 
 

@@ -14,7 +14,7 @@ def curvatures(problem: Problem) -> tuple[float, float]:
     solution = problem.solution
     if problem.quadratic:
         values = problem.quadratic.axes[0]
-    elif isinstance(problem, TableProblem) and solution.minima:
+    elif isinstance(problem, TableProblem) and solution.minima and not problem.task.reducible:
         values = np.linalg.svd(curvature_root(problem, solution.minima[0]), compute_uv=False) ** 2
     else:
         values = np.linalg.eigvalsh(problem.hessian(problem.from_data(problem.start)))[::-1]

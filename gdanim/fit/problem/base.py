@@ -116,6 +116,10 @@ class Problem:
         return self.minima[0] if self.minima and not self.solution.no_optimum else None
 
     @property
+    def is_quadratic_but_for_l1(self) -> bool:
+        return False
+
+    @property
     def has_countless_minima(self) -> bool:
         return self.solution.no_optimum == "countless"
 

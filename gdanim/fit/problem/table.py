@@ -116,6 +116,10 @@ class TableProblem(Problem):
         places = np.linspace(0, len(features) - 1, min(WATCHED_ROWS, len(features))).astype(int)
         return features[features[:, 0].argsort(kind="stable")[places]], self.task.loss.link.spread(self.task.y)
 
+    @property
+    def is_quadratic_but_for_l1(self) -> bool:
+        return self.task.reducible
+
     def slope_has_a_bound(self, lr: float) -> bool:
         return self.task.loss.bounded_slope and lr * self.task.penalty.l2 < 1
 

@@ -80,7 +80,8 @@ def _too_small(run: Symptoms, context: Context) -> bool:
     fast = Symptoms(Descent(setup.but(lr=max(good, MUCH_LARGER * setup.lr))), steps, look_ahead=False)
     if fast.diverges or fast.shown.cut_short or (fast.wanders and not setup.noisy):
         return False
-    return bool(fast.shown.costs[-1] < run.descent.until(steps).costs[-1])
+    # With no minimum to be short of, the cost has to show it.
+    return bool(fast.shown.costs[-1] < run.descent.until(steps).costs[-1] / (2 if run.minimum is None else 1))
 
 
 def _crawls(run: Symptoms, context: Context) -> bool:
@@ -96,9 +97,12 @@ RULES: tuple[tuple[Verdict, Callable[[Symptoms, Context], bool]], ...] = (
     (Verdict.DIVERGES, lambda run, _: run.diverges),
     (Verdict.LEAVES_DOMAIN, lambda run, _: run.leaves_domain),
     (Verdict.RUNS_DOWNHILL, lambda run, _: run.escapes),
-    (Verdict.NEVER_ARRIVES, lambda run, _: run.problem.solution.no_optimum == "separable"),
+    (
+        Verdict.NEVER_ARRIVES,
+        lambda run, context: run.problem.solution.no_optimum == "separable" and not _too_small(run, context),
+    ),
     (Verdict.NEVER_SETTLES, lambda run, _: run.wanders and run.stays_high),
-    (Verdict.LEVELS_OFF, lambda run, _: run.levels_off and not run.converged),
+    (Verdict.LEVELS_OFF, lambda run, _: run.levels_off and (run.problem.kinked or not run.converged)),
     (Verdict.HOVERS, lambda run, _: run.wanders),
     (Verdict.STALLS, lambda run, _: run.stalls),
     (Verdict.LOCAL_MINIMUM, lambda run, context: run.arrived and _may_not_be_the_lowest(run, context)),

@@ -101,22 +101,26 @@ def _arrives_at(run: Symptoms, last_look: bool) -> int | None:
     problem, path, minimum = run.problem, run.shown.path, run.minimum
     if minimum is None:
         return None
-    if (stopped := int(staying_from(digits.have_stopped(problem, path, minimum)))) < len(path):
+    if problem.shows_parameters and (stopped := int(staying_from(digits.have_stopped(problem, path, minimum)))) < len(
+        path
+    ):
         return max(stopped, 1)
     left = arrival.left(problem, path, minimum)
     if run.wanders and not run.stays_high:
         near = left <= max(SEEN, float(np.median(left[len(path) // 2 :])))
         return 2 * int(near.argmax()) + SHORTEST
     there = int(staying_from(left <= SEEN))
+    if there < len(path) and not problem.shows_parameters:
+        return there + SHORTEST
     is_quick = problem.quadratic and not run.setup.bounded
     has_waited = last_look or (len(path) > PATIENCE * there and not is_quick)
     return 2 * there + SHORTEST if there < len(path) and has_waited else None
 
 
 def _rests_from(run: Symptoms) -> int:
-    """The length from which twice as many steps would never change the fit plainly."""
+    """The length from which twice as many steps would hardly change the fit."""
     path = run.shown.path
     lengths = [length for length in ROUND_STEPS if 2 * length < len(path)]
     changes = np.array([run.problem.fit_gaps(path[2 * length], path[length]) for length in lengths])
-    resting = int(staying_from(changes < PLAIN))
+    resting = int(staying_from(changes < PLAIN / 2))
     return 2 * lengths[resting] if resting < len(lengths) else run.steps

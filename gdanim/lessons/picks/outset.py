@@ -44,21 +44,24 @@ def outsets(requests: Sequence[Request], picker: Picker, patience: float = CRAWL
 
 
 def _outset(request: Request, solver: Solver, picker: Picker, patience: float) -> Request:
-    """The first that arrives or, if none does, the one that gets lowest."""
+    """The first that arrives soon enough. Failing that the quickest or, if none arrives, the one that gets lowest."""
     scalings = _scalings(solver, patience) if request["scale"] == "auto" else [request["scale"]]
     starts = [request["start"]] if request["start"] else wrong_starts(solver)
     choices = [request | {"scale": scale, "start": start} for scale, start in product(scalings, starts)]
+    if len(starts) > 1:  # whitening suits only the valley of the optimum, and the documented start may be anywhere
+        choices = [each for each in choices if each["start"] or each["scale"] != "whiten"]
     if None not in starts and not request["start"]:  # Newton's method, for one, may not survive a wrong start
         choices.append(request | {"scale": scalings[0]})
     setups = [picker.problems.unchecked_setup(each | {"batch": "all", "noise": 0}).on_sample for each in choices]
     possible = [(choice, setup) for choice, setup in zip(choices, setups, strict=True) if can_start(setup)]
     if len(possible) <= 1 or solver.task.reducible:
         return possible[0][0] if possible else choices[0]
-    tried = []
+    tried: list[tuple[tuple[int, float], Request]] = []
     for choice, setup in possible:
-        if _arrives(run := _rehearsed(setup, picker)):
+        arrives = _arrives(run := _rehearsed(setup, picker))
+        if arrives and (choice["scale"] != "whiten" or run.steps <= 2 * QUICK):  # or whitening has not done its job
             return choice
-        tried.append((float(f"{run.shown.costs[-1]:.2g}"), choice))
+        tried.append(((0, run.steps) if arrives else (1, float(f"{run.shown.costs[-1]:.2g}")), choice))
     return min(tried, key=lambda trial: trial[0])[1]
 
 

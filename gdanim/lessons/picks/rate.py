@@ -13,15 +13,16 @@ from gdanim.fit.problem.base import Problem
 from gdanim.fit.verdict import arrival, digits
 from gdanim.fit.verdict.arrival import PLAIN, SEEN
 from gdanim.fit.verdict.symptoms import Symptoms
-from gdanim.lessons.picks.length import enough_steps
-from gdanim.lessons.picks.trials import FINE, Trial, ladder, rehearsal
+from gdanim.lessons.picks.length import enough_steps, most_steps
+from gdanim.lessons.picks.trials import COARSE, FINE, Trial, ladder, rehearsal
 from gdanim.numbers import round_down, round_up
 
 WATCHABLE = 110  # steps: a run that arrives sooner is over before the eye has followed it
-SHORT_TRIAL, LONG_TRIAL = 200, 1200
+SHORT_TRIAL, LONG_TRIAL, LONGEST_TRIAL = 200, 1200, 8000
 STAYS = 0.8  # of a trial: a run that is there by then has shown that it stays
 BRISK = 0.15  # of the way left, at each step
-LEAP = 0.55  # of the way, in the first step
+LEAP = 0.3  # of the way, in the first step
+PATIENT_WORK = 10_000_000  # steps × rows
 PLAINLY_GONE = 40  # steps, after which `large` must be above where it started
 
 
@@ -34,9 +35,12 @@ def good_rate(setup: Setup) -> float:
     """Slow enough to watch, and fast enough to arrive."""
     if setup.optimizer and setup.optimizer.usual_rate:
         return setup.optimizer.usual_rate
-    if setup.critical_lr:
+    if setup.plain and (setup.problem.quadratic or setup.problem.is_quadratic_but_for_l1):
         return round_down(_good_on_a_quadratic(setup.problem), 2)
-    return (_good_for_a_network if setup.problem.has_countless_minima else _good_by_trial)(setup)
+    if setup.problem.has_countless_minima:
+        return _good_for_a_network(setup)
+    rate = _good_by_trial(setup)
+    return _without_a_leap(setup, rate) if setup.plain and setup.problem.rows else rate
 
 
 def best_rate(setup: Setup) -> Best | None:
@@ -44,7 +48,8 @@ def best_rate(setup: Setup) -> Best | None:
     if setup.problem.has_countless_minima or setup.searches or (setup.optimizer and setup.optimizer.usual_rate):
         return None
     rates = ladder(setup, FINE)
-    for steps in (SHORT_TRIAL, LONG_TRIAL):
+    lengths = [LONG_TRIAL] if setup.bounded else [SHORT_TRIAL, LONG_TRIAL]  # trembling starts late
+    for steps in [*lengths, LONGEST_TRIAL] if setup.problem.quadratic else lengths:
         trial = Trial(setup, rates, steps)
         if not trial.minima:
             return None
@@ -52,6 +57,7 @@ def best_rate(setup: Setup) -> Best | None:
         if (there := trial.calm & (arrivals <= STAYS * steps)).any():
             # Of those that all but tie, the gentlest zigzags least.
             return Best(float(rates[there][np.argmax(arrivals[there] <= 1.1 * arrivals[there].min())]), arrives=True)
+        rates = trial.promising(len(FINE)) if setup.problem.rows else rates
     return Best(trial.lowest, arrives=False)
 
 
@@ -89,6 +95,8 @@ def large_rate(good: Setup) -> float:
         run = Symptoms(Descent(good.but(lr=lr)), SHORT_TRIAL)
         if run.diverges or run.leaves_domain or (run.wanders and run.stays_high):
             return float(lr)
+    if candidates and good.problem.rows:  # a boundary may bounce wildly, and still find the gap between the classes
+        return float(candidates[0])
     raise SceneError(f"lr: 'large' means nothing for {good.optimizer.name} here: no rate blows it up. Give a number.")
 
 
@@ -100,7 +108,7 @@ def _ends_higher(setup: Setup) -> bool:
 def _good_on_a_quadratic(problem: Problem) -> float:
     """Slow enough to watch in a round bowl; in a long valley, as fast as its steep sides allow."""
     least, most = curvatures(problem)
-    in_a_hurry = 9000 < plain_steps(problem) < 25_000  # only a zigzag arrives within the steps on offer
+    in_a_hurry = 9000 < plain_steps(problem) < 100_000  # only a zigzag arrives within the steps on offer
     return min(BRISK / least, (1.8 if in_a_hurry else 0.8) / most)
 
 
@@ -114,14 +122,29 @@ def _good_by_trial(setup: Setup) -> float:
         arrivals = staying_from(_has_stopped(trial))
         # A bounded optimizer can arrive at any rate, and then hovers as widely as that rate is large.
         if (there := (arrivals <= STAYS * steps) & (trial.calm | (not setup.bounded))).any():
-            teaches = trial.calm & (trial.left_on_map[1] > 1 - LEAP)  # unlike one that climbs first, or leaps
-            return _gentlest(rates[there], (arrivals * np.where(teaches, 1, 3))[there])
-        if steps == SHORT_TRIAL and problem.rows:  # only the rates about the best so far are worth a longer trial
-            rates = rates[max(trial.late.argmin() - 11, 0) : trial.late.argmin() + 6]
-    approaches = staying_from(trial.left_on_map < SEEN)
+            return _gentlest(rates[there], (arrivals * np.where(trial.calm, 1, 3))[there])  # a climb teaches less
+        rates = trial.promising(len(COARSE)) if problem.rows else rates
+    left, rates = trial.left_on_map, trial.rates
+    approaches = staying_from(left < SEEN)
+    if setup.batch:  # its noise is there to be seen, so it need only come near and mostly stay
+        approaches = np.where(
+            np.median(left[len(left) // 2 :], axis=0) < PLAIN, (left < PLAIN).argmax(axis=0), len(left)
+        )
     if (close := trial.calm & (approaches <= STAYS * LONG_TRIAL)).any() and not problem.kinked:
         return _gentlest(rates[close], approaches[close])
     return trial.lowest
+
+
+def _without_a_leap(setup: Setup, rate: float) -> float:
+    """Classes pull far harder at the start than near the minimum, where a boundary would be in place after a step."""
+    problem, descent = setup.problem, rehearsal(setup.but(lr=rate))
+    steps = enough_steps([descent])
+    first, last = descent.until(steps).path[[0, -1]]
+    rates = ladder(setup)
+    slowest = rate * steps / min(most_steps(setup) / 2, PATIENT_WORK / problem.work)
+    rates = np.append(rates[(slowest <= rates) & (rates < rate)], rate)
+    gaps = problem.fit_gaps(first - np.outer(rates, problem.gradient(first)), first)
+    return float(max(rates[gaps <= LEAP * problem.fit_gaps(last, first)], default=rates[0]))
 
 
 def _has_stopped(trial: Trial) -> Mask:

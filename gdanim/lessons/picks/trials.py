@@ -55,6 +55,11 @@ class Trial:
         """The calm rate that ends lowest."""
         return float(self.rates[self.calm][self.late[self.calm].argmin()])
 
+    def promising(self, per_decade: int) -> Array:
+        """The rates about the lowest so far. Only they are worth a longer trial."""
+        best = int(self.late.argmin())
+        return self.rates[max(best - 2 * per_decade + 1, 0) : best + per_decade]
+
     @cached_property
     def minima(self) -> list[Array]:
         """The known ones, and those that the lowest runs are bound for."""

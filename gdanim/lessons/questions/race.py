@@ -14,7 +14,7 @@ from gdanim.lessons.picks.picker import Picker
 from gdanim.options.settings import Request
 from gdanim.recording.descended import Descended
 
-PATIENCE = 20  # how many times the winner's steps the others are waited for
+PATIENCE = 10  # how many times the winner's steps the others are waited for
 
 
 def _outsets(requests: Sequence[Request], picker: Picker) -> list[Request]:
