@@ -41,15 +41,18 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
     def composition(size: Size) -> Composition:
         return compose(picture, contents, size)
 
+    def moment(time: float) -> Moment:
+        return Moment.at(picture, time, timeline.played(time))
+
     def figure(step: int, size: Size) -> "Figure":
         from gdanim.draw.output.figure import figure_of  # a clip needs none of these slow imports
 
-        return figure_of(composition(size), Moment.at(picture, step))
+        return figure_of(composition(size), moment(step))
 
     def sheet(step: int, size: Size) -> "Figure":
         from gdanim.draw.output.sheet import sheet_of
 
-        return sheet_of(composition(size), Moment.at(picture, step))
+        return sheet_of(composition(size), moment(step))
 
     def start_at(across: float, down: float, time: float) -> tuple[float, ...] | None:
         whole = composition(look.size)
@@ -59,7 +62,7 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
 
     timeline = timeline_of(picture, lambda: composition(look.size))
     return Film(
-        draw=lambda times, size: frames(composition(size), (Moment.at(picture, time) for time in times)),
+        draw=lambda times, size: frames(composition(size), map(moment, times)),
         figure=figure,
         sheet=sheet,
         size=look.size,

@@ -7,7 +7,8 @@ from gdanim.errors import SceneError
 from gdanim.recording.fit import question
 
 OF_THE_FIT = ("residuals", "xlim", "ylim", "xlabel", "ylabel")  # where the problem is a table
-TAKERS = {"add": ("contour",), "window": ("contour", "surface"), "view": ("surface",)}
+ADDED_TO = {"squares": "fit"}  # all else is added to the contours
+TAKERS = {"window": ("contour", "surface"), "view": ("surface",)}
 
 
 def refuse_what_cannot_be_shown(picture: Picture, panels: tuple[str, ...]) -> None:
@@ -17,9 +18,14 @@ def refuse_what_cannot_be_shown(picture: Picture, panels: tuple[str, ...]) -> No
     for option, takers in TAKERS.items():
         if getattr(look, option) and not set(takers) & set(panels):
             raise SceneError(f"{option}: it is for the panel {' or '.join(takers)}. Add that to --panels.")
+    for added in look.add:
+        if (taker := ADDED_TO.get(added, "contour")) not in panels:
+            raise SceneError(f"add: {added} is for the panel {taker}. Add that to --panels.")
+    if "squares" in look.add and picture.data and picture.data.y.classes:
+        raise SceneError("add: squares are for a y of numbers. To see the errors of classes, use --residuals.")
     if "velocity" in look.add and all(run.trajectory.velocities is None for run in recording.runs):
         raise SceneError("add: no optimizer here has a velocity. Add --optimizer momentum, nesterov or adam.")
-    of_steps = {"smooth": look.smooth, "compare": look.compare, "add": set(look.add) - {"field"}}
+    of_steps = {"smooth": look.smooth, "compare": look.compare, "add": set(look.add) - {"field", "squares"}}
     if recording.sweep and (given := [option for option, value in of_steps.items() if value]):
         raise SceneError(f"{given[0]}: each frame of a sweep is one whole run, so this has nothing to act on.")
     if len(look.color) not in (0, 1, runs := 1 if recording.sweep else len(recording.runs)):

@@ -1,6 +1,6 @@
 """Chooses the panels, and how the runs share them."""
 
-from gdanim.draw.checks import OF_THE_FIT, refuse_what_cannot_be_shown
+from gdanim.draw.checks import ADDED_TO, OF_THE_FIT, refuse_what_cannot_be_shown
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.window import window_of
 from gdanim.draw.page.axes import span
@@ -41,11 +41,13 @@ def _suitable(picture: Picture) -> tuple[str, ...]:
     panels, look = picture.recording.story.panels, picture.look
     if picture.data and "fit" not in panels and any(getattr(look, option) for option in ("predict", *OF_THE_FIT)):
         panels = ("fit", *panels[1:])
+    if "squares" in look.add and "fit" not in panels:
+        panels = ("fit", *panels[1:])
     if look.size == SIZES["card"] and picture.in_columns:  # which has room for one row
         panels = panels[:1]
     if look.view and "surface" not in panels:
         panels = ("surface", *(name for name in panels if name not in ("contour", "bowl")))
-    if (look.add or (look.window and not look.view)) and "contour" not in panels:
+    if (set(look.add) - set(ADDED_TO) or (look.window and not look.view)) and "contour" not in panels:
         plots = tuple(name for name in panels if name not in ("bowl", "cost"))
         panels = (*plots, "contour", *(["cost"] if "cost" in panels else []))
     return (*panels, "cost") if look.cost_axis and "cost" not in panels else panels

@@ -12,6 +12,7 @@ from gdanim.draw.moment import Moment
 from gdanim.draw.picture import Picture
 
 TICK = 0.04  # seconds. Every delay is a whole number of these, so that a video has a steady rate.
+PAUSE = 0.12  # seconds; a frame that stays longer is a pause
 OPENING = 0.88  # seconds, for the start to register
 EVENLY, BY_DISTANCE, SWEEP = 3.6, 2.4, 7.0  # seconds that all the frames share
 LONGEST_STEP, VIEW_MOVE = 0.72, 0.48
@@ -27,6 +28,11 @@ LETTERS_A_SECOND = 18  # of a note; a Japanese character counts as three
 class Timeline(NamedTuple):
     times: tuple[float, ...]
     delays: tuple[float, ...]
+
+    def played(self, time: float) -> float:
+        """The share of the clip that has gone by at this time. Its pauses do not count."""
+        seconds = np.cumsum([0, *np.minimum(self.delays[:-1], PAUSE)])
+        return float(np.interp(time, self.times, seconds) / (seconds[-1] or 1))
 
 
 class Motion(NamedTuple):
@@ -93,6 +99,8 @@ def _seconds(picture: Picture, motion: Motion) -> Array:
 
 def _glides(picture: Picture, stops: Array, motion: Motion, ticks: Rows, view_moves: Mask) -> Rows:
     """How many frames there are from each stop to the next."""
+    if picture.look.view == "orbit":  # the whole surface moves all the time
+        return np.where(view_moves | _straight(picture, stops), ticks, 1)
     useful = np.minimum(ticks, motion.distances // LEAST_GLIDE + 1)
     counts = np.where(view_moves, ticks, np.where(_straight(picture, stops), useful, 1)).astype(np.intp)
     later = ~view_moves & (np.arange(len(ticks)) >= FIRST_STEPS)

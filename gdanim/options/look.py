@@ -1,5 +1,6 @@
 """The options that change the picture and none of the numbers."""
 
+import math
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -19,7 +20,7 @@ FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 MIN_SIDE, MAX_SIDE = 100, 4096
 SIZES = {"slide": (1920, 1080), "square": (1080, 1080), "phone": (720, 900), "card": (1200, 630)}
 HIDDEN = ("title", "numbers", "verdict", "optimum", "future", "ghosts", "gradient", "labels")
-ADDED = ("field", "components", "velocity")
+ADDED = ("field", "components", "velocity", "squares")
 LONGEST_TEXT = 500
 
 
@@ -98,10 +99,14 @@ def _window(sides: tuple[float, ...]) -> tuple[float, ...]:
         raise ValueError("must be LEFT,RIGHT,BOTTOM,TOP, each pair the lower first, such as -1,7,-4,4.") from None
 
 
-def _view(angles: tuple[float, ...]) -> tuple[float, ...]:
-    if len(angles) != 2 or not 0 <= angles[1] <= 90:
-        raise ValueError("must be AZIMUTH,ELEVATION in degrees, with the elevation from 0 to 90, such as -60,40.")
-    return angles
+def _view(value: Any) -> tuple[float, ...] | str:
+    if isinstance(value, str) and value.strip().lower() == "orbit":
+        return "orbit"
+    with suppress(TypeError, ValueError):
+        azimuth, elevation = map(float, commas(value))
+        if math.isfinite(azimuth) and 0 <= elevation <= 90:
+            return azimuth, elevation
+    raise ValueError("must be orbit, or AZIMUTH,ELEVATION in degrees with the elevation from 0 to 90, such as -60,40.")
 
 
 def _any_of(choices: Collection[str]) -> PlainValidator:
@@ -161,14 +166,15 @@ class Look(Options):
     window: Annotated[Numbers, AfterValidator(_window)] | None = Field(
         None, description="LEFT,RIGHT,BOTTOM,TOP of contour and surface. Default: from the path."
     )
-    view: Annotated[Numbers, AfterValidator(_view)] | None = Field(
-        None, description="AZIMUTH,ELEVATION of surface, in degrees. Default: one that shows the path."
+    view: Annotated[tuple[float, ...] | str, PlainValidator(_view)] | None = Field(
+        None,
+        description="AZIMUTH,ELEVATION of surface in degrees, or orbit to turn it. Default: one that shows the path.",
     )
     hide: Annotated[tuple[str, ...], _any_of(HIDDEN)] = Field((), description=f"Any of {', '.join(HIDDEN)}.")
     add: Annotated[tuple[str, ...], _any_of(ADDED)] = Field(
         (),
         description="Arrows on the contours: field (the gradient everywhere), components (the gradient split by "
-        "axis) or velocity (momentum's share of the step).",
+        "axis) or velocity (momentum's share of the step). In fit: squares (each error as a square).",
     )
     cost_axis: Annotated[str, PlainValidator(OneOf(("log", "linear")))] | None = Field(
         None, description="log or linear. Default: whichever reads better."

@@ -49,7 +49,7 @@ def test_the_words_are_of_this_step_and_not_the_last(fitted):
 def test_the_contours_have_the_parameters_the_right_way_round(fitted):
     run, figure = fitted
     (contour,), (fit,) = axes_of(figure, "contour"), axes_of(figure, "fit")
-    assert (contour.get_xlabel(), contour.get_ylabel()) == ("intercept θ₀", "slope θ₁")
+    assert (contour.get_xlabel(), contour.get_ylabel()) == ("intercept", "slope")
     assert (fit.get_xlabel(), fit.get_ylabel()) == ("size", "price")
     assert lines(contour, "optimum")[0][0] == approx(np.polyfit(X, Y, 1)[::-1])
     assert lines(contour, "head")[0][0] == approx(run.params[2])

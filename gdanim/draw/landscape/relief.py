@@ -17,7 +17,9 @@ TALL = 1.0  # the box's height
 SIDE = 130  # points of the mesh
 CLEARANCE = 0.025  # of the height: a point is hidden only if the surface is this far in front of it
 # The height is compressed if one peak leaves most of the surface flat: the least median height for each scale.
+# A quadratic is left as it is, because its root is a cone and no bowl.
 SCALES = {"linear": 0.2, "root": 0.05, "log": -np.inf}
+ARC = 70  # degrees of an orbit. It keeps within a quarter, so the same two edges of the floor stay in front.
 ROUNDING = 0.002  # of the point that a root would make of a minimum
 
 
@@ -31,7 +33,7 @@ class Relief:
         self.low, middle, high = np.quantile(finite, [0, 0.5, 1])
         self.depth = (high - self.low) or 1.0
         self.median = (middle - self.low) / self.depth or 1.0
-        self.scale = next(name for name, least in SCALES.items() if self.median >= least)
+        self.scale = next(name for name, least in SCALES.items() if self.median >= least or land.is_quadratic)
         self.points = self.lifted(points, costs)
 
     def lifted(self, points: Array, costs: Array) -> Array:
@@ -63,8 +65,11 @@ class Relief:
         lamp = Camera(camera.azimuth - 55, 50).towards
         return np.asarray((normals @ lamp / np.linalg.norm(normals, axis=-1)).clip(0, 1))
 
-    def best_camera(self, paths: list[Array]) -> "Camera":
-        """The one that hides the least of the paths and the surface, and does not look along the paths."""
+    def best_camera(self, paths: list[Array], orbits: bool = False) -> "Camera":
+        """The one that hides the least of the paths and the surface, and does not look along the paths.
+
+        If it `orbits`, this is the middle of its arc, and it is judged all along that.
+        """
         samples = [path[np.linspace(0, len(path) - 1, 40).astype(int)] for path in paths if len(path)]
         route, ground = np.concatenate(samples or [np.zeros((1, 3))]), self.points[::12, ::12].reshape(-1, 3)
 
@@ -74,8 +79,13 @@ class Relief:
             usual = 0.15 * (abs(camera.azimuth + 90) < 45)  # x then runs to the right, as it does on the contours
             return float(seen + usual + 0.5 * spread[0] + spread[1] - camera.elevation / 70)
 
-        azimuths = [quarter + turn for quarter in (-90, 0, -180, 90) for turn in (28, -28)]
-        return max((Camera(azimuth, elevation) for elevation in (34, 46, 58) for azimuth in azimuths), key=merit)
+        def merit_of_arc(camera: Camera) -> float:
+            return sum(merit(camera.orbited(share)) for share in np.linspace(0, 1, 5))
+
+        turns = (45,) if orbits else (28, -28)
+        azimuths = [quarter + turn for quarter in (-90, 0, -180, 90) for turn in turns]
+        cameras = (Camera(azimuth, elevation) for elevation in (34, 46, 58) for azimuth in azimuths)
+        return max(cameras, key=merit_of_arc if orbits else merit)
 
 
 @dataclass(frozen=True)
@@ -87,6 +97,10 @@ class Camera:
     def towards(self) -> Array:
         azimuth, elevation = np.radians([self.azimuth, self.elevation])
         return np.array([np.cos(azimuth) * np.cos(elevation), np.sin(azimuth) * np.cos(elevation), np.sin(elevation)])
+
+    def orbited(self, share: float) -> "Camera":
+        """That share of the way along an arc whose middle is here."""
+        return Camera(self.azimuth + ARC * (share - 0.5), self.elevation)
 
     def project(self, points: Array) -> Array:
         """To right and up."""

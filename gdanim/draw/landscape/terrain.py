@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from gdanim.draw.page.text import Typesetter
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
 from gdanim.recording.landscape import Direction, Landscape
@@ -31,31 +32,50 @@ class Terrain:
         """Whether they are a function's variables, which xlabel, xlim and the like are for."""
         return self.picture.recording.function is not None and self.land.directions[0].kind == "parameter"
 
-    @cached_property
-    def titles(self) -> tuple[str, ...]:
+    @property
+    def is_principal(self) -> bool:
+        """Whether its axes mix all the parameters, so that numbers on them would mean nothing to a reader."""
+        return self.land.directions[0].kind == "principal"
+
+    def names(self, type_: Typesetter, room: float) -> list[str]:
+        """Of its axes: the fullest that fit."""
         look = self.picture.look
         chosen = (look.xlabel, look.ylabel) if self.has_own_axes else (None, None)
-        return tuple(title or self._title(each) for each, title in zip(self.land.directions, chosen, strict=False))
+        choices = [[own] if own else self._names(each) for each, own in zip(self.land.directions, chosen, strict=False)]
+        return [type_.first_fitting(each, room) or type_.shortened(each[-1], room) for each in choices]
 
-    def _title(self, direction: Direction) -> str:
-        picture, run, j = self.picture, self.land.runs[0], direction.number
+    def _names(self, direction: Direction) -> list[str]:
+        picture, say, run, j = self.picture, self.picture.say, self.land.runs[0], direction.number
+        if direction.kind == "principal":
+            return [say("axis principal", number=j + 1)]
+        if direction.kind == "height" and (data := picture.data):
+            x = picture.name_of(data.x[0].name)
+            if self.has_probability:
+                what = f"P({picture.classes_of(data.y)[1]})"
+                return [say("at the mean x", what=what, x=x), say("at the mean", what=what)]
+            return [say("at the mean x", what=say(what), x=x) for what in ("line height", "height")] + [
+                say("at the mean", what=say("height"))
+            ]
         if direction.kind != "parameter":
-            x = picture.name_of(picture.data.x[0].name) if picture.data else ""
-            return picture.say(f"axis {direction.kind}", x=x, number=j + 1)
+            return [say(f"axis {direction.kind}")]
         symbol, meaning = picture.parameters(run)[j], meanings_of(picture, run)[j]
-        if meaning and run.fit and run.fit.weights[j] and not run.fit.is_line:
-            return picture.say("weight of", name=meaning, symbol=symbol)
-        return f"{meaning} {symbol}".strip()
+        is_weight = meaning and run.fit and run.fit.weights[j] and not run.fit.is_line
+        name = say("weight of", name=meaning) if is_weight else meaning
+        is_explained = "equation" in picture.look.panels and not run.scaled  # no other panel says what θ is
+        return [f"{name} {symbol}" if name and is_explained else name or symbol, meaning or symbol]
+
+    @property
+    def has_probability(self) -> bool:
+        """Whether its first axis is the height of an S-curve, which a reader knows as a probability."""
+        fit = self.land.runs[0].fit
+        is_s_curve = fit is not None and bool(fit.data.y.classes) and not fit.link.is_identity
+        return is_s_curve and self.land.directions[0].kind == "height"
 
     @property
     def remarks(self) -> list[str]:
-        say, land, data = self.picture.say, self.land, self.picture.data
-        loss, *others = dict.fromkeys(run.settings.get("cost") for run in land.runs)
-        return [
-            say("without penalty") if land.without_penalty else "",
-            say("cost shown", name=say(f"name {loss}", or_else=loss)) if others else "",
-            say("sample", shown=f"{land.sampled_rows:,}", rows=f"{data.rows:,}") if land.sampled_rows and data else "",
-        ]
+        say = self.picture.say
+        loss, *others = dict.fromkeys(run.settings.get("cost") for run in self.land.runs)
+        return [say("cost shown", name=say(f"name {loss}", or_else=loss))] if others else []
 
 
 def meanings_of(picture: Picture, run: Run) -> list[str]:

@@ -13,6 +13,7 @@ from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.ticks import Ticks, Units
 
 FAR = 1e6  # points; what lies further out is drawn here
+PROBABILITIES = (0.5, 0.1, 0.01, 0.001, 0.3, 0.2, 0.4, 0.05, *np.arange(1, 50) / 100)  # the roundest first
 Spacing = Literal["linear", "log", "log-steps"]  # the last is log(1 + step), which has a place for step 0
 
 
@@ -20,7 +21,7 @@ Spacing = Literal["linear", "log", "log-steps"]  # the last is log(1 + step), wh
 class Axis:
     limits: Range
     spacing: Spacing = "linear"
-    holds: Literal["numbers", "counts", "dates"] = "numbers"
+    holds: Literal["numbers", "counts", "dates", "log-odds"] = "numbers"
     names: tuple[tuple[float, str], ...] | None = None  # ticks of its own
 
     def forward(self, values: ArrayLike) -> Array:
@@ -42,6 +43,8 @@ class Axis:
             return ticks.log_steps(self.limits, units)
         if self.holds == "dates":
             return ticks.dates(self.limits, most, units)
+        if self.holds == "log-odds":
+            return _probabilities(self.limits, most)
         return ticks.linear(self.limits, most, units, whole=self.holds == "counts")
 
     def towards(self, other: "Axis", share: float) -> "Axis":
@@ -88,6 +91,16 @@ class View:
     def values_at(self, points: Array) -> Array:
         spaced = (points - self._corner) / self.per_unit + self._low
         return np.stack([self.x.backward(spaced[..., 0]), self.y.backward(spaced[..., 1])], axis=-1)
+
+
+def _probabilities(limits: Range, most: int) -> Ticks:
+    """For an axis of log-odds: the roundest ones that are not too close together."""
+    found: Ticks = []
+    for probability in (each for low in PROBABILITIES for each in (low, 1 - low)):
+        odds = float(np.log(probability / (1 - probability)))
+        if limits[0] <= odds <= limits[1] and all(abs(odds - other) > span(limits) / most for other, _ in found):
+            found.append((odds, f"{probability:g}"))
+    return sorted(found)
 
 
 def padded(values: ArrayLike, margin: float = 0.06) -> Range:

@@ -31,15 +31,10 @@ class Bowl(Panel):
         self.terrain = Terrain.of(self.picture, runs, dimensions=1)
         self.land, self.own_axes = self.terrain.land, self.terrain.has_own_axes
         self.exact = all(map(self.land.is_true_of, self.land.runs))
-        self.one_variable = (kind := self.land.directions[0].kind) == "parameter"
-        self.x_title, self.y_title = (
-            self.terrain.titles[0],
-            (self.own_axes and self.look.ylabel) or self.picture.cost_title,
-        )
-        if self.one_variable:
-            self.y_title = (self.own_axes and self.look.ylabel) or (self.picture.function_titles or [self.y_title])[0]
-        elif not self.type.first_fitting([self.x_title], (cell.x_title or self.box).width):
-            self.x_title = self.say(f"brief axis {kind}", or_else=self.x_title)
+        self.one_variable = self.land.directions[0].kind == "parameter"
+        (self.x_title,) = self.terrain.names(self.type, (cell.x_title or self.box).width)
+        formulas = self.picture.function_titles if self.one_variable else []
+        self.y_title = (self.own_axes and self.look.ylabel) or (formulas or [self.picture.cost_title])[0]
 
     def remarks(self) -> list[str]:
         return self.terrain.remarks

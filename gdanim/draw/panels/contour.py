@@ -37,27 +37,38 @@ class Contour(Panel):
         if terrain.has_own_axes:
             cell = cell._replace(box=_in_equal_units(cell.box, self.window))
         super().__init__(page, cell, runs)
-        self.x_title, self.y_title = terrain.titles
+        self.x_title, self.y_title = terrain.names(self.type, self.box.width + 20)
+        if terrain.is_principal:
+            share = f"{np.floor(100 * land.share + 1e-6):.0f}%"
+            titles = [self.say(key, share=share) for key in ("plane", "brief plane")]
+            self.x_title = self.type.first_fitting(titles, self.box.width) or titles[-1]
+            self.y_title = self.say("cost map")
 
     def plan_views(self) -> list[View]:
         closer = close_up(self.terrain, self.window, self.box.width / self.box.height)
         windows = [(0, self.window), *([closer] if closer else [])]
-        return [View(self.box, Axis(window.x), Axis(window.y), since) for since, window in windows]
+        return [View(self.box, *self._axes(window), since) for since, window in windows]
+
+    def _axes(self, window: Window) -> tuple[Axis, Axis]:
+        if self.terrain.is_principal:
+            return Axis(window.x, names=()), Axis(window.y, names=())
+        return Axis(window.x, holds="log-odds" if self.terrain.has_probability else "numbers"), Axis(window.y)
 
     def remarks(self) -> list[str]:
-        say, aspect = self.say, self.box.width / self.box.height
-        equal = all(Window(v.x.limits, v.y.limits).is_equal(aspect, self.land.units) for v in self.views)
         times = arrows.Arrows(self.terrain, self.runs[0], self.views[-1]).magnification
         return [
             *self.terrain.remarks,
-            "" if equal else say("axes differ"),
-            say("magnified", times=times) if "velocity" in self.look.add and times > 1 else "",
+            self.say("magnified", times=times) if "velocity" in self.look.add and times > 1 else "",
         ]
 
     @cached_property
     def _wording(self) -> Wording | None:
         """The function's formula."""
-        if self.picture.function_titles and self.cell.run in (None, 0) and "surface" not in self.look.panels:
+        if (
+            self.picture.function_titles
+            and self.cell.run in (None, 0)
+            and not {"surface", "equation"} & set(self.look.panels)
+        ):
             text = self.type.first_fitting(self.picture.function_titles, self.caption_room, MEDIUM)
             return Wording(lambda state: text, self.type.width(text, MEDIUM))
         return None
@@ -201,7 +212,7 @@ class Contour(Panel):
 
     def readout(self, moment: Moment) -> Hashable:
         styled, state = moment.of(self.runs)[0]
-        if self.look.add or styled.run.noisy:
+        if {"components", "velocity"} & set(self.look.add) or styled.run.noisy:
             return moment.time
         return self._wording and self._wording.text(state), *(each.is_lost(now) for each, now in moment.of(self.runs))
 

@@ -29,12 +29,11 @@ FLOOR = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (-1, -1, 0)], 
 
 
 class Surface(Panel):
-    rests = True
-
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
         self.terrain = Terrain.of(self.picture, runs)
-        self.land = self.terrain.land
+        self.land, self.orbits = self.terrain.land, self.look.view == "orbit"
+        self.rests = not self.orbits
 
     @cached_property
     def relief(self) -> Relief:
@@ -57,11 +56,12 @@ class Surface(Panel):
 
     @cached_property
     def camera(self) -> Camera:
-        if self.look.view:
+        """The one camera, or that in the middle of the orbit."""
+        if isinstance(self.look.view, tuple):
             return Camera(*self.look.view)
         some = self.terrain.company[:: len(self.terrain.company) // 12 + 1]  # a sweep has very many
         routes = [points[_on_the_floor(points)] for points, _ in map(self._routes.__getitem__, some)]
-        return self.relief.best_camera([*routes, self._minima])
+        return self.relief.best_camera([*routes, self._minima], self.orbits)
 
     @cached_property
     def _minima(self) -> Array:
@@ -69,7 +69,9 @@ class Surface(Panel):
         return minima[_on_the_floor(minima)]
 
     def plan_views(self) -> list[View]:
-        outline = self.camera.project(np.vstack([self.relief.points.reshape(-1, 3), FLOOR]))
+        cameras = map(self.camera.orbited, np.linspace(0, 1, 9)) if self.orbits else [self.camera]
+        points = np.vstack([self.relief.points.reshape(-1, 3), FLOOR])
+        outline = np.vstack([camera.project(points) for camera in cameras])
         x, y = padded(outline[:, 0], 0.02), padded(outline[:, 1], 0.03)
         stretch = self.box.width / self.box.height * span(y) / span(x)  # a little is allowed, to fill the plot
         wider, taller = max(stretch / 1.3, 1) - 1, max(1 / stretch / 1.25, 1) - 1
@@ -81,6 +83,8 @@ class Surface(Panel):
 
     @cached_property
     def y_title(self) -> str:
+        if self.relief.scale == "linear":
+            return self.type.first_fitting(self.picture.function_titles, self.box.width) or self.picture.cost_title
         height = self.say(f"height {self.relief.scale}", symbol=self.picture.cost_symbol)
         titles = [f"{title}{self.say('semicolon')}{height}" for title in self.picture.function_titles]
         return self.type.first_fitting(titles, self.box.width) or height
@@ -88,81 +92,96 @@ class Surface(Panel):
     def remarks(self) -> list[str]:
         return self.terrain.remarks
 
-    def _place(self, points: Array) -> Array:
-        return self.views[0].place_points(self.camera.project(points))
+    def _place(self, points: Array, camera: Camera) -> Array:
+        return self.views[0].place_points(camera.project(points))
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
-        relief, theme, space = self.relief, self.theme, scenery.space
-        corners = relief.points[[0, 0, -1, -1], [0, -1, 0, -1]]
-        frame = joined([self._place(FLOOR), strokes(self._place(corners * (1, 1, 0)), self._place(corners))])
-        rim = np.vstack([relief.points[0], relief.points[:, -1], relief.points[-1, ::-1], relief.points[::-1, 0]])
-        marks = [
-            Line(frame, mix(theme.ground, theme.muted, 0.45), 1),
-            self._mesh(),
-            Line(self._seen(self._contours()), theme.ink, 1, alpha=0.2),
-            Line(self._seen(rim), mix(*theme.relief, 0.4), 1.4),
+        scenery.space.add_points(self._place(self.relief.points[::3, ::3].reshape(-1, 3), self.camera))
+        if self.orbits:
+            return self.remarks_inside(scenery.space)
+        scenery.kept.update({styled: self._sighted(styled, self.camera) for styled in self.runs})
+        return self._ground(self.camera) + self.remarks_inside(scenery.space)
+
+    def _ground(self, camera: Camera) -> list[Mark]:
+        points, theme = self.relief.points, self.theme
+        corners = points[[0, 0, -1, -1], [0, -1, 0, -1]]
+        posts = strokes(self._place(corners * (1, 1, 0), camera), self._place(corners, camera))
+        rim = np.vstack([points[0], points[:, -1], points[-1, ::-1], points[::-1, 0]])
+        return [
+            Line(joined([self._place(FLOOR, camera), posts]), mix(theme.ground, theme.muted, 0.45), 1),
+            self._mesh(camera),
+            Line(self._seen(self._contours, camera), theme.ink, 1, alpha=0.2),
+            Line(self._seen(rim, camera), mix(*theme.relief, 0.4), 1.4),
+            *self._axis_names(camera),
         ]
-        space.add_points(self._place(relief.points[::3, ::3].reshape(-1, 3)))
-        space.add_line(frame)
-        for styled in self.runs:
-            points, times = self._routes[styled]
-            scenery.kept[styled] = self._place(points), times, relief.seen(points, self.camera)
-        minima = self._minima if self.picture.shows("optimum") else self._minima[:0]
-        scenery.kept["crosses"] = trails.crosses(self._place(minima), theme.ink, self.box)
-        return marks + self._axis_names(scenery) + self.remarks_inside(space)
 
-    def _seen(self, points: Array) -> Array:
-        return _only(self._place(points), self.relief.seen(points, self.camera))
+    def _seen(self, points: Array, camera: Camera) -> Array:
+        return _only(self._place(points, camera), self.relief.seen(points, camera))
 
+    def _sighted(self, styled: StyledRun, camera: Camera) -> tuple[Array, Mask]:
+        """A run's route on the page, and which of its points are not hidden."""
+        points = self._routes[styled][0]
+        return self._place(points, camera), self.relief.seen(points, camera)
+
+    @cached_property
     def _contours(self) -> Array:
-        grid = Grid(self.relief.points[..., :2], self.relief.points[..., 2])
-        levels = TALL * (np.arange(CONTOURS) + 0.4) / CONTOURS
+        points = self.relief.points
+        grid, levels = Grid(points[..., :2], points[..., 2]), TALL * (np.arange(CONTOURS) + 0.4) / CONTOURS
         return np.vstack([np.insert(joined([grid.line(level)]), 2, level, axis=1) for level in levels])
 
-    def _mesh(self) -> Mark:
+    @cached_property
+    def _colours(self) -> Array:
+        """Of each tile. The lamp does not move with the camera."""
         points, light = self.relief.points, self.relief.light(self.camera)
         heights = (points[1:, 1:, 2] + points[:-1, :-1, 2]) / 2 / TALL
         shade = (0.68 * light + 0.32 * (heights if self.theme.is_dark else 1 - heights))[..., None]
         dark, bright = (np.array(to_rgba(colour)) for colour in self.theme.relief)
-        colours = np.nan_to_num(dark + shade.clip(0, 1) * (bright - dark))  # clear where there is no cost
-        # The far side is painted first.
-        across, down = (slice(None, None, 1 if way > 0 else -1) for way in self.camera.towards[:2])
-        corners = self._place(np.nan_to_num(points))[down, across]
-        return Mesh(np.ascontiguousarray(corners), np.ascontiguousarray(colours[down, across]), gid="surface")
+        return np.asarray(np.nan_to_num(dark + shade.clip(0, 1) * (bright - dark)))  # clear where there is no cost
 
-    def _axis_names(self, scenery: Scenery) -> list[Mark]:
+    def _mesh(self, camera: Camera) -> Mark:
+        """The far side is painted first."""
+        across, down = (slice(None, None, 1 if way > 0 else -1) for way in camera.towards[:2])
+        corners = self._place(np.nan_to_num(self.relief.points), camera)[down, across]
+        return Mesh(np.ascontiguousarray(corners), np.ascontiguousarray(self._colours[down, across]), gid="surface")
+
+    def _axis_names(self, camera: Camera) -> list[Mark]:
         """Outside the two edges of the floor that face the viewer."""
-        near_x, near_y = np.where(self.camera.towards[:2] > 0, 1, -1)
-        middle, *edges = self._place(np.array([(0, 0, 0), (0, near_y, 0), (near_x, 0, 0)], np.float64))
+        near_x, near_y = np.where(camera.towards[:2] > 0, 1, -1)
+        middle, *edges = self._place(np.array([(0, 0, 0), (0, near_y, 0), (near_x, 0, 0)], np.float64), camera)
         marks: list[Mark] = []
-        for name, edge in zip(self.terrain.titles, edges, strict=True):
-            outwards = 1 if edge[0] > middle[0] else -1
-            sides = ((outwards, 1), (0, 1), (outwards, 0))
-            marks += scenery.space.label(name, [edge], self.theme.muted, gaps=(8, 18), sides=sides)
+        for title, (x, y) in zip(self.terrain.names(self.type, 0.45 * self.box.width), edges, strict=True):
+            width = self.type.width(title)
+            left = np.clip(x + 6 if x > middle[0] else x - 6 - width, self.box.left, self.box.right - width)
+            marks.append(self.type.set(title, left, min(y + 19, self.box.bottom - 5), self.theme.muted))
         return marks
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
-        under: list[Mark] = []
+        camera = self.camera.orbited(moment.played) if self.orbits else self.camera
+        under = self._ground(camera) if self.orbits else []
         over: list[Mark] = []
-        for (styled, state), head in zip(moment.of(self.runs), self.traced(moment), strict=True):
-            points, times, seen = scenery.kept[styled]
-            count = int(times.searchsorted(state.time / styled.run.pace, "right"))
+        for (styled, state), head in zip(moment.of(self.runs), self._heads(moment, camera), strict=True):
+            points, seen = self._sighted(styled, camera) if self.orbits else scenery.kept[styled]
+            count = int(self._routes[styled][1].searchsorted(state.time / styled.run.pace, "right"))
             line, seen = np.vstack([points[:count], head]), np.append(seen[:count], seen[count - 1])
             if not seen.all():
                 under.append(Line(_only(line, ~seen | ~np.roll(seen, 1)), styled.colour, 2, DOTTED, gid="hidden"))
-            under.append(Line(_only(line, seen), styled.colour, 2.6))
+            under.append(Line(_only(line, seen), styled.colour, 2.6, gid="path"))
             under += trails.start(points[0], styled.colour if self.alone else self.theme.ink, self.box, self.theme)
             known = line[np.isfinite(line).all(axis=1)]
             if np.isfinite(head).all():
                 over += trails.head(styled, head, self.box, self.theme)
             elif len(known) > 1:
                 over += trails.leaving(known[-2], known[-1], styled.colour)
-        return [*under, *scenery.kept["crosses"], *over]
+        minima = self._minima if self.picture.shows("optimum") else self._minima[:0]
+        return [*under, *trails.crosses(self._place(minima, camera), self.theme.ink, self.box), *over]
 
-    def trace(self, view: View, moment: Moment) -> Array:
+    def _heads(self, moment: Moment, camera: Camera) -> Array:
         heads = [self.land.place(styled.run, state.position) for styled, state in moment.of(self.runs)]
         points = self.relief.at(np.array(heads))
-        return _only(self._place(points), _on_the_floor(points))
+        return _only(self._place(points, camera), _on_the_floor(points))
+
+    def trace(self, view: View, moment: Moment) -> Array:
+        return self._heads(moment, self.camera)
 
 
 def _on_the_floor(points: Array) -> Mask:

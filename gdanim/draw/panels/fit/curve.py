@@ -14,6 +14,7 @@ from gdanim.draw.page.marks import DASHED, DOTTED, Dots, Line, Mark, Text, arrow
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.fit.following import following
 from gdanim.draw.panels.fit.rows import MANY_ROWS, RowsPanel
+from gdanim.draw.panels.fit.squares import squares
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 
@@ -123,6 +124,10 @@ class Curve(RowsPanel):
             curves = self._curves(view, styled, state.position)
             if self.shows_residuals and len(curves) == 1:
                 lines.append(self._residuals(view, styled, state.position))
+            if "squares" in self.look.add:
+                x = self.features_of(self.squared)
+                model = view.place(x[:, 0], self.fits[styled].predict(state.position, x))
+                lines[:0] = squares(self._place_rows(view, self.squared), model, styled.colour, self.box)
             for index, curve in enumerate(curves):
                 colour = (
                     self.class_style(index)[0] if len(curves) > 1 and self.alone else self.picture.line_colour(styled)

@@ -14,6 +14,7 @@ from gdanim.draw.page.marks import DASHED, Line, Mark
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.fit.following import following
 from gdanim.draw.panels.fit.rows import RowsPanel
+from gdanim.draw.panels.fit.squares import squares
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 
@@ -86,6 +87,12 @@ class Parity(RowsPanel):
                 )
                 ends = np.column_stack([points[:, 0], view.place(0, ideal)[:, 1]])
                 marks.append(Line(strokes(points, ends), self.theme.tint(styled.colour, 0.45), 1.1, clip=self.box))
+            if "squares" in self.look.add:
+                actual, predicted = (
+                    self.data.y.values[self.squared],
+                    self._place(view, styled, state.position, self.squared),
+                )
+                marks += squares(view.place(actual, actual), predicted, styled.colour, self.box)
             marks += self.dots(points, None if self.classes and self.alone else (styled.colour, styled.shape))
             marks += self.batch(styled, state, partial(self._place, view, styled, state.position))
         return marks + self.predictions(scenery, moment, None) + self.equation(moment)

@@ -17,6 +17,7 @@ from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Dots, Mark
 from gdanim.draw.page.text import LARGE, MEDIUM, SMALL
 from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.panels.fit.squares import squared_rows
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import significant
@@ -112,7 +113,13 @@ class RowsPanel(Panel):
     def shows_residuals(self) -> bool:
         """As the author says or else, for one run on few rows."""
         few = len(self.rows) <= FEW_ROWS and not self.picture.comparison and not self.classes
-        return few if self.look.residuals is None else self.look.residuals
+        return few and "squares" not in self.look.add if self.look.residuals is None else self.look.residuals
+
+    @cached_property
+    def squared(self) -> Rows:
+        """The training rows whose errors are drawn as squares."""
+        rows, along = self.rows[~self.held_out], self.data.x[0] if len(self.data.x) == 1 else self.data.y
+        return rows[squared_rows(along.values[rows])]
 
     def batch(self, styled: StyledRun, state: State, place: Callable[[Rows], Array]) -> list[Mark]:
         """Rings round the rows that the next step is taken on."""
