@@ -18,7 +18,7 @@ from gdanim.recording.fit import Fit
 
 # How many times its starting cost a diverging run may reach and still be given room; more in its first steps.
 FRAMED_GROWTH, EARLY_GROWTH, EARLY_STEPS = 3.2, 40, 3
-GONE_GROWTH = 300
+GONE_GROWTH, EARLY_GONE_GROWTH = 100, 1e18  # and likewise, past which it is followed no further
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +171,8 @@ class Run:
     @cached_property
     def gone(self) -> int:
         """The point from which it is so far out that following it teaches nothing more."""
-        if self.verdict in GONE and (far := self.growth > GONE_GROWTH).any():
+        allowed = np.where(np.arange(len(self.path)) < EARLY_STEPS, EARLY_GONE_GROWTH, GONE_GROWTH)
+        if self.verdict in GONE and (far := self.growth > allowed).any():
             return max(int(far.argmax()), 1)
         return len(self.path)
 

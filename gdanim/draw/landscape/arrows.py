@@ -38,16 +38,19 @@ class Arrows:
         run = self.styled.run
         noisy = run.noisy and state.gradient is not None
         gradient = state.gradient if noisy else run.gradient(state.position)
-        if gradient is None or not self.land.is_descended_by(run):
+        across, up = np.abs(self.view.per_unit) * self.land.units  # unless equal, it would not cross contours squarely
+        if gradient is None or not self.land.is_descended_by(run) or abs(across / up - 1) > 0.05:
             return []
         room = np.hypot(*(self._minima - head).T).min(initial=np.inf) - 12
         if (length := min(GRADIENT_LENGTH, np.inf if noisy else room)) < 14:
             return []
-        name = self.picture.say("of the batch" if state.rows is not None else "with noise", gradient=self._name)
+        name = self._name if "equation" in self.picture.look.panels else self.picture.say("downhill")
+        if noisy:
+            name = self.picture.say("of the batch" if state.rows is not None else "with noise", gradient=name)
         tip = head + length * unit(self._on_page(-gradient))
         if not self.view.box.contains(*tip):
             tip = self.view.box.way_out(head, tip)[0]
-        return [Arrow(head, tip, self.picture.theme.ink, name if noisy else self._name)]
+        return [Arrow(head, tip, self.picture.theme.ink, name)]
 
     def components(self, state: State) -> tuple[list[Arrow], list[Mark]]:
         """The gradient to scale, its part along each axis, and the step."""
@@ -61,10 +64,12 @@ class Arrows:
         first = np.hypot(*self._on_page(at_start)) or 1
         longest = 0.42 * min(self.view.box.width, self.view.box.height)
         whole, tail = self._on_page(-gradient) * longest / first, self._place(state.w)
-        symbols, arrows = picture.parameters(run, run.scaled), []
-        for part, (_, j) in zip(np.diag(whole), self.land.directions, strict=True):
-            label = f"−∂{picture.cost_symbol}/∂{symbols[j]}"
-            label += f" = {significant(-gradient[j])}" if picture.shows("numbers") else ""
+        symbols, arrows = picture.parameters(run), []
+        for part, (kind, j) in zip(np.diag(whole), self.land.directions, strict=True):
+            label = ""  # unless the axis is in the units of the descent, no derivative is the part along it
+            if kind == "parameter" and not run.scaled:
+                label = f"−∂{picture.cost_symbol}/∂{symbols[j]}"
+                label += f" = {significant(-gradient[j])}" if picture.shows("numbers") else ""
             arrows.append(Arrow(tail, tail + part, theme.runs[1], label))
         arrows.append(Arrow(tail, tail + whole, theme.ink, self._name))
         if state.next is not None:
@@ -106,7 +111,7 @@ class Arrows:
         return np.asarray((tip - tail) * self.view.per_unit)
 
 
-def field(terrain: Terrain, view: View) -> list[Mark]:
+def field(terrain: Terrain, view: View) -> Line:
     """The way downhill at points all over the plot, longer where it is steeper."""
     box = view.box.grown(-FIELD_SPACING / 2)
     across, down = (max(int(side / FIELD_SPACING) + 1, 2) for side in (box.width, box.height))
@@ -119,7 +124,7 @@ def field(terrain: Terrain, view: View) -> list[Mark]:
     barb = np.minimum(5 / np.hypot(*moves.T), 0.45)[:, None]
     barbs = [strokes(tips, tips - barb * (moves + side * normals)) for side in (0.5, -0.5)]
     lines = np.concatenate([strokes(points - moves / 2, tips), *barbs])
-    return [Line(lines, terrain.picture.theme.muted, 1.1, clip=view.box, gid="field")]
+    return Line(lines, terrain.picture.theme.muted, 1.1, clip=view.box, gid="field")
 
 
 def marks_of(arrows: list[Arrow], view: View) -> list[Mark]:

@@ -18,10 +18,6 @@ class Window(NamedTuple):
     x: Range
     y: Range
 
-    def is_equal(self, aspect: float, units: Array) -> bool:
-        """Whether these units are as long on both axes."""
-        return bool(abs(span(self.x) / span(self.y) * units[1] / units[0] / aspect - 1) < 0.02)
-
 
 def window_of(terrain: Terrain, aspect: float | None, also: Array | None = None, whole_bowl: bool = False) -> Window:
     """The author's, or else one round the paths, the minima and `also`. With no aspect, the smallest such."""
@@ -37,6 +33,9 @@ def window_of(terrain: Terrain, aspect: float | None, also: Array | None = None,
             also = land.anchor * 1.8 - 0.8 * points
         window = _around(terrain, points if also is None else np.vstack([points, also]))
     window = _fitted(terrain, window, aspect) if aspect else window
+    if land.runs[0].fit and land.runs[0].has_named_parameters and not terrain.is_principal:
+        reached = np.vstack([land.points, land.minima])
+        window = Window(_on_its_side(window.x, reached[:, 0]), _on_its_side(window.y, reached[:, 1]))
     if terrain.has_own_axes:
         (left, right), (bottom, top) = look.xlim or window.x, look.ylim or window.y
         return Window((left, right), (bottom, top))
@@ -100,10 +99,18 @@ def _fitted(terrain: Terrain, window: Window, aspect: float) -> Window:
     along, across = (_shape(terrain) / units)[:: 1 if stretch < 1 else -1]
     # Stretching across a thin valley opens its rings up, and a column has no room to spare.
     most = LITTLE_STRETCH if along > 5 * across or terrain.picture.in_columns else MOST_STRETCH
-    round_bowl = terrain.land.runs[0].scaled and 1 / 3 < along / across < 3  # which is what scaling is for
+    round_bowl = (
+        terrain.land.is_convex and terrain.land.runs[0].scaled and 1 / 3 < along / across < 3
+    )  # which is what scaling is for
     if terrain.picture.data and not round_bowl and not 1 / most <= stretch <= most:
         return window
     return Window(_widened(window.x, max(stretch, 1)), _widened(window.y, max(1 / stretch, 1)))
+
+
+def _on_its_side(limits: Range, values: Array) -> Range:
+    """Cut at zero if the values never cross it. Past zero, a formula's rate or constant often has no meaning."""
+    low, high = limits
+    return max(low, 0) if values.min() > 0 else low, min(high, 0) if values.max() < 0 else high
 
 
 def _widened(limits: Range, factor: float) -> Range:

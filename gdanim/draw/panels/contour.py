@@ -7,7 +7,7 @@ import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.draw.hypothesis import Wording
-from gdanim.draw.landscape import arrows
+from gdanim.draw.landscape import arrows, penalties
 from gdanim.draw.landscape.contours import Grid, Rings, contours_of, levels_of
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.window import Window, close_up, window_of
@@ -31,8 +31,10 @@ class Contour(Panel):
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         self.terrain = terrain = Terrain.of(page.picture, runs, without_penalty=True)
         self.land = land = terrain.land
-        self.shapes = {styled: shape for styled in runs if (shape := land.penalty_of(styled.run)) is not None}
-        closed = [shape for shape in self.shapes.values() if _is_closed(shape / land.units)]
+        # The shapes of several penalties in one plot would hide the paths.
+        shaped = runs if len(runs) == 1 or page.picture.recording.sweep else ()
+        self.shapes = {styled: shape for styled in shaped if (shape := land.penalty_of(styled.run)) is not None}
+        closed = [shape for shape in self.shapes.values() if penalties.is_closed(shape / land.units)]
         self.window = window_of(terrain, cell.box.width / cell.box.height, np.vstack(closed) if closed else None)
         if terrain.has_own_axes:
             cell = cell._replace(box=_in_equal_units(cell.box, self.window))
@@ -102,7 +104,8 @@ class Contour(Panel):
         view, box, sweep = scenery.view, self.box, self.picture.recording.sweep
         marks = self._bands(view) + self.tick_labels(view)
         if "field" in self.look.add:
-            marks += arrows.field(self.terrain, view)
+            marks.append(field := arrows.field(self.terrain, view))
+            scenery.space.add_line(field.points, 0.5)
         if self.land.without_penalty:  # on these lines a weight is zero
             zeros = joined([view.place(0, view.y.limits), view.place(view.x.limits, np.zeros(2))])
             marks.append(Line(zeros, self.theme.muted, 0.8, clip=box))
@@ -111,9 +114,11 @@ class Contour(Panel):
             points = trails.until_out(points, box) if styled.diverges else points
             width = 1.7 if styled.diverges else 2.4 if self.alone else 2
             scenery.kept[styled] = trail = trails.Trail(styled, points, box, width, dots=True)
-            marks += [] if sweep else [*self._penalty(view, styled), *trail.lasting()]
+            marks += [] if sweep else trail.lasting()
         for styled in self.runs[:: len(self.runs) // 13 + 1]:  # a sweep has very many
             scenery.space.add_line(scenery.kept[styled].outline())
+        if not sweep:
+            marks += self._penalty(scenery, self.runs[0], named=self.picture.shows("labels") and self.cell.titled)
         return marks + self._landmarks(scenery) + self.remarks_inside(scenery.space)
 
     def _bands(self, view: View) -> list[Mark]:
@@ -143,14 +148,14 @@ class Contour(Panel):
     def _optimum(self) -> bool:
         return self.picture.shows("optimum")
 
-    def _penalty(self, view: View, styled: StyledRun) -> list[Mark]:
-        if styled not in self.shapes or not self._optimum:
+    def _penalty(self, scenery: Scenery, styled: StyledRun, named: bool = False) -> list[Mark]:
+        run, view = styled.run, scenery.view
+        best = run.fit.best if run.fit and run.fit.best is not None else run.minimum
+        if styled not in self.shapes or best is None or not self._optimum:
             return []
-        outline = view.place_points(self.shapes[styled])
-        return [
-            Area(outline, styled.colour, alpha=0.13, clip=self.box),
-            Line(outline, styled.colour, 1.5, clip=self.box, gid="penalty"),
-        ]
+        contour = self._contours_in(view).line(float(self.land.costs(self.land.place(run, best[None]))[0]))
+        shape, contour = view.place_points(self.shapes[styled]), view.place_points(contour)
+        return penalties.touching(self.picture, shape, contour, styled.colour, scenery.space, named)
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         view, box, theme, shown = scenery.view, self.box, self.theme, moment.of(self.runs)
@@ -160,11 +165,11 @@ class Contour(Panel):
         avoid = [self.marker_box(point) for point in heads]
         for (styled, state), point in zip(shown, heads, strict=True):
             trail: trails.Trail = scenery.kept[styled]
-            has_ring = (self.alone or styled in self.shapes) and self.land.is_true_of(styled.run)
+            has_ring = self.alone and not self.land.without_penalty and self.land.is_true_of(styled.run)
             if has_ring and box.contains(*point) and self.picture.shows("gradient"):
                 under.append(self._ring(view, styled, state))
             if self.picture.recording.sweep:
-                under += [*self._penalty(view, styled), *trail.whole()]
+                under += [*self._penalty(scenery, styled), *trail.whole()]
             else:
                 under += trail.newest(state.index, point)
             over += trails.start(trail.points[0], styled.colour if self.alone else theme.ink, box, theme)
@@ -215,12 +220,6 @@ class Contour(Panel):
         if {"components", "velocity"} & set(self.look.add) or styled.run.noisy:
             return moment.time
         return self._wording and self._wording.text(state), *(each.is_lost(now) for each, now in moment.of(self.runs))
-
-
-def _is_closed(shape: Array) -> bool:
-    """And not a band."""
-    short, long = np.sort(np.ptp(shape, axis=0))
-    return bool(long < 100 * short)
 
 
 def _in_equal_units(box: Box, window: Window) -> Box:

@@ -13,7 +13,8 @@ from gdanim.draw.style.theme import Theme
 HEAD, START, CROSS = 13, 10, 14  # sizes
 STEP_DOTS = {8: 5.5, 5.5: 4.8, 3.5: 4.1, 1.5: 3.4}  # the size of the dot after a step of at least each length
 LEAST_DOT_GAP, MOST_DOTS = 7, 100
-RECENT = 14  # steps
+RECENT, RECENT_SWINGS = 14, 2  # steps
+PATCH, MOST_PASSES = 5, 3  # a step is in a knot if it shares its patches of this size with more steps than so many
 MOST_SEGMENTS, MOST_CHUNKS, LEAST_CHUNK = 12_000, 150, 24
 
 
@@ -31,7 +32,8 @@ class Trail:
         # A noisy path ties itself in knots, so only its last steps are drawn in full colour.
         self._fades = dots and styled.run.noisy
         self._rows, self._pen_down = _worth_drawing(points, box)
-        self._dots = _dot_sizes(points[self._rows]) if dots else np.zeros(len(self._rows))
+        self._knotted = _knotted(points[self._rows], box) if dots else np.zeros(len(self._rows), bool)
+        self._dots = _dot_sizes(points[self._rows]) * ~self._knotted * dots
         self._chunk = max(LEAST_CHUNK, len(self._rows) // MOST_CHUNKS)
 
     def lasting(self) -> list[Mark]:
@@ -46,8 +48,9 @@ class Trail:
         """From the end of the lasting marks to the head, which has passed the point `index`."""
         end = self.place_of(index)
         marks = self._stretch(end - end % self._chunk, end, head if index < len(self.points) - 1 else None)
-        if self._fades and index < len(self.points):
-            recent = np.concatenate([self.points[max(index - RECENT, 0) : index + 1], head[None]])
+        if (self._fades or self._knotted[end]) and index < len(self.points):
+            first = max(index - (RECENT if self._fades else RECENT_SWINGS), 0)
+            recent = np.concatenate([self.points[first : index + 1], head[None]])
             marks.append(Line(recent, self.colour, self.width, clip=self.box))
         return marks
 
@@ -58,17 +61,21 @@ class Trail:
     def whole(self) -> list[Mark]:
         return self._stretch(0, len(self._rows) - 1)
 
-    def outline(self, start: int = 0, end: int | None = None) -> Array:
+    def outline(self, start: int = 0, end: int | None = None, drawn: Mask | None = None) -> Array:
+        """`drawn` tells, for each point, whether the segment that leads to it is."""
         part = slice(start, None if end is None else end + 1)
-        points, lifts = self.points[self._rows[part]], self._pen_down[part]
-        return points if lifts[1:].all() else np.insert(points, np.flatnonzero(~lifts[1:]) + 1, BREAK, axis=0)
+        points, down = self.points[self._rows[part]], self._pen_down[part] & (True if drawn is None else drawn[part])
+        return points if down[1:].all() else np.insert(points, np.flatnonzero(~down[1:]) + 1, BREAK, axis=0)
 
     def _stretch(self, start: int, end: int, head: Array | None = None) -> list[Mark]:
-        line = self.outline(start, end)
+        line = self.outline(start, end, None if self._fades else ~self._knotted)
         line = line if head is None else np.concatenate([line, head[None]])
         if self._fades:
-            return [Line(line, self.colour, 0.75 * self.width, alpha=0.5, clip=self.box)]
+            return [Line(line, self.colour, 0.7 * self.width, alpha=0.5, clip=self.box)]
         marks: list[Mark] = [Line(line, self.colour, self.width, clip=self.box)] if len(line) > 1 else []
+        if self._knotted[start + 1 : end + 1].any():  # at full width, these would merge into a blot
+            knot = self.outline(start, end, self._knotted)
+            marks.insert(0, Line(knot, self.colour, 0.8, alpha=0.5, clip=self.box, gid="knot"))
         rows, sizes = self._rows[start : end + 1], self._dots[start : end + 1]
         for size in sorted(set(sizes.tolist()) - {0}):
             marks.append(Dots(self.points[rows[sizes == size]], size, self.colour, clip=self.box))
@@ -89,6 +96,22 @@ def _worth_drawing(points: Array, box: Box) -> tuple[Rows, Mask]:
         fresh = np.append(fresh[: MOST_SEGMENTS // 2], fresh[MOST_SEGMENTS // 2 :: 2 * len(fresh) // MOST_SEGMENTS])
     kept = np.unique(np.concatenate([fresh, fresh + 1]))
     return rows[kept], np.isin(kept, fresh + 1)
+
+
+def _knotted(points: Array, box: Box) -> Mask:
+    """For each point: whether the step to it turns back over ground that many other steps cross."""
+    moves = np.nan_to_num(np.diff(box.clamp(points), axis=0))
+    lengths = np.hypot(*moves.T)
+    turns = np.append(False, (moves[1:] * moves[:-1]).sum(axis=1) < 0)[: len(moves)]
+    swings = np.flatnonzero((turns | np.roll(turns, -1)) & (lengths > PATCH / 2))
+    counts = (lengths[swings] / PATCH).round().astype(int).clip(1)
+    swing = np.repeat(np.arange(len(swings)), counts)
+    shares = (np.arange(len(swing)) - (np.cumsum(counts) - counts)[swing] + 0.5) / counts[swing]
+    spots = box.clamp(points)[swings[swing]] + shares[:, None] * moves[swings[swing]]
+    _, patch, passes = np.unique((spots // PATCH) @ (1 << 15, 1), return_inverse=True, return_counts=True)
+    knotted = np.zeros(len(points), bool)
+    knotted[swings + 1] = np.bincount(swing, passes[patch], len(swings)) > MOST_PASSES * counts
+    return knotted
 
 
 def until_out(points: Array, box: Box) -> Array:

@@ -125,8 +125,8 @@ class Curve(RowsPanel):
             if self.shows_residuals and len(curves) == 1:
                 lines.append(self._residuals(view, styled, state.position))
             if "squares" in self.look.add:
-                x = self.features_of(self.squared)
-                model = view.place(x[:, 0], self.fits[styled].predict(state.position, x))
+                at = self.features_of(self.squared)
+                model = view.place(at[:, 0], self.fits[styled].predict(state.position, at))
                 lines[:0] = squares(self._place_rows(view, self.squared), model, styled.colour, self.box)
             for index, curve in enumerate(curves):
                 colour = (

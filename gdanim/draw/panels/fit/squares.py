@@ -13,7 +13,7 @@ def squared_rows(along: Array) -> Rows:
     """Given each row's place along the x axis: all of a few rows, or else some that are evenly spread."""
     if len(along) <= MOST_SQUARES:
         return np.arange(len(along))
-    spots = np.linspace(*np.quantile(along, [0.02, 0.98]), STAND_INS)
+    spots = np.linspace(np.quantile(along, 0.02), np.quantile(along, 0.98), STAND_INS)
     return np.unique(np.abs(along - spots[:, None]).argmin(axis=1))
 
 
