@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from gdanim.errors import SceneError
     from gdanim.media import Clip
+    from gdanim.post.film import Post
     from gdanim.scene import Scene
 
-__all__ = ["Clip", "Scene", "SceneError"]
+__all__ = ["Clip", "Post", "Scene", "SceneError"]
 
-_HOMES = {"Clip": "gdanim.media", "Scene": "gdanim.scene", "SceneError": "gdanim.errors"}
+_HOMES = {"Clip": "gdanim.media", "Post": "gdanim.post.film", "Scene": "gdanim.scene", "SceneError": "gdanim.errors"}
 
 
 def _imported(name: str) -> object:

@@ -2,9 +2,10 @@
 
 import os
 import reprlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self, Unpack
@@ -122,21 +123,14 @@ class Scene(Look, RunOptions, Source):
         self, paths: Sequence[Path], delivery: Delivery, batch: Batch | None = None
     ) -> tuple[SceneRecording, list[Clip]]:
         """Write several files from one descent. They appear together, at the end of `batch` if there is one."""
-        check_outputs(paths, site=delivery.site, at=delivery.at)
-        scenes = self.versions(delivery)
-        names = {version: [variants.path_of(path, version) for path in paths] for version in scenes}
-        check_outputs([path for files in names.values() for path in files])
+        recording = cache(self.record)
         with nullcontext(batch) if batch else Batch(self.inputs) as batch:
-            for path in (path for path in paths if not is_series(path)):
-                batch.add(path)  # a name that cannot work is refused before the wait
-            recording = self.record()
-            written = [_publish(scenes[each].film(recording), names[each], each, delivery, batch) for each in scenes]
-        return recording, [replace(plain, variants=tuple(others)) for plain, *others in zip(*written, strict=True)]
+            clips = deliver(lambda version: self.variant(version).film(recording()), paths, delivery, batch)
+        return recording(), clips
 
-    def versions(self, delivery: Delivery) -> dict[variants.Version, Self]:
-        """This scene, and then its variants."""
-        plain, *others = variants.versions(delivery.variants)
-        return {plain: self} | {version: self.replace(**variants.options_of(version)) for version in others}
+    def variant(self, version: variants.Version) -> Self:
+        options: dict[str, Any] = variants.options_of(version)
+        return self.replace(**options) if version else self
 
     def to_toml(self, folder: Path = Path()) -> str:
         """The text of a scene file to be kept in `folder`."""
@@ -183,6 +177,19 @@ class Scene(Look, RunOptions, Source):
     def _no_conflicts(self) -> Self:
         refuse_conflicts(self.given())
         return self
+
+
+def deliver(
+    film_of: Callable[[variants.Version], Film], paths: Sequence[Path], delivery: Delivery, batch: Batch
+) -> list[Clip]:
+    """Write a film and its variants to each path."""
+    check_outputs(paths, site=delivery.site, at=delivery.at)
+    names = {each: [variants.path_of(path, each) for path in paths] for each in variants.versions(delivery.variants)}
+    check_outputs([path for files in names.values() for path in files])
+    for path in (path for path in paths if not is_series(path)):
+        batch.add(path)  # a name that cannot work is refused before the wait
+    written = [_publish(film_of(version), files, version, delivery, batch) for version, files in names.items()]
+    return [replace(plain, variants=tuple(others)) for plain, *others in zip(*written, strict=True)]
 
 
 def _publish(film: Film, paths: list[Path], version: variants.Version, delivery: Delivery, batch: Batch) -> list[Clip]:

@@ -8,11 +8,12 @@ from typing import Any
 import click
 
 from gdanim.cli.completion import complete_scene
+from gdanim.cli.film import render_post
 from gdanim.cli.flags import Command, Once, flags
 from gdanim.cli.progress import progress_bar
 from gdanim.cli.summary import summarise
 from gdanim.cli.values import as_typed, given, options_from, scene_from
-from gdanim.cli.written import describe_files, describe_snippets, tell
+from gdanim.cli.written import describe_files, describe_snippets, print_snippets, tell
 from gdanim.errors import SceneError
 from gdanim.files import Batch
 from gdanim.options import scenefile
@@ -57,34 +58,36 @@ def gdanim() -> None:
     "outputs",
     type=FILE,
     multiple=True,
-    help="A .gif, .mp4, .webp, .png, .svg, .pdf, .html or frames/%05d.png; repeat it for more. "
+    help="A .gif, .mp4, .webp, .png, .svg, .pdf, .html, .vtt or frames/%05d.png; repeat it for more. "
     "Default: output/NAME.gif.",
 )
 @quiet_flag
 def render(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values: Any) -> None:
-    """Draw an animation or a still.
+    """Draw an animation or a still, or a whole post as one film.
 
     \b
       gdanim render ads.csv --x TV --y Sales -o ads.gif -o ads.mp4
       gdanim render houses.csv --lr 0.01,0.1,1 --steps 200 --lang ja
       gdanim render --function himmelblau --optimizer gd,momentum,adam
+      gdanim render post.toml -o film.mp4 -o film.vtt
 
     An option marked "Per run" takes one value, or several to compare: with commas, or by repeating --start
     and --label.
     """
+    if source and scenefile.figure_names(Path(source)):
+        _tell(render_post(Path(source), outputs, values, quiet), quiet)
+        return
     scene = scene_from(source, values)
     if outputs:
         delivery = delivery_for(outputs, scene, given(Delivery, values))
     else:
         figure = Figure.of(scene, given(Delivery, values))
         outputs, delivery = tuple("output" / file for file in figure.files), figure.delivery
-    embed = delivery.embed or (None if delivery.link_prefix is None else "markdown")
     with Batch(inputs_of(scene)) as batch:
         with progress_bar(quiet):
             recording, clips = scene.render(outputs, delivery, batch)
             summary = [*summarise(scene, recording), *describe_files(clips), *describe_snippets(clips)]
-        for clip in clips if embed else ():  # inside the batch: if this fails, no file has changed
-            click.echo(clip.html() if embed == "html" else clip.markdown())
+        print_snippets(clips, delivery)
     _tell(summary, quiet)
 
 

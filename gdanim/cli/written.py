@@ -8,6 +8,7 @@ import click
 
 from gdanim.media import Clip
 from gdanim.media.snippets import caveats
+from gdanim.options.delivery import Delivery
 
 
 def tell(message: str) -> None:
@@ -15,6 +16,12 @@ def tell(message: str) -> None:
     encoding = getattr(sys.stderr, "encoding", None) or "utf-8"
     with suppress(OSError):
         click.echo(message.encode(encoding, "backslashreplace").decode(encoding), err=True)
+
+
+def print_snippets(clips: Sequence[Clip], delivery: Delivery) -> None:
+    """Call it inside the batch: if it fails, no file has changed."""
+    for clip in clips if delivery.embed or delivery.link_prefix is not None else ():
+        click.echo(clip.html() if delivery.embed == "html" else clip.markdown())
 
 
 def describe_files(clips: Sequence[Clip]) -> Iterator[str]:

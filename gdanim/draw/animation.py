@@ -15,7 +15,7 @@ from gdanim.draw.output.frames import frames
 from gdanim.draw.picture import Picture
 from gdanim.draw.style.languages import LANGUAGES
 from gdanim.draw.timeline import timeline_of
-from gdanim.media.film import Film, Size
+from gdanim.media.film import Film, Margins, Size, Stage
 from gdanim.options.look import Look
 from gdanim.recording.recording import Recording
 
@@ -38,8 +38,12 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
     notes = notes_on(picture, contents.panels)
 
     @lru_cache(maxsize=2)
-    def composition(size: Size) -> Composition:
-        return compose(picture, contents, size)
+    def composition(size: Size, **margins: float) -> Composition:
+        return compose(picture, contents, size, margins)
+
+    def stage(size: Size, margins: Margins) -> Stage:
+        whole = composition(size, **margins)
+        return Stage(lambda times: frames(whole, map(moment, times)), whole.margins, whole.places)
 
     def moment(time: float) -> Moment:
         return Moment.at(picture, time, timeline.played(time))
@@ -62,7 +66,8 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
 
     timeline = timeline_of(picture, lambda: composition(look.size))
     return Film(
-        draw=lambda times, size: frames(composition(size), map(moment, times)),
+        draw=lambda times, size: stage(size, {}).draw(times),
+        stage=stage,
         figure=figure,
         sheet=sheet,
         size=look.size,

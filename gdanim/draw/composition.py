@@ -16,7 +16,7 @@ from gdanim.draw.panels import PANELS
 from gdanim.draw.panels.base import Panel
 from gdanim.draw.part import Page, Part
 from gdanim.draw.picture import Picture
-from gdanim.media.film import Size
+from gdanim.media.film import Margins, Place, Size
 from gdanim.options.look import SIZES
 
 USUAL_AREA = 960 * 540
@@ -29,10 +29,16 @@ FIRST_GUTTER = 30
 class Composition:
     page: Page
     parts: list[Part]
+    margins: Margins
 
     @property
     def panels(self) -> list[Panel]:
         return [part for part in self.parts if isinstance(part, Panel)]
+
+    @property
+    def places(self) -> dict[str, Place]:
+        shared = {panel.cell.panel: (panel.region, panel.box) for panel in self.panels if panel.cell.run is None}
+        return {name: Place(*map(tuple, np.multiply(boxes, self.page.zoom).tolist())) for name, boxes in shared.items()}
 
     @cached_property
     def fixed(self) -> list[Mark]:
@@ -40,9 +46,9 @@ class Composition:
 
 
 @np.errstate(all="ignore")
-def compose(picture: Picture, contents: Contents, size: Size) -> Composition:
+def compose(picture: Picture, contents: Contents, size: Size, least: Margins) -> Composition:
     zoom = _zoom(picture.look.size, size) * picture.look.text_scale
-    while (composition := _composed(Page(picture, size, zoom), contents)) is None:
+    while (composition := _composed(Page(picture, size, zoom), contents, least)) is None:
         zoom *= 0.88
     return composition
 
@@ -56,14 +62,18 @@ def _zoom(own: Size, size: Size) -> float:
     return zoom if zoom >= 1 else min(1, 1.06 * zoom**0.55)
 
 
-def _composed(page: Page, contents: Contents) -> Composition | None:
+def _composed(page: Page, contents: Contents, least: Margins) -> Composition | None:
     """None if the panels have too little room. The layout is made again once they have said what they need."""
     header, note = Header(page), Note(page)
-    body = Box(MARGIN, header.region.bottom, page.box.right - MARGIN + GAP, note.region.top)
+    top, below = max(header.region.bottom, least.get("header", 0)), max(note.region.height, least.get("note", 0))
+    note.region = page.box.inset(top=page.box.height - below).snapped(page.zoom)
+    body = Box(MARGIN, top, page.box.right - MARGIN + GAP, note.region.top)
     if body.width < LEAST_PLOT[0] or body.height < LEAST_PLOT[1]:
         return None
     legend = Legend(page, body)
-    gutters: dict[tuple[str, int | None], float] = {(name, None): FIRST_GUTTER for name in contents.panels}
+    gutters: dict[tuple[str, int | None], float] = {
+        (name, None): least.get(name, FIRST_GUTTER) for name in contents.panels
+    }
     gutters |= {(name, run): FIRST_GUTTER for name in contents.own for run in range(contents.runs)}
     texts = [_panel(page, Cell(name, None, body, body)) for name in contents.panels if PANELS[name].shape == "text"]
     needs = Needs(
@@ -81,7 +91,8 @@ def _composed(page: Page, contents: Contents) -> Composition | None:
         if not wider:
             break
         gutters |= wider
-    return Composition(page, [header, note, *_keys(page, layout), *panels])
+    margins = {"header": top, "note": below} | {name: gutters[name, None] for name in contents.panels}
+    return Composition(page, [header, note, *_keys(page, layout), *panels], margins)
 
 
 def _panel(page: Page, cell: Cell) -> Panel:

@@ -1,6 +1,7 @@
 """The version of a film that one file holds: which frames, for how long, how large and how fine."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -27,12 +28,13 @@ class Cut:
     psnr: int = BEST_PSNR  # that a palette must reach
     crf: int = BEST_CRF  # of H.264: higher is coarser
     glides: frozenset[float] = frozenset()  # the film's times that lie between its snapshots
-    pauses: frozenset[float] = frozenset()  # the times at which the author's note changes, and the clip waits
+    pauses: frozenset[float] = frozenset()  # where the clip waits: at a new note, and at the end of a chapter
     rate: Fraction | None = None  # frames a second of a video, which repeats a frame to make it stay
 
     @classmethod
     def of(cls, film: Film) -> "Cut":
         pauses = frozenset(time for before, time in pairwise(film.times) if film.note(before) != film.note(time))
+        pauses |= {chapter.last for chapter in film.chapters}
         glides = frozenset(film.times) - frozenset(film.snapshots) - pauses
         return cls(film.times, film.delays, film.size, glides=glides, pauses=pauses)
 
@@ -40,6 +42,10 @@ class Cut:
         """The delays in whole ticks. The running time is rounded, so that errors do not add up."""
         times = [round(time * per_second) for time in accumulate(self.delays, initial=0.0)]
         return [end - start for start, end in pairwise(times)]
+
+    def seconds_at(self, time: float) -> float:
+        """When its first frame from that time on appears. After the last frame, its length."""
+        return math.fsum(self.delays[: bisect_left(self.times, time)])
 
     def scaled(self, factor: float) -> "Cut":
         width, height = (max(1, int(side * factor + 1e-6)) for side in self.size)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,33 @@ if TYPE_CHECKING:
 
 Pixels = NDArray[np.uint8]
 Size = tuple[int, int]  # width, height
+Sides = tuple[float, ...]  # left, top, right and bottom, in pixels
+Margins = Mapping[str, float]  # the room round the plots, by what takes it: the header, the note, a panel's ticks
 
 # Frames for which each stage of the work is done in one go. Work on a frame's pixels pushes all else out of the
 # processor's cache, so that frames taken through all stages one by one would take about a third longer.
 BATCH = 16
+
+
+class Place(NamedTuple):
+    """Of a panel."""
+
+    region: Sides  # with its ticks and titles
+    plot: Sides
+
+
+class Stage(NamedTuple):
+    """A film as it is laid out at one size."""
+
+    draw: Callable[[Sequence[float]], Iterator[Pixels]]
+    margins: Margins
+    places: Mapping[str, Place]  # of the panels that all its runs share
+
+
+class Chapter(NamedTuple):
+    title: str
+    first: int  # its times
+    last: int
 
 
 @dataclass(frozen=True)
@@ -28,6 +51,7 @@ class Film:
     """
 
     draw: Callable[[Sequence[float], Size], Iterator[Pixels]]
+    stage: Callable[[Size, Margins], Stage]  # with at least these margins, as a chapter among others
     figure: Callable[[int, Size], "Figure"]  # a step, with real text and lines
     sheet: Callable[[int, Size], "Figure"]  # the same with no parts to change, which is far quicker to save as a PDF
     size: Size
@@ -46,3 +70,4 @@ class Film:
     # The start, in the data's units, under a click at these fractions of the picture from its top left, at a time.
     start_at: Callable[[float, float, float], tuple[float, ...] | None]
     notes: tuple[str, ...] = ()  # what the author should know about the picture, as sentences
+    chapters: tuple[Chapter, ...] = ()  # if it is made of several figures

@@ -47,6 +47,7 @@ def even_size(size: Size, frames: int = 0) -> Size:
 class Format(NamedTuple):
     """The writer of an animation is `writer(path, film, cut)`, a context manager that gives a function to call
     with each frame. That of stills is `writer(files, film, size)`, where `files` maps each path to its steps.
+    That of text is `writer(path, film, cut)`.
     """
 
     writer: str  # as module:function, so that a GIF does not wait for a video library to load
@@ -58,6 +59,7 @@ class Format(NamedTuple):
     outer_size: Callable[[Size, int], Size] = lambda size, frames: size
     frame_power: float = 0.8  # its bytes grow about as the number of frames to this power
     fills_screens: bool = False  # so it is drawn with more pixels than it takes in a page
+    is_text: bool = False  # so it needs no frames
 
     def load_writer(self) -> Any:
         module, function = self.writer.split(":")
@@ -80,6 +82,7 @@ FORMATS = {
     ".svg": Format("vectors:write_svg", "image/svg+xml", "img", most_stills=1),
     ".pdf": Format("vectors:write_pdf", "application/pdf", "a", most_stills=1000),
     ".html": Format("player:writer", "text/html", "iframe", PALETTED, fills_screens=True),
+    ".vtt": Format("subtitles:write_vtt", "text/vtt", "a", is_text=True),
 }
 
 

@@ -24,9 +24,9 @@ BLOCK = 512  # colours whose distances to a palette fit the cache
 
 
 def colours_for(film: Film, cut: Cut) -> Pixels:
-    """A palette's colours, from a few frames of a film. Early ones are sampled more densely: they differ most."""
-    frames = {round((len(cut.times) - 1) * place**2) for place in np.linspace(0, 1, SAMPLES)}
-    samples = film.draw([cut.times[frame] for frame in sorted(frames)], cut.size)
+    """A palette's colours, from a few frames and the end of each chapter. Early frames differ most."""
+    times = {cut.times[round((len(cut.times) - 1) * place**2)] for place in np.linspace(0, 1, SAMPLES)}
+    samples = film.draw(sorted(times | {chapter.last for chapter in film.chapters}), cut.size)
     return colours_of(samples, cut.size, cut.psnr, film.colours)
 
 

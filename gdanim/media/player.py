@@ -8,6 +8,7 @@ import json
 import re
 import zlib
 from base64 import b64encode
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
@@ -49,6 +50,7 @@ def reel_writer(file: BinaryIO, film: Film, cut: Cut) -> Iterator[Callable[[Pixe
         "times": cut.times,
         "delays": cut.ticks(1000),
         "stops": [frame for frame, time in enumerate(cut.times) if time not in cut.glides],
+        "chapters": [{"title": each.title, "frame": bisect_left(cut.times, each.first)} for each in film.chapters],
         "loop": film.loop,
         "counters": [film.counter(time) for time in cut.times],
         "captions": [film.caption(time) for time in cut.times],

@@ -103,11 +103,14 @@ def _limits(site: Site, path: Path) -> Limits:
 
 def _write(film: Film, drafts: Sequence[Draft]) -> None:
     """Write drafts of one size."""
-    if animations := [draft for draft in drafts if not draft.format.most_stills]:
+    if animations := [draft for draft in drafts if not (draft.format.most_stills or draft.format.is_text)]:
         _stream(film, animations)
     for draft in (draft for draft in drafts if draft.format.most_stills):
         with writing(draft.path):
             draft.format.load_writer()(draft.files, film, draft.cut.size)
+    for draft in (draft for draft in drafts if draft.format.is_text):
+        with writing(draft.path):
+            draft.format.load_writer()(*draft.files, film, draft.cut)
 
 
 def _stream(film: Film, drafts: Sequence[Draft]) -> None:

@@ -1,12 +1,13 @@
 """An MP4 streamed through PyAV."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from fractions import Fraction
 from functools import partial
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import av
 import numpy as np
@@ -21,6 +22,9 @@ from gdanim.media.film import Film, Pixels, Size
 from gdanim.media.formats import even_size
 from gdanim.media.plugin import AnimationPlugin, Encode, streaming
 
+if TYPE_CHECKING:
+    from av.container.core import Chapter
+
 MUXER = {"movflags": "+faststart", "fflags": "+bitexact"}  # the index comes first, for an early start
 X264 = {
     "preset": "veryfast",
@@ -32,14 +36,21 @@ LOOKAHEAD, LOOKAHEAD_PIXELS = 10, 25_000_000  # x264 holds the frames that it lo
 
 
 def writer(path: Path, film: Film, cut: Cut) -> AbstractContextManager[Callable[[Pixels], None]]:
-    return streaming(path, Mp4Plugin, cut, fps=cut.rate, crf=cut.crf)
+    edges = [*(cut.seconds_at(chapter.first) for chapter in film.chapters), cut.seconds_at(math.inf)]
+    chapters = [(chapter.title, *span) for chapter, span in zip(film.chapters, pairwise(edges), strict=True)]
+    return streaming(path, Mp4Plugin, cut, fps=cut.rate, crf=cut.crf, chapters=chapters)
 
 
 class Mp4Plugin(AnimationPlugin):
-    """H.264 at a constant `fps`, as every browser and editor plays it. A higher `crf` is coarser."""
+    """H.264 at a constant `fps`, as every browser and editor plays it. A higher `crf` is coarser.
+
+    Each of `chapters` is a title, with the seconds at which it starts and ends.
+    """
 
     @contextmanager
-    def encoder(self, size: Size, rate: Fraction, crf: int = BEST_CRF) -> Iterator[Encode]:
+    def encoder(
+        self, size: Size, rate: Fraction, crf: int = BEST_CRF, chapters: Sequence[tuple[str, float, float]] = ()
+    ) -> Iterator[Encode]:
         if "libx264" not in av.codecs_available:
             raise SceneError(
                 "This PyAV has no libx264, which an MP4 needs. Write a GIF or a WebP, "
@@ -62,9 +73,15 @@ class Mp4Plugin(AnimationPlugin):
 
         with _container(self.request.get_local_filename()) as container:
             stream = _add_stream(container, even_size(size), rate, crf)
+            container.set_chapters([_chapter(number, *each) for number, each in enumerate(chapters)])
             with in_background(container.mux) as send:
                 yield encode
             container.mux(stream.encode(None))
+
+
+def _chapter(number: int, title: str, start: float, end: float) -> "Chapter":
+    first, last, unit = round(1000 * start), round(1000 * end), Fraction(1, 1000)
+    return {"id": number, "start": first, "end": last, "time_base": unit, "metadata": {"title": title}}
 
 
 @contextmanager

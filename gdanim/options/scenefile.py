@@ -81,7 +81,9 @@ def portable(options: Layer, files: tuple[Path, ...], folder: Path) -> Layer:
 def _scene_file(path: Path) -> Stored:
     layer = _anchored(read_toml(path), path.parent)
     if names := list(_figures(path, layer)):
-        raise SceneError(f"{path} is a whole post. Use gdanim build {path}, or name a figure: {path}:{names[0]}")
+        raise SceneError(
+            f"{path} is a whole post, which is for gdanim build, render or Post.load. Name a figure: {path}:{names[0]}"
+        )
     if (base := layer.pop("scene", None)) is None:
         return Stored(path.stem, layer, (path,))
     if isinstance(base, dict):

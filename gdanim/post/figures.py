@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gdanim.errors import SceneError, suggest
 from gdanim.files import STANDARD_INPUT
@@ -19,6 +19,9 @@ from gdanim.options.source import Source
 from gdanim.options.tomltext import post_to_toml
 from gdanim.recording.frames.export import SceneRecording
 from gdanim.scene import Scene
+
+if TYPE_CHECKING:
+    from gdanim.post.film import Post
 
 # A name becomes a file in the output folder, on every system; Windows keeps some names for devices.
 NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w .()-]{0,79}", re.IGNORECASE)
@@ -51,7 +54,7 @@ class Figure(NamedTuple):
         return [variants.path_of(file, version) for file in self.files for version in versions]
 
 
-def delivery_for(paths: Sequence[Path], scene: Scene, flags: Layer) -> Delivery:
+def delivery_for(paths: Sequence[Path], scene: "Scene | Post", flags: Layer) -> Delivery:
     """For files named by hand. What the scene's post says holds for them too, wherever it can."""
     suffixes, options = {path.suffix.lower() for path in paths}, scene.publishing
     options.pop("formats", None)

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from gdanim import Scene
 from gdanim.media import publish
+from gdanim.media.join import joined
 
 SIZE, SHARP = (320, 180), (960, 540)  # in a page, and as it is drawn
 
@@ -234,3 +235,17 @@ def test_hostile_text_stays_text(page):
     assert page.locator(".caption .line").all_text_contents() == HOSTILE.split("\n")
     assert page.locator(".note").text_content() == HOSTILE
     assert page.locator("img").count() == 0
+
+
+def test_a_reader_can_go_to_each_chapter_of_a_film(page):
+    film = joined([lambda: make_film(3, SIZE, title=HOSTILE), lambda: make_film(5, SIZE, title="Second")])
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(publish(film, [Path("player.html")])[0].path.resolve().as_uri())
+    first, second = page.locator(".chapters button").first, page.get_by_role("button", name="2 Second")
+    expect(second).to_have_attribute("aria-current", "true")
+    expect(first).to_contain_text("<img src=x")
+    first.click()
+    expect(page.locator(".step")).to_have_text("0 / 2")
+    expect(second).to_have_attribute("aria-current", "false")
+    second.click()
+    expect(page.locator(".step")).to_have_text("0 / 4")

@@ -36,7 +36,7 @@ def test_outputs_share_one_pass_and_equal_those_written_alone():
 @pytest.mark.parametrize(
     ("names", "options", "message"),
     [
-        (["a.avi"], {}, r"a\.avi.*\.gif, \.mp4, \.webp, \.png, \.svg, \.pdf or \.html"),
+        (["a.avi"], {}, r"a\.avi.*\.gif, \.mp4, \.webp, \.png, \.svg, \.pdf, \.html or \.vtt"),
         (["a"], {}, r"\.gif"),
         (["."], {}, "is a folder"),
         (["a.gif", "a.gif"], {}, "twice"),

@@ -14,6 +14,7 @@ const MARKUP = `
     <span class="step"></span>
     <button class="full" disabled>${icon("M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z")}</button>
   </div>
+  <nav class="chapters"></nav>
   <div class="readout" aria-atomic="true"></div>`;
 
 /** Plays a reel inside `root`, and sends it a "moved" event when the reader pauses, plays or seeks. */
@@ -60,7 +61,8 @@ export class Player {
   /** The height that it takes when nothing makes the picture shrink. */
   get fullHeight() {
     const picture = this.#root.clientWidth / this.aspect;
-    return Math.ceil(picture + this.#part(".controls").offsetHeight + this.#part(".readout").scrollHeight);
+    const bars = this.#part(".controls").offsetHeight + this.#part(".chapters").offsetHeight;
+    return Math.ceil(picture + bars + this.#part(".readout").scrollHeight);
   }
 
   get wantsToPlay() {
@@ -80,6 +82,7 @@ export class Player {
     this.#part(".seek").ariaLabel = this.#part(".step").title = reel.words.step;
     this.#part(".seek").max = reel.last;
     this.#part(".step").style.minWidth = `${Math.max(...reel.counters.map((text) => text.length))}ch`;
+    this.#part(".chapters").replaceChildren(...reel.chapters.map((chapter, at) => this.#chapterButton(chapter, at + 1)));
     this.#prepare(reel.size, reel.alt);
     for (const control of this.#root.querySelectorAll(":disabled")) control.disabled = false;
     this.#show(Math.max(0, reel.times.findLastIndex((each) => each <= from)));
@@ -104,6 +107,12 @@ export class Player {
 
   #name(selector, words, key) {
     Object.assign(this.#part(selector), { ariaLabel: words, title: `${words} (${key})` });
+  }
+
+  /** It goes to the chapter's start, and the film plays on if it was playing. */
+  #chapterButton({ title, frame }, number) {
+    const onclick = () => this.#reel && this.#seek(frame, this.#isPlaying());
+    return Object.assign(document.createElement("button"), { textContent: `${number} ${title}`, title, onclick });
   }
 
   #prepare([width, height], alt) {
@@ -145,6 +154,8 @@ export class Player {
     Object.assign(this.#part(".seek"), { value: frame, ariaValueText: step });
     this.#part(".seek").style.setProperty("--share", frame / (reel.last || 1));
     this.#part(".step").textContent = step;
+    const chapter = reel.chapters.findLastIndex((each) => each.frame <= frame);
+    [...this.#part(".chapters").children].forEach((button, at) => (button.ariaCurrent = String(at === chapter)));
     this.#readout.show(reel.captions[frame], reel.notes[frame]);
   }
 
@@ -191,10 +202,10 @@ export class Player {
     this.#want(!playing);
   }
 
-  #seek(frame) {
+  #seek(frame, playing = false) {
     if (!this.#reel) return;
     this.#show(frame);
-    this.#want(false);
+    this.#want(playing);
   }
 
   /** To the next snapshot in that direction, past any frames that glide to it. */
