@@ -32,7 +32,7 @@ from gdanim.options.scenefile import built_in_scenes
         ({"optimizer": lambda: None}, r"\(grad, w, lr\)"),
         ({"function": "x^2"}, "function and x cannot go together"),
         ({"every": 2, "max_frames": 9}, "every and max_frames"),
-        ({"model": "logistic", "cost": "mse"}, "log-loss"),
+        ({"shuffle": False}, "--batch"),
         ({"replay": [(0, 0), (1, 1)], "lr": 0.1}, "replay and lr"),
         ({"sheet": 2}, "how to read a file"),
     ],

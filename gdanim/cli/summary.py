@@ -20,6 +20,9 @@ MOST_LISTED = 30  # parameters
 NO_OPTIMUM = {
     "separable": "A class is separable from the others, so there is no optimum: the weights grow for as long as the "
     "run goes on. A penalty such as --l2 0.01 gives one.",
+    "inseparable": "No straight line can separate the classes, so the perceptron rule never ends. "
+    "A hidden layer can bend one: --model net:4.",
+    "few rows": "There are fewer rows than parameters, so there is no single optimum.",
     "duplicate": "Some terms duplicate others to within rounding, so there is no single optimum. "
     "Drop a feature, or lower the degree.",
 }
@@ -45,7 +48,8 @@ def _subject(recording: Recording) -> Iterator[str]:
 
 def _table(data: Dataset, held_out: int) -> Iterator[str]:
     held = f"; {held_out:,} rows held out" if held_out else ""
-    yield f"{data.rows:,} rows: x = {', '.join(column.name for column in data.x)}; y = {data.y.name}{held}"
+    rows = f"{data.rows:,} rows" if data.rows > 1 else "1 row"
+    yield f"{rows}: x = {', '.join(column.name for column in data.x)}; y = {data.y.name}{held}"
     yield from data.notes
     if data.y.classes and data.y.classes != tuple(map(str, range(len(data.y.classes)))):
         yield "Classes: " + ", ".join(f"{number} is {name}" for number, name in enumerate(data.y.classes))
@@ -57,6 +61,8 @@ def _run_line(scene: Scene, recording: SceneRecording, run: Descended) -> str:
     length = f"ended at step {run.last:,}" if run.trajectory.cut_short else _steps(run.last)
     line = f"{recording.label(run)}: {run.verdict or 'the start'} ({length}). "
     line += f"{_point(run, run.path[-1])}, cost {short(run.costs[-1], 6)}"
+    if run.fit and (right := run.fit.accuracy(run.path[-1:])) is not None:
+        line += f", accuracy {short(round_down(100 * right[0], 3)) if right[0] else 0}%"
     if (held_out := run.validation) is not None:
         lowest = int(np.nan_to_num(held_out, nan=np.inf).argmin())
         line += f", held-out cost {short(held_out[-1], 6)} (lowest at step {run.steps[lowest]:,})"
@@ -97,7 +103,7 @@ def _theory(recording: SceneRecording) -> Iterator[str]:
     critical = {run.scaling: run.critical_lr for run in runs if run.critical_lr}
     descent = "descent" if all(run.setup.plain for run in runs) else "plain descent (gd)"
     for scaling, rate in critical.items():
-        where = {"off": "", "on": " with scaling", "whiten": " with whitening"}[scaling]
+        where = {"off": "", "whiten": " with whitening"}.get(scaling, " with scaling")
         yield f"Critical rate{where}: {short(round_down(rate, 4))}. Above it, {descent} diverges."
 
 
@@ -110,7 +116,7 @@ def _point(run: Run, w: Array) -> str:
         return ", ".join(f"{name} = {short(v, 6)}" for name, v in zip(run.parameters, run.to_data(w), strict=True))
     terms = equation.terms(_feature_names(fit.data), plain=True)
     sums = ", ".join(_weighted_sum(row, terms, equation.digits + 2) for row in equation.coefficients(w))
-    return f"{'p' if fit.link.of_classes else 'y'} = {f'{fit.link.name}({sums})' if fit.link.name else sums}"
+    return f"{'p' if fit.link.is_probability else 'y'} = {f'{fit.link.name}({sums})' if fit.link.name else sums}"
 
 
 def _feature_names(data: Dataset) -> list[str]:

@@ -12,9 +12,12 @@ _PADDED = re.compile(r",0\d\d(?!\d)")
 
 
 def typed_values(x: Sequence[str], y: str) -> dict[str, list[object]]:
-    """The options x and y as lists of values, or nothing if they name columns. Each x is one feature."""
+    """The options x and y as lists of values, or nothing if they name columns. An x is a feature, or rows."""
     *features, target = ([*_items(text)] for text in (*x, y))
-    if min(map(len, (*features, target))) < 2 or not all(map(mostly_values, features)):
+    if len(features) == 1 and all(item.startswith(("[", "(")) for item in features[0]):  # a list of rows
+        features = _columns(features[0])
+    is_list = len(target) > 1 or y.strip().startswith("[")  # a bare number is that of a column
+    if not is_list or min(map(len, features)) < min(len(target), 2) or not all(map(mostly_values, features)):
         return {}
     if not mostly_values(target) and len(set(filter(is_word, target))) == len(target):  # classes recur
         return {}
@@ -26,6 +29,13 @@ def typed_values(x: Sequence[str], y: str) -> dict[str, list[object]]:
     columns = [[_value(item) for item in items] for items in features]
     rows: list[object] = [*columns[0]] if len(columns) == 1 else [list(row) for row in zip(*columns, strict=True)]
     return {"x": rows, "y": [_value(item) for item in target]}
+
+
+def _columns(rows: Sequence[str]) -> list[list[str]]:
+    cells = [_items(row) for row in rows]
+    if len(widths := set(map(len, cells))) > 1:
+        raise SceneError(f"x: one row has {min(widths)} values and another {max(widths)}. Give one for every feature.")
+    return [list(column) for column in zip(*cells, strict=True)]
 
 
 def _items(text: str) -> Sequence[str]:

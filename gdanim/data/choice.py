@@ -22,6 +22,7 @@ class Wish(NamedTuple):
     classes: bool | None = False  # whether y must hold classes or numbers; None if its column decides
     models: Sequence[str] = ()  # a formula among them may name its columns
     where: Sequence[str] = ()
+    by_hand: bool = False  # nothing is picked from the rows, so one is enough, and a feature may be constant
 
     @property
     def keys(self) -> list[str]:

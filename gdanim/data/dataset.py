@@ -21,7 +21,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """The complete rows of a table: at least two, and no feature constant."""
+    """The complete rows of a table."""
 
     x: tuple[Column, ...]
     y: Column

@@ -29,19 +29,19 @@ def complete_rows(table: Table, choice: Choice, wish: Wish, decimal: str | None)
 
     loaded = Loaded({column: cells[column] for column in used}, np.cumsum(is_data, dtype=float), decimal).only(is_data)
     meets = np.all([np.ones(len(loaded.rows), bool), *(each.holds(loaded) for each in conditions)], axis=0)
-    if conditions and meets.sum() < 2:
-        raise SceneError(f"where: {meets.sum()} of the {len(meets):,} rows meet it. A fit needs at least 2.")
+    fewest, needs = (1, "one") if wish.by_hand else (2, "at least 2, or one and a number for --lr")
+    if conditions and meets.sum() < fewest:
+        raise SceneError(f"where: {meets.sum()} of the {len(meets):,} rows meet it. A fit needs {needs}.")
     loaded, lines = loaded.only(meets), np.asarray(body.lines, int)[is_data][meets]
 
     x = [loaded.read(variable, name) for variable, name in zip(choice.x, feature_names(len(choice.x)), strict=True)]
     read = [*x, y := loaded.read(choice.y, "y", wish.classes)]
     missing = np.any([variable.missing for variable in read], axis=0)
     complete = ~np.any([np.isnan(variable.parsed.values) for variable in read], axis=0)
-    if complete.sum() < 2:
-        raise SceneError(
-            f"{table.source} has too few rows with both x and y: {complete.sum()}. A fit needs at least 2."
-        )
-    columns, notes_on_features = features(table, x, complete, [variable in choice.rest for variable in choice.x])
+    if complete.sum() < fewest:
+        raise SceneError(f"{table.source} has too few rows with both x and y: {complete.sum()}. A fit needs {needs}.")
+    optional = [variable in choice.rest and complete.sum() > 1 for variable in choice.x]
+    columns, notes_on_features = features(table, x, complete, optional, wish.by_hand)
 
     skipped: dict[str, Sequence[object]] = {
         "with a missing x or y": lines[missing].tolist(),

@@ -84,17 +84,18 @@ class Loaded(NamedTuple):
 
 
 def features(
-    table: Table, x: list[Values], complete: Mask, optional: list[bool]
+    table: Table, x: list[Values], complete: Mask, optional: list[bool], by_hand: bool
 ) -> tuple[tuple[Column, ...], list[str]]:
     """The columns of x in the complete rows, and notes on them. An optional one is left out if it is constant."""
     columns, notes, constant = [], [], []
     for variable, may_go in zip(x, optional, strict=True):
         values, words = variable.parsed.values[complete], variable.parsed.classes
-        if values.min() == values.max():
+        if values.min() == values.max() and (may_go or words or not by_hand):
             constant.append(variable.title)
             if not may_go or len(constant) == len(x):
                 raise SceneError(
-                    f"{table.source}: {variable.title} is constant, so it has no slope to fit. Choose another x."
+                    f"{table.source}: {variable.title} is constant, so it has no slope to fit. Choose another x"
+                    + ("." if by_hand or len(x) == 1 else ", or give a number for --lr.")
                 )
         elif words:
             first, *others = np.unique(values).astype(int)

@@ -13,9 +13,9 @@ from gdanim.fit.descent.optimizers import REPLAY, Optimizer, optimizer_named
 from gdanim.fit.descent.setup import Setup
 from gdanim.fit.optimum.tables import Solver
 from gdanim.fit.problem.base import Problem
-from gdanim.fit.problem.losses import loss_for
-from gdanim.fit.problem.models import model_named
+from gdanim.fit.problem.models import loss_of, model_named
 from gdanim.fit.problem.penalties import Penalty
+from gdanim.fit.problem.table import TableProblem
 from gdanim.fit.problem.task import Task, split
 from gdanim.options.settings import SETTINGS, Request
 from gdanim.options.values import Start
@@ -35,8 +35,9 @@ class Problems:
     def _solver(self, request: Request, data: Dataset) -> Solver:
         key = tuple(request[name] for name, setting in SETTINGS.items() if setting.of == "problem")
         if key not in self._solvers:
-            model, loss = model_named(request["model"], data), loss_for(data.y, request["cost"])
-            rows = split(data.rows, self._validation, self._seed)
+            model, rows = model_named(request["model"], data), split(data.rows, self._validation, self._seed)
+            if (loss := loss_of(model, data, request["cost"])).margin == 0 and (request["l2"] or request["l1"]):
+                raise SceneError("A perceptron has no margin, so a penalty only shrinks it to zero. Use --model svm.")
             task = Task(model, loss, Penalty(request["l2"], request["l1"]), data, *rows, self._seed)
             hints = [start_values(request["start"], model.parameters, model.has_intercept)] if request["start"] else []
             self._solvers[key] = Solver(task, hints)
@@ -100,6 +101,8 @@ def _of_the_steps(request: Request, optimizer: Optimizer, problem: Problem) -> d
         settings["lr"] = None
     if request["batch"] == problem.rows:
         settings["batch"] = "all"
+    if not isinstance(settings.get("batch"), int):
+        settings["shuffle"] = None
     return settings | {"scale": problem.scaling if problem.rows else None}
 
 
@@ -130,5 +133,8 @@ def _refuse_what_cannot_run(request: Request, optimizer: Optimizer, problem: Pro
             f"batch: {optimizer.name} needs a row for each of the {count} parameters, or the "
             "curvature has no inverse. Give a larger batch, or an --l2."
         )
-    if request["schedule"] != "constant" and not optimizer.takes_rate:
-        raise SceneError(f"schedule: {optimizer.name} finds its own rate, so it takes no schedule.")
+    for name in ("schedule", "clip"):
+        if request[name] not in (None, "constant") and not optimizer.takes_rate:
+            raise SceneError(f"{name}: {optimizer.name} finds its own rate, so it takes no {name}.")
+    if optimizer.searches and isinstance(problem, TableProblem) and problem.task.loss.margin == 0:
+        raise SceneError(f"optimizer: a perceptron's cost is lowest at zero weights, so {optimizer.name} would stall.")

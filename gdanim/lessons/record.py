@@ -34,7 +34,8 @@ from gdanim.recording.descended import Descended, Descents
 
 @np.errstate(all="ignore")  # overflow is a result here
 def record(options: RunOptions, source: Source) -> Descents:
-    data = None if options.function is not None else source.dataset(wants_classes(options.model), options.model)
+    classes, by_hand = wants_classes(options.model, options.cost), not any(isinstance(lr, str) for lr in options.lr)
+    data = None if options.function is not None else source.dataset(classes, options.model, by_hand)
     replays = replays_of(source)
     asked = _asked(options, len(replays))
     problems = Problems(data or _function(options, asked, replays), options.validation, options.seed)
@@ -130,6 +131,7 @@ def _judged(run: Symptoms, request: Request, context: Context, span: Span, picks
         trajectory=run.shown,
         verdict=verdict,
         status=status(run, verdict),
+        called="separates" if run.converged and run.problem.solution.no_optimum == "separated" else None,
         minimum=run.minimum,
         snapshots=tuple(snapshots.tolist()),
         pace=pace,

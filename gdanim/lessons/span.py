@@ -44,10 +44,13 @@ def span_of(options: RunOptions, setups: Sequence[Setup], lesson: Lesson, picker
         steps = _enough(setups, options.sweep, lesson, picker) if options.steps is None else options.steps
         picked = {"steps": [steps]}
     picked = {name: value for name, value in picked.items() if getattr(options, name) is None}
-    span = Span(steps, _snapshots(options, steps, logged if only_replays else None), per_epoch, picked)
+    span = Span(steps, (), per_epoch, picked)
     if (values := sum(span.steps_of(setup) * len(setup.start) for setup in setups)) > MAX_VALUES:
         raise SceneError(f"steps: these runs would hold {values:,} values, past the limit of {MAX_VALUES:,}.")
-    return span
+    if options.tol and not logged:  # the clip ends with the last run that ends
+        lengths = zip(setups, map(span.steps_of, setups), strict=True)
+        steps = max(int(picker.descent(setup, n).until(n).steps[-1]) * steps // (n or 1) for setup, n in lengths)
+    return span._replace(snapshots=_snapshots(options, steps, logged if only_replays else None))
 
 
 def _snapshots(options: RunOptions, steps: int, logged: Sequence[int] | None) -> tuple[int, ...]:
@@ -62,4 +65,6 @@ def _enough(setups: Sequence[Setup], sweep: str | None, lesson: Lesson, picker: 
     setups = rehearsed(sweep, setups, picker) if sweep else setups
     most = min(most_steps(setup) for setup in setups)
     steps = min(lesson.length([picker.rehearsal(setup.on_sample) for setup in setups]), most)
+    ends = [picker.descent(each, most).until(most) for each in setups if each.settings["tol"] and not each.schedule]
+    steps = max((int(end.steps[-1]) for end in ends if end.steps[-1] < most and not end.cut_short), default=steps)
     return max(stretched(steps, setup.schedule, most) if setup.schedule else steps for setup in setups)

@@ -60,8 +60,8 @@ CONFLICTS = (
         also_replaces=("steps",),
     ),
     Conflict("replay", ("epochs", "sweep"), "a replay's steps are already taken"),
-    Conflict("model", ("cost",), "a logistic model always uses the mean log-loss", _classifies),
-    Conflict("optimizer", ("lr", "schedule"), "an exact line search finds its own rate", _finds_its_rate),
+    Conflict("model", (), "", _classifies, also_replaces=("cost",)),
+    Conflict("optimizer", ("lr", "schedule", "clip"), "an exact line search finds its own rate", _finds_its_rate),
     Conflict("steps", ("epochs",), "each of them sets the length"),
     Conflict("epochs", ("steps",), "each of them sets the length"),
     Conflict("every", ("max_frames",), "each of them picks the frames"),
@@ -102,6 +102,8 @@ def _outdated(earlier: Layer, later: Layer) -> set[str]:
         outdated |= {"data", "function", *READING_OPTIONS}
     if "data" in later and are_values(earlier.get("y")):
         outdated |= {"x", "y"}
+    if set(map(folded, commas(later.get("batch", "")))) == {"all"}:
+        outdated.add("shuffle")
     if "optimizer" in later and (names := _optimizers(later)) <= OPTIMIZERS.keys():
         outdated |= OF_OPTIMIZERS - {each for name in names for each in OPTIMIZERS[name].wants}
     if "optimizer" in later and isinstance(earlier.get("optimizer"), list):

@@ -22,10 +22,13 @@ class SceneOptions(TypedDict, total=False):
     optimizer: Any
     momentum: float | str | Iterable[Any] | None
     beta2: float | str | Iterable[Any] | None
+    weight_decay: float | str | Iterable[Any] | None
     clip: float | str | Iterable[Any] | None
     schedule: str | Iterable[Any] | None
     noise: float | str | Iterable[Any] | None
     batch: int | str | Iterable[Any] | None
+    shuffle: bool | None
+    tol: float | str | Iterable[Any] | None
     scale: str | Iterable[Any] | None
     start: Any
     lr: float | str | Iterable[Any] | None

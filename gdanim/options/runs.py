@@ -26,7 +26,7 @@ Length = Annotated[int, AfterValidator(at_most(MAX_STEPS))]
 class RunOptions(Settings):
     function: Annotated[Any, PlainValidator(_function)] = Field(
         None,
-        description=f"Minimise this, with no data: {', '.join(FUNCTIONS)}, or a formula in one or two variables. "
+        description=f"Minimise this, with no data: {', '.join(FUNCTIONS)}, or a formula in up to 12 variables. "
         "In Python also a function of one array.",
     )
     steps: Length | None = Field(
@@ -59,6 +59,7 @@ class RunOptions(Settings):
     def requests(self, at_least: int = 1) -> list[Request]:
         """One for each run. A sweep has one, and the sweep then sets its own option."""
         values: dict[str, Any] = {name: getattr(self, name) or (None,) for name in PER_RUN}
+        values["shuffle"] = (self.shuffle,)
         runs = max(at_least, *(len(each) for name, each in values.items() if name != self.sweep))
         return [{name: each[run % len(each)] for name, each in values.items()} for run in range(runs)]
 
@@ -72,6 +73,12 @@ class RunOptions(Settings):
             raise ValueError(f"{listed}. Give each option one value for all runs, or one for each.")
         if self.sweep and counts:
             raise ValueError(f"sweep: it moves through {self.sweep} alone, so give {next(iter(counts))} one value.")
+        return self
+
+    @model_validator(mode="after")
+    def _an_order_needs_batches(self) -> Self:
+        if not self.shuffle and set(self.batch) == {"all"}:
+            raise ValueError("shuffle: each step takes all the rows, so their order changes nothing. Add --batch 1.")
         return self
 
     @model_validator(mode="after")

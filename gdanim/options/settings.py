@@ -34,6 +34,7 @@ class Setting:
 
 Listed = BeforeValidator(commas)
 Strengths = Annotated[tuple[Annotated[float, Field(ge=0)], ...], Listed, ALONE]
+Lengths = Annotated[tuple[Annotated[float, Field(gt=0)], ...], Listed, ALONE]
 Memories = Annotated[tuple[Annotated[float, Field(ge=0, lt=1)], ...], Listed, ALONE]
 
 
@@ -44,14 +45,14 @@ def _defaults(setting: str) -> str:
 class Settings(Options):
     model: Annotated[tuple[str, ...], Listed, ALONE, Setting("problem", needs_rows=True, stored=False)] = Field(
         ("line",),
-        description="line, poly:N, logistic, logistic:N, a network such as net:8 or net:8:8:relu, "
+        description="line, poly:N, logistic, logistic:N, perceptron, svm, a network such as net:8 or net:8:8:relu, "
         "or a formula in x such as a*exp(-b*x).",
     )
     cost: Annotated[
         tuple[Annotated[str, PlainValidator(values.cost)], ...],
         Listed,
         ALONE,
-        Setting("problem", needs_rows=True, usual=("half-mse", "mse", "half-sse", "log-loss", "cross-entropy")),
+        Setting("problem", needs_rows=True, usual=("half-mse", "mse", "half-sse", "sse", "log-loss", "cross-entropy")),
     ] = Field((), description=f"{', '.join(LOSSES)} or huber:δ. Default: half-mse, and the mean log-loss for classes.")
     l2: Annotated[Strengths, Setting("problem", "λ", needs_rows=True, usual=(0,), swept=60)] = Field(
         (0.0,), description="The λ of a ridge penalty (λ/2)Σw² on the weights."
@@ -66,15 +67,18 @@ class Settings(Options):
         Setting(usual=("gd",), stored=False),
     ] = Field(("gd",), description=f"{', '.join(OPTIMIZERS)}, or {REPLAY}. In Python also your own generator.")
     momentum: Annotated[Memories, Setting("optimizer", "β", swept=60)] = Field(
-        (), description="β of momentum and nesterov, β₁ of adam. Default: 0.9."
+        (), description="β of momentum and nesterov, β₁ of adam, adamw and lion. Default: 0.9."
     )
     beta2: Annotated[Memories, Setting("optimizer", "β₂")] = Field(
-        (), description=f"The memory of squared gradients. Default: {_defaults('beta2')}."
+        (), description=f"The memory of squared gradients, or lion's of gradients. Default: {_defaults('beta2')}."
+    )
+    weight_decay: Annotated[Strengths, Setting("optimizer")] = Field(
+        (),
+        description="Before each step, every parameter shrinks by the rate times this. "
+        f"Default: {_defaults('weight_decay')}.",
     )
     clip: Annotated[
-        tuple[Annotated[float, Field(gt=0)], ...],
-        Listed,
-        ALONE,
+        Lengths,
         Setting(filter=lambda g, most: g * np.minimum(1, most / np.linalg.norm(g, axis=-1, keepdims=True))),
     ] = Field((), description="A longer gradient is cut to this length before the optimizer sees it.")
     schedule: Annotated[
@@ -92,13 +96,20 @@ class Settings(Options):
         Listed,
         ALONE,
         Setting(needs_rows=True, usual=("all",)),
-    ] = Field(("all",), description="Rows per step, shuffled again for each epoch.")
+    ] = Field(("all",), description="Rows per step.")
+    shuffle: Annotated[bool, Setting(needs_rows=True, usual=(True,))] = Field(
+        True, description="Shuffle the rows for each epoch, or take batches in the table's order. Default: shuffle."
+    )
+    tol: Annotated[Lengths, Setting()] = Field(
+        (), description="A run ends with the first step that is shorter than this. steps is then the most."
+    )
     scale: Annotated[
         tuple[Annotated[str, PlainValidator(values.scale)], ...], Listed, ALONE, Setting(usual=("off",))
     ] = Field(
         ("auto",),
-        description="off uses the raw features, on standardises them, and whiten also makes the bowl round. "
-        "auto means off if you give a rate as a number. Otherwise it is the mildest that teaches the lesson.",
+        description="off uses the raw features, on standardises them, whiten also makes the bowl round, and minmax "
+        "takes them to the range 0 to 1. auto means off if you give a rate as a number. "
+        "Otherwise it is the mildest that teaches the lesson.",
     )
     start: Annotated[
         tuple[Annotated[Any, PlainValidator(values.start)], ...],
@@ -123,7 +134,7 @@ class Settings(Options):
     )
 
 
-PER_RUN = tuple(Settings.model_fields)
+PER_RUN = tuple(name for name, field in Settings.model_fields.items() if isinstance(field.default, tuple))
 SETTINGS = {
     name: mark for name, field in Settings.model_fields.items() for mark in field.metadata if isinstance(mark, Setting)
 }

@@ -103,7 +103,7 @@ class Source(Options):
     def files(self) -> list[Path]:
         return [value for value in (self.data, *self._column_files, *self.replays) if isinstance(value, Path)]
 
-    def dataset(self, classes: bool | None, models: Sequence[str] = ()) -> Dataset:
+    def dataset(self, classes: bool | None, models: Sequence[str] = (), by_hand: bool = False) -> Dataset:
         """`classes` says whether y must hold classes or numbers; if it is None, the column decides.
 
         A formula among `models` may name the columns that x and y leave open.
@@ -112,7 +112,7 @@ class Source(Options):
         from gdanim.data.inputs import read_files, read_table, read_values
 
         reading = Reading(**{name: getattr(self, name) for name in READING_OPTIONS})
-        wish = Wish(classes=classes, models=models, where=self.where)
+        wish = Wish(classes=classes, models=models, where=self.where, by_hand=by_hand)
         if self.data is not None:
             if are_values(self.y):
                 raise SceneError("With data, x and y name its columns. Give either a table or the values, not both.")

@@ -78,7 +78,7 @@ def batch(value: Any) -> int | str:
 
 
 def scale(value: Any) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else OneOf(("auto", *SCALINGS))(value)
+    return ("on" if value else "off") if isinstance(value, bool) else OneOf(("auto", *SCALINGS, "minmax"))(value)
 
 
 def schedule(value: Any) -> str:

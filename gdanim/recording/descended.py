@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from gdanim.arrays import Array, Rows
-from gdanim.fit.descent.optimizers import GD, REPLAY, VELOCITY
+from gdanim.fit.descent.optimizers import DECAY, GD, REPLAY, VELOCITY
 from gdanim.fit.descent.setup import Setup
 from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.functions import FunctionProblem
@@ -36,6 +36,11 @@ class Descended(Run):
         settings = {**setup.settings, **own, "replay": setup.log and setup.log.name}
         helps = {"whiten": problem.scaling == "whiten" and not problem.has_countless_minima}
         helps["start"] = bool(start_is_picked and fit and formula)  # it is found from the optimum
+        reason: str | None = problem.solution.no_optimum
+        if reason == "inseparable" and fit and not fit.is_straight:
+            reason += " by a curve"
+        if reason == "duplicate" and problem.rows < len(problem.parameters):
+            reason = "few rows"
         return cls(
             setup=setup,
             trajectory=trajectory,
@@ -43,7 +48,7 @@ class Descended(Run):
             settings={name: value for name, value in settings.items() if value is not None},
             help=tuple(name for name, is_given in helps.items() if is_given),
             lowest=problem.solution.lowest,
-            no_optimum=problem.solution.no_optimum,
+            no_optimum=reason,
             critical_lr=setup.critical_lr,
             has_named_parameters=bool(formula),
             fit=fit,
@@ -150,7 +155,8 @@ def _rule(setup: Setup) -> Rule | None:
         return None
     shrinks = setup.problem.lasso is not None and "shrink" in optimizer.wants
     schedule = setup.schedule.text if setup.schedule else ""
-    return Rule(optimizer.title, optimizer.rule, optimizer is GD, VELOCITY in optimizer.rule, shrinks, schedule)
+    lines = tuple(line for line in optimizer.rule if line != DECAY or setup.settings["weight_decay"])
+    return Rule(optimizer.title, lines, optimizer is GD, VELOCITY in optimizer.rule, shrinks, schedule)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -9,7 +9,8 @@ import numpy as np
 from gdanim.arrays import Array, Mask, Rows, in_slices
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
-from gdanim.fit.problem.losses import IDENTITY, Link
+from gdanim.fit.problem.links import IDENTITY, Link
+from gdanim.fit.problem.links import STEP as STEP
 from gdanim.fit.problem.models import Form
 from gdanim.fit.problem.penalties import Penalty
 from gdanim.numbers import short

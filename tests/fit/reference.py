@@ -40,9 +40,16 @@ LOSSES = {
     "half-mse": lambda h, y: np.mean((h[:, 0] - y) ** 2) / 2,
     "mse": lambda h, y: np.mean((h[:, 0] - y) ** 2),
     "half-sse": lambda h, y: np.sum((h[:, 0] - y) ** 2) / 2,
+    "sse": lambda h, y: np.sum((h[:, 0] - y) ** 2),
     "mae": lambda h, y: np.mean(np.abs(h[:, 0] - y)),
     "huber:2.5": lambda h, y: np.mean(np.where((r := np.abs(h[:, 0] - y)) < 2.5, r * r / 2, 2.5 * (r - 1.25))),
     None: cross_entropy,
+}
+OF_TWO_CLASSES = {
+    "log-loss": cross_entropy,
+    "hinge": lambda h, y: np.mean(np.maximum(0, 1 - (2 * y - 1) * h[:, 0])),
+    "perceptron": lambda h, y: np.mean(np.maximum(0, -(2 * y - 1) * h[:, 0])),
+    "mse": lambda h, y: np.mean((1 / (1 + np.exp(-h[:, 0])) - y) ** 2),
 }
 
 
@@ -53,7 +60,7 @@ def slopes(function, w, nudge=1e-6):
 def descend(optimizer, cost, w, lr, steps, beta=0.9, beta2=None, lasso=0):
     """`cost` includes any penalty. `lasso` is the l1 strength on each parameter, for the proximal step."""
     v = s = u = np.zeros(len(w))
-    beta2 = beta2 or {"rmsprop": 0.99, "adadelta": 0.9}.get(optimizer, 0.999)
+    beta2 = beta2 or {"rmsprop": 0.99, "adadelta": 0.9, "lion": 0.99}.get(optimizer, 0.999)
     for t in range(1, steps + 1):
         g = slopes(cost, w)
         if optimizer == "gd":
@@ -65,6 +72,8 @@ def descend(optimizer, cost, w, lr, steps, beta=0.9, beta2=None, lasso=0):
         elif optimizer == "adagrad":
             s = s + g**2
             w = w - lr * g / (s**0.5 + 1e-10)
+        elif optimizer == "lion":
+            w, v = w - lr * np.sign(beta * v + (1 - beta) * g), beta2 * v + (1 - beta2) * g
         elif optimizer == "backtracking":
             rates = (lr / 2**halvings for halvings in range(99))
             w = w - next(rate for rate in rates if cost(w - rate * g) <= cost(w) - 1e-4 * rate * g @ g) * g
@@ -78,6 +87,8 @@ def descend(optimizer, cost, w, lr, steps, beta=0.9, beta2=None, lasso=0):
                 u = beta2 * u + (1 - beta2) * move**2
             elif optimizer == "adam":
                 move = v / (1 - beta**t) / ((s / (1 - beta2**t)) ** 0.5 + 1e-8)
+            elif optimizer == "adamw":
+                move = v / (1 - beta**t) / ((s / (1 - beta2**t)) ** 0.5 + 1e-8) + 0.01 * w
             else:
                 move = g / (s**0.5 + 1e-8)
             w = w - lr * move

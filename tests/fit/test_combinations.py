@@ -31,11 +31,15 @@ PROBLEMS = [
     pytest.param(model, target, loss, l2, l1, id=f"{model}-{target}-{loss}-{l2}-{l1}")
     for (model, target), loss, (l2, l1) in product(MODELS, reference.LOSSES, [(0, 0), (0.3, 0), (0.1, 0.2)])
     if (loss is None) == (target != "number")
+] + [
+    pytest.param(model, "two", loss, l2, 0, id=f"{model}-two-{loss}-{l2}")
+    for model, loss, l2 in product(["logistic:2", "net:2:sigmoid"], reference.OF_TWO_CLASSES, [0, 0.3])
+    if not (loss == "perceptron" and l2)
 ]
 
 
 def test_every_loss_has_a_reference():
-    assert set(LOSSES) <= {str(name).partition(":")[0] for name in reference.LOSSES}
+    assert set(LOSSES) <= {str(name).partition(":")[0] for name in reference.LOSSES | reference.OF_TWO_CLASSES}
 
 
 def posed(model, target, loss, l2, l1):
@@ -44,7 +48,8 @@ def posed(model, target, loss, l2, l1):
 
     def cost(w, rows=slice(None)):
         penalty = l2 / 2 * np.sum(w[weights] ** 2) + l1 * np.sum(np.abs(w[weights]))
-        return reference.LOSSES[loss](outputs(w, X2[rows]), y[rows]) + penalty
+        losses = reference.LOSSES | (reference.OF_TWO_CLASSES if target == "two" else {})
+        return losses[loss](outputs(w, X2[rows]), y[rows]) + penalty
 
     start = np.random.RandomState(1).uniform(0.2, 0.8, len(weights))
     return {"x": X2, "y": typed, "model": model, "cost": loss, "l2": l2, "l1": l1, "start": start}, cost, l1 * weights
@@ -53,13 +58,15 @@ def posed(model, target, loss, l2, l1):
 @pytest.mark.parametrize(("model", "target", "loss", "l2", "l1"), PROBLEMS)
 def test_every_optimizer_follows_its_rule(model, target, loss, l2, l1):
     options, cost, lasso = posed(model, target, loss, l2, l1)
-    start, kinked = options["start"], l1 or loss == "mae" or "relu" in model
+    start, kinked = options["start"], l1 or loss in ("mae", "hinge", "perceptron") or "relu" in model
     names = [name for name in OPTIMIZERS if not (name == "newton" and kinked)]
+    names = [name for name in names if not (loss == "perceptron" and OPTIMIZERS[name].searches)]
     rates = [2 if name == "backtracking" else 0.002 for name in names]
-    runs = Scene(**options, optimizer=names, lr=rates, steps=0).record().runs
+    scenes = (Scene(**options, optimizer=names[part], lr=rates[part], steps=0) for part in (slice(6), slice(6, None)))
+    runs = [run for scene in scenes for run in scene.record().runs]
     for optimizer, lr, setup in zip(names, rates, (run.setup for run in runs), strict=True):
         path = Descent(setup).until(3).path
-        if optimizer == "line-search":
+        if optimizer in ("line-search", "cg"):
             along = [cost(start + share * (path[1] - start)) for share in (0.999, 1, 1.001)]
             assert along[1] <= min(along) + 1e-12, "it stops at the bottom of its line"
         elif optimizer == "newton":
@@ -85,7 +92,7 @@ def test_a_batch_of_the_training_rows_has_its_own_gradient_and_the_whole_penalty
     assert state.validation == approx(posed(model, target, loss, 0, 0)[1](state.w, held_out))
 
 
-@pytest.mark.parametrize("scale", ["on", "whiten"])
+@pytest.mark.parametrize("scale", ["on", "whiten", "minmax"])
 @pytest.mark.parametrize(("model", "target"), [key for key in MODELS if "x1" not in key[0]])
 def test_a_scaled_run_reports_the_cost_and_the_gradient_in_data_units(model, target, scale):
     options, cost, _ = posed(model, target, "mse" if target == "number" else None, 0, 0)

@@ -120,8 +120,8 @@ def test_two_readings_are_refused_with_both(typed, one, other):
         ("x if x else 1", "Python"),
         ("(" * 200 + "x" + ")" * 200, "limit of 100"),
         ("x+" * 300 + "x", "limit of 500"),
-        ("3", "one or two variables"),
-        ("x + y + z", "one or two variables"),
+        ("3", "from 1 to 12 variables"),
+        (" + ".join(f"x{j}" for j in range(13)), "from 1 to 12 variables"),
         ("rosenbrok", "rosenbrock"),
     ],
 )

@@ -29,7 +29,7 @@ class Accuracy(SeriesPanel):
     def y_axis(self) -> Axis:
         """The same in every column, and always up to 100."""
         shares = (each for s in self.picture.runs for each in (s.run.accuracy, s.run.validation_accuracy))
-        low = min(50, *(100 * np.nanmin(each) for each in shares if each is not None))
+        low = min([50.0, *(100 * float(np.nanmin(each)) for each in shares if each is not None)])
         room = 0.12 * (100 - low)
         return Axis((low - room, 100 + room))
 

@@ -30,7 +30,7 @@ class Shown:
 
     def __init__(self, picture: Picture, runs: Sequence[StyledRun]) -> None:
         run, fit = runs[0].run, runs[0].run.fit
-        self.standardised = all(styled.run.scaling == "on" for styled in runs)
+        self.standardised = all(styled.run.scaling in ("on", "minmax") for styled in runs)
         sizes = np.max([np.abs(self.values(styled)[: styled.framed]).max(axis=0) for styled in runs], axis=0)
         weights = fit.weights if fit and fit.equation else np.ones(len(sizes), bool)
         dwarfed = weights.sum() > 1 and sizes[~weights].max(initial=0) > DWARFS * sizes[weights].max()

@@ -30,6 +30,8 @@ def exact_rate(grad: Map, w: Array, g: Array) -> float:
     def descent(distance: float) -> float:
         return float(direction @ grad(w - distance * direction))
 
+    if descent(0) <= 0:  # by rounding, at a minimum
+        return 0.0
     near, far = 0.0, 1e-3 * (float(np.linalg.norm(w)) or 1)
     for _ in range(MOST_HALVINGS):
         if (slope := descent(far)) <= 0:

@@ -36,6 +36,7 @@ def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = N
     lasso = setup.problem.lasso if "shrink" in optimizer.wants and not optimizer.custom else None
     objective, noise = setup.problem.objective, np.zeros(w.shape[-1])  # of the step being taken
     used: list[Array] = []
+    tol = setup.settings.get("tol")
 
     def grad(point: Array) -> Array:
         gradient = objective.gradient(point)
@@ -72,6 +73,9 @@ def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = N
         offered_rate = rate if factors is None else rate.copy()[()]  # a schedule overwrites it in place
         taken = offered_rate if update.lr is None else update.lr
         yield Step(update.w, taken, used[0] if used else None, update.velocity, update.squares)
+        if tol and np.linalg.norm(update.w - w) < tol:
+            return
+        w = update.w
 
 
 def _checked(point: Any, start: Array) -> Array:

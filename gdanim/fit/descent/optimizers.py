@@ -89,13 +89,32 @@ def adadelta(grad: Map, w: Array, lr: Rate, beta2: float = 0.9) -> Iterator[Upda
 
 def adam(grad: Map, w: Array, lr: Rate, momentum: float = 0.9, beta2: float = 0.999) -> Iterator[Update]:
     """Momentum and RMSProp together, corrected for starting at zero. Kingma and Ba 2015."""
+    return adamw(grad, w, lr, momentum, beta2, weight_decay=0)
+
+
+def adamw(
+    grad: Map, w: Array, lr: Rate, momentum: float = 0.9, beta2: float = 0.999, weight_decay: float = 0.01
+) -> Iterator[Update]:
+    """Adam, with a decay that does not pass through the gradient. Loshchilov and Hutter 2019."""
     v, s = np.zeros_like(w), np.zeros_like(w)
     for t in count(1):
         g = grad(w)
         v = momentum * v + (1 - momentum) * g
         s = beta2 * s + (1 - beta2) * g * g
-        w = w - lr * (v / (1 - momentum**t)) / (np.sqrt(s / (1 - beta2**t)) + 1e-8)
+        w = w * (1 - lr * weight_decay) - lr * (v / (1 - momentum**t)) / (np.sqrt(s / (1 - beta2**t)) + 1e-8)
         yield Update(w, v, s)
+
+
+def lion(
+    grad: Map, w: Array, lr: Rate, momentum: float = 0.9, beta2: float = 0.99, weight_decay: float = 0.0
+) -> Iterator[Update]:
+    """Each parameter moves by the rate, in the direction of the momentum. Chen et al. 2023."""
+    v = np.zeros_like(w)
+    while True:
+        g = grad(w)
+        w = w * (1 - lr * weight_decay) - lr * np.sign(momentum * v + (1 - momentum) * g)
+        v = beta2 * v + (1 - beta2) * g
+        yield Update(w, v)
 
 
 def newton(grad: Map, w: Array, lr: Rate, hessian: Map) -> Iterator[Update]:
@@ -115,6 +134,18 @@ def line_search(grad: Map, w: Array, lr: None) -> Iterator[Update]:
         g = grad(w)
         rate = exact_rate(grad, w, g)
         w = w - rate * g
+        yield Update(w, lr=rate)
+
+
+def cg(grad: Map, w: Array, lr: None) -> Iterator[Update]:
+    """Conjugate gradients: each line search keeps what the last ones gained. Polak and Ribière 1969."""
+    d = last = np.zeros_like(w)
+    while True:
+        g = grad(w)
+        d = g + g @ (g - last) / (last @ last or np.inf) * d
+        d = d if g @ d > 0 else g  # after a kink or a new batch, it may not lead downhill
+        rate = exact_rate(grad, w, d)
+        w, last = w - rate * d, g
         yield Update(w, lr=rate)
 
 
@@ -148,6 +179,11 @@ class Optimizer:
         """Its parameters after (grad, w, lr), with their defaults."""
         return {each.name: each.default for each in list(signature(self.generator).parameters.values())[3:]}
 
+    @property
+    def searches(self) -> bool:
+        """Whether each step tries several rates, and takes one."""
+        return not self.custom and (not self.takes_rate or "cost" in self.wants)
+
     def setting(self, name: str, given: float | None) -> float | None:
         """The value in use of a setting that some optimizers take. None if this one does not."""
         default = self.wants.get(name)
@@ -162,6 +198,9 @@ PLAIN_STEP = r"θ := θ - α\,g"
 ADAPTIVE_STEP = r"θ := θ - α\,g\,/\,(\sqrt{s} + ε)"
 ADAM = (r"v := β\,v + (1 - β)\,g", SQUARES, r"θ := θ - α\,\hat v\,/\,(\sqrt{\hat s} + ε)")
 ADADELTA = (SQUARES, r"d := g\,\sqrt{u + ε}\,/\,\sqrt{s + ε}", r"u := β_2\,u + (1 - β_2)\,d^2", r"θ := θ - α\,d")
+DECAY = r"θ := (1 - α\,λ)\,θ"
+LION = (DECAY, r"θ := θ - α\,\mathrm{sign}(β\,v + (1 - β)\,g)", r"v := β_2\,v + (1 - β_2)\,g")
+CG = (r"β := g·(g - g_0)\,/\,|g_0|^2", r"d := g + β\,d", r"θ := θ - α\,d,\ α = \mathrm{argmin}\,J(θ - α\,d)")
 OPTIMIZERS = {
     optimizer.name: optimizer
     for optimizer in (
@@ -177,8 +216,11 @@ OPTIMIZERS = {
         Optimizer(rmsprop, "RMSProp", (SQUARES, ADAPTIVE_STEP), bounded=True),
         Optimizer(adadelta, "Adadelta", ADADELTA, bounded=True),
         Optimizer(adam, "Adam", ADAM, bounded=True),
+        Optimizer(adamw, "AdamW", (DECAY, *ADAM), bounded=True),
+        Optimizer(lion, "Lion", LION, bounded=True),
         Optimizer(newton, "Newton", (r"θ := θ - α\,H^{-1} g",), usual_rate=1),
         Optimizer(line_search, "Line search", (r"α := \mathrm{argmin}\,J(θ - α\,g)", PLAIN_STEP), takes_rate=False),
+        Optimizer(cg, "Conjugate gradients", CG, takes_rate=False),
         Optimizer(
             backtracking,
             "Backtracking",

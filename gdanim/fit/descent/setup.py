@@ -97,9 +97,7 @@ class Setup:
 
     @property
     def searches(self) -> bool:
-        """Whether each step tries several rates, and takes one."""
-        optimizer = self.optimizer
-        return bool(optimizer and not optimizer.custom and (not optimizer.takes_rate or "cost" in optimizer.wants))
+        return self.optimizer is not None and self.optimizer.searches
 
     @property
     def rate_varies(self) -> bool:
@@ -119,6 +117,8 @@ class Setup:
         """The training rows whose gradient leads on from `step`."""
         size = self.batch or self.problem.rows
         epoch, index = divmod(step, self.steps_per_epoch)
+        if self.settings.get("shuffle") is False:
+            return np.arange(index * size, min((index + 1) * size, self.problem.rows))
         return _shuffled(self.problem.rows, self.seed, epoch)[index * size :][:size]
 
     def objective_at(self, step: int) -> Objective:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gdanim.arrays import Array
-from gdanim.fit.optimum.minimise import minimise
+from gdanim.fit.optimum.minimise import minimise, search_from
 from gdanim.fit.problem.base import NoOptimum, Solution
 from gdanim.fit.problem.models import Linear
 from gdanim.fit.problem.table import TableProblem
@@ -24,15 +24,36 @@ def solve_linear(problem: TableProblem, model: Linear, duplicates: Array | None 
     if len(level):
         _, singular, directions = np.linalg.svd(level, full_matrices=False)
         level = directions[singular > 1e-9 * singular[0]]
+    if task.loss.margin is not None and not task.penalty:
+        if _can_separate(model.inputs(task.features) * (2 * task.y - 1)):
+            return Solution(lowest=0.0, level=level, no_optimum="separated", convex=True)
+        if task.loss.margin == 0:  # its cost is lowest at zero weights, which are no answer
+            return Solution(level=level, no_optimum="inseparable", convex=True)
     if problem.quadratic:
         best = problem.quadratic.minimum(level)
     else:
         best = minimise(problem, np.zeros(n))
         best = best - best @ level.T @ level
-    if task.loss.link.of_classes and _separable(problem, model, best):
+    if task.loss.link.of_classes and task.loss.margin is None and _separable(problem, model, best):
         return Solution(level=level, no_optimum="separable", convex=True)
+    if not task.loss.convex and search_from(problem, best).kind != "minimum":
+        return Solution(level=level, no_optimum="unsure")
     reason: NoOptimum | None = "duplicate" if len(duplicates) else None
-    return Solution((best,), float(problem.cost(best)), level, reason, convex=True)
+    return Solution((best,), float(problem.cost(best)), level, reason, convex=task.loss.convex)
+
+
+def _can_separate(signed: Array) -> bool:
+    """Whether some w has w·signed > 0 in every column. The rows that a solution gets wrong join the next search."""
+    from scipy.optimize import linprog
+
+    chosen = np.arange(0, signed.shape[1], 1 + signed.shape[1] // SAMPLE_ROWS)
+    while (
+        found := linprog(np.zeros(len(signed)), -signed[:, chosen].T, -np.ones(len(chosen)), bounds=(None, None))
+    ).success:
+        if not len(wrong := np.setdiff1d(np.flatnonzero(np.asarray(found.x) @ signed <= 0), chosen)):
+            return True
+        chosen = np.union1d(chosen, wrong[:SAMPLE_ROWS])
+    return False
 
 
 def _separable(problem: TableProblem, model: Linear, w: Array) -> bool:

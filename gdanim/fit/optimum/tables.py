@@ -13,7 +13,7 @@ from gdanim.fit.optimum.curve_search import lowest_curves
 from gdanim.fit.optimum.linear import solve_linear
 from gdanim.fit.problem.base import Solution
 from gdanim.fit.problem.models import Linear, Model, Network, Typed
-from gdanim.fit.problem.scaling import UNSCALED, whitening
+from gdanim.fit.problem.scaling import UNSCALED, moments, ranges, whitening
 from gdanim.fit.problem.table import TableProblem
 from gdanim.fit.problem.task import Task
 
@@ -43,8 +43,8 @@ class Solver:
         return [name for name in names if not (name == "whiten" and has_no_round_bowl)]
 
     def _solved(self, scaling: str) -> TableProblem:
-        task = self.task
-        model, change = (task.model, UNSCALED) if scaling == "off" else task.model.standardised(task.features)
+        task, measure = self.task, ranges if scaling == "minmax" else moments
+        model, change = (task.model, UNSCALED) if scaling == "off" else task.model.standardised(task.features, measure)
         problem = TableProblem.of(task, model, scaling, change)
         return replace(problem, solution=self._solution(problem, model))
 

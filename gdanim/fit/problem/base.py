@@ -12,7 +12,8 @@ from gdanim.fit.problem.quadratic import Quadratic
 from gdanim.fit.problem.scaling import UNSCALED, Scaling
 
 # Why there is no one lowest point. `unsure`: a search may have missed it. `countless`: too many to search among.
-NoOptimum = Literal["separable", "duplicate", "tied", "unsure", "countless"]
+# `separated`: any boundary that separates the classes will do. `inseparable`: only such a one would, and there is none.
+NoOptimum = Literal["separable", "separated", "inseparable", "duplicate", "tied", "unsure", "countless"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,6 +73,7 @@ FUNCTIONS = {
         tuple((x, y) for x in (-2.903534027771177, 2.746802770990837) for y in (-2.903534027771177, 2.746802770990837)),
     ),
 }
+MOST_VARIABLES = 12
 # Tried in turn as the start of a typed function; unequal, to stay off lines of symmetry.
 STARTS = ((2, 1.5), (0.5, 0.25), (-2, -1.5), (7, 5), (-0.5, 0.75), (70, 50), (-70, -50))
 
@@ -91,9 +92,9 @@ def function_problem(choice: str | Callable[[Array], float], variables: int = 2)
     if re.fullmatch(r"[a-z]{5,}", word) or get_close_matches(word, FUNCTIONS, cutoff=0.8):
         raise SceneError(f"function: {choice!r} is unknown. {suggest(word, FUNCTIONS)}")
     formula = Formula(choice)
-    if not 1 <= len(formula.names) <= 2:
+    if not 1 <= len(formula.names) <= MOST_VARIABLES:
         found = ", ".join(formula.names) or "none"
-        raise SceneError(f"function: a formula needs one or two variables, and this has {found}.")
+        raise SceneError(f"function: a formula needs from 1 to {MOST_VARIABLES} variables, and this has {found}.")
     return _of_formula(formula)
 
 

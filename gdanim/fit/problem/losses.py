@@ -2,65 +2,16 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from gdanim.arrays import Array, Map, spread
+from gdanim.arrays import Array
 from gdanim.data.dataset import Column
 from gdanim.errors import SceneError, folded, suggest
+from gdanim.fit.problem.links import IDENTITY, SIGMOID, SOFTMAX, STEP, Link, sigmoid, softmax
 
 OfRows = Callable[[Array, Array], Array]  # (h, y) -> a value for each row
-
-
-def sigmoid(z: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(np.minimum(-z, 709))))
-
-
-def softmax(h: Array) -> Array:
-    powers = np.exp(h - h.max(axis=-2, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=-2, keepdims=True))
-
-
-@dataclass(frozen=True, eq=False)
-class Link:
-    """From the model's output h to its prediction of y."""
-
-    name: str = ""  # as an equation prints it, in plain characters
-    symbol: str = ""  # and in a picture
-    predict: Map = np.asarray
-    needs: str = "numbers"  # the y that it accepts, in words
-    accepts: Callable[[Column], bool] = lambda y: not y.classes
-    of_classes: bool = False  # so its predictions are probabilities
-    middle: Callable[[Array], float] = lambda y: float(y.mean())  # an h that predicts about the middle of y
-    reach: Callable[[Array], float] = spread  # the change in h that matters
-    spread: Callable[[Array], float] = spread  # the change in a prediction that matters
-
-    @property
-    def is_identity(self) -> bool:
-        return not self.name
-
-
-IDENTITY = Link()
-SIGMOID = Link(
-    "sigmoid",
-    "σ",
-    sigmoid,
-    needs="two classes",
-    accepts=lambda y: len(y.classes or ()) == 2,
-    of_classes=True,
-    middle=lambda y: 0,
-    reach=lambda y: 4,  # the S-curve does its rising within about this much
-    spread=lambda y: 0.5,
-)
-SOFTMAX = replace(
-    SIGMOID,
-    name="softmax",
-    symbol="softmax",
-    predict=softmax,
-    needs="three classes or more",
-    accepts=lambda y: len(y.classes or ()) > 2,
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +26,8 @@ class Loss:
     corner: float | None = None  # if it grows like |r|: the half-width of its rounded corner
     bounded_slope: bool = False
     link: Link = IDENTITY
+    convex: bool = True  # in h
+    margin: float | None = None  # if a row costs nothing once it is so far on its own side of the boundary
 
     def weight(self, rows: int) -> float:
         return 1 / rows if self.mean else 1.0
@@ -111,6 +64,44 @@ def huber(delta: float, gain: float = 1) -> Loss:
     )
 
 
+def hinge(name: str, margin: float, width: float = 0) -> Loss:
+    """How far a row is short of the margin, with t = ±1 for its class. A `width` rounds the corner."""
+
+    def short(h: Array, y: Array) -> Array:
+        return np.asarray(margin - (2 * y - 1) * h)
+
+    def pull(h: Array, y: Array) -> Array:
+        # With no margin, a row on the boundary is wrong. Otherwise a perceptron could never leave zero.
+        return np.clip(short(h, y) / width, 0, 1) if width else np.heaviside(short(h, y), margin == 0)
+
+    return Loss(
+        name,
+        value=lambda h, y: pull(h, y) * (short(h, y) - pull(h, y) * width / 2),
+        slope=lambda h, y: (1 - 2 * y) * pull(h, y),
+        curvature=lambda h, y: (pull(h, y) % 1 > 0) / (width or 1),
+        tex=rf"\frac{{1}}{{m}} \sum \max(0, {'1 - ' if margin else '-'}t\,z)",
+        corner=0,
+        bounded_slope=True,
+        link=STEP,
+        margin=margin,
+    )
+
+
+def of_sigmoid(loss: Loss) -> Loss:
+    """A squared loss that compares σ(h) with 0 and 1."""
+
+    def slope(h: Array, y: Array) -> Array:
+        p = sigmoid(h)
+        return loss.slope(p, y) * p * (1 - p)
+
+    def curvature(h: Array, y: Array) -> Array:
+        p = sigmoid(h)
+        return np.asarray(loss.curvature(p, y) * np.square(p * (1 - p)) + slope(h, y) * (1 - 2 * p))
+
+    value: OfRows = lambda h, y: loss.value(sigmoid(h), y)  # noqa: E731
+    return Loss(loss.name, value, slope, curvature, loss.tex, loss.mean, bounded_slope=True, link=SIGMOID, convex=False)
+
+
 def _log_loss(h: Array, y: Array) -> Array:
     # As log(1 + eᶻ), which keeps its digits where the probability is all but 0 or 1.
     z = (1 - 2 * y) * h
@@ -132,24 +123,6 @@ def _softmax_curvature(h: Array, y: Array) -> Array:
 
 
 HALF_MSE = squared("half-mse", 1, r"\frac{1}{2m} \sum r^2")
-LOSSES = {
-    loss.name: loss
-    for loss in (
-        HALF_MSE,
-        squared("mse", 2, r"\frac{1}{m} \sum r^2"),
-        squared("half-sse", 1, r"\frac{1}{2} \sum r^2", mean=False),
-        Loss(
-            "mae",
-            value=lambda h, y: np.abs(h - y),
-            slope=lambda h, y: np.sign(h - y),
-            curvature=lambda h, y: np.zeros_like(h),
-            tex=r"\frac{1}{m} \sum |r|",
-            corner=0,
-            bounded_slope=True,
-        ),
-        huber(1),
-    )
-}
 LOG_LOSS = Loss(
     "log-loss",
     _log_loss,
@@ -169,6 +142,28 @@ CROSS_ENTROPY = Loss(
     bounded_slope=True,
     link=SOFTMAX,
 )
+LOSSES = {
+    loss.name: loss
+    for loss in (
+        HALF_MSE,
+        squared("mse", 2, r"\frac{1}{m} \sum r^2"),
+        squared("half-sse", 1, r"\frac{1}{2} \sum r^2", mean=False),
+        squared("sse", 2, r"\sum r^2", mean=False),
+        Loss(
+            "mae",
+            value=lambda h, y: np.abs(h - y),
+            slope=lambda h, y: np.sign(h - y),
+            curvature=lambda h, y: np.zeros_like(h),
+            tex=r"\frac{1}{m} \sum |r|",
+            corner=0,
+            bounded_slope=True,
+        ),
+        huber(1),
+        LOG_LOSS,
+        hinge("hinge", 1),
+        hinge("perceptron", 0),
+    )
+}
 
 
 def loss_named(text: str) -> Loss:
@@ -190,7 +185,9 @@ def loss_for(y: Column, name: str | None) -> Loss:
     """The one with this name, if it accepts y. With no name, the usual one for y."""
     if name is None:
         return next(loss for loss in (HALF_MSE, LOG_LOSS, CROSS_ENTROPY) if loss.link.accepts(y))
-    if not (loss := loss_named(name)).link.accepts(y):
+    if (loss := loss_named(name)).square and SIGMOID.accepts(y):
+        return of_sigmoid(loss)
+    if not loss.link.accepts(y):
         usual = loss_for(y, None).name
         raise SceneError(
             f"cost: {name} needs a y of {loss.link.needs}, and {y.name} is not one. Leave it out for {usual}."
@@ -199,5 +196,7 @@ def loss_for(y: Column, name: str | None) -> Loss:
 
 
 def rounded(loss: Loss, width: float) -> Loss:
-    """A loss like |r| with a wider corner and the same slopes beyond it, which Newton's method can minimise."""
+    """A loss with a wider corner and the same slopes beyond it, which Newton's method can minimise."""
+    if loss.margin is not None:
+        return hinge(loss.name, loss.margin, width)
     return huber(width, gain=(loss.corner or 1) / width)

@@ -1,5 +1,6 @@
 """A linear change of parameters: from the units of the data to the coordinates where the descent happens."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from gdanim.errors import SceneError
 
 SCALINGS = ("off", "on", "whiten")
 RANK_TOLERANCE = 1e-13
+Measure = Callable[[Array], tuple[Array, Array]]  # what to take from each feature, and what to divide it by
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,11 @@ def moments(columns: Array) -> tuple[Array, Array]:
     if not np.isfinite(sd).all() or ((sd < 1e-150) & varies).any():
         raise SceneError("The x values are too large or too small to compute with. Give them in other units.")
     return mean, np.where(varies, sd, 1)
+
+
+def ranges(columns: Array) -> tuple[Array, Array]:
+    """Like `moments`, for min-max scaling: the least value of each row, and how far the greatest is above it."""
+    return columns.min(axis=1), np.where((widths := np.ptp(columns, axis=1)) > 0, widths, 1)
 
 
 def standardising(mean: Array, sd: Array, blocks: int) -> Scaling:

@@ -9,6 +9,7 @@ import numpy as np
 
 from gdanim.arrays import Array, Map, Rows, in_slices
 from gdanim.fit.problem.base import Problem
+from gdanim.fit.problem.links import SIGMOID, STEP
 from gdanim.fit.problem.losses import Loss
 from gdanim.fit.problem.models import Model
 from gdanim.fit.problem.objectives import Objective, Penalised, RowCost, Through, Tilted
@@ -89,7 +90,8 @@ class TableProblem(Problem):
 
     def predict(self, w: Array, features: Array) -> Array:
         """For each row of features in data units: a number, the probability of class 1, or one of each class."""
-        prediction = self.task.loss.link.predict(self.outputs(w, features))
+        link = SIGMOID if self.task.loss.link is STEP else self.task.loss.link  # a step would hide how a line moves
+        prediction = link.predict(self.outputs(w, features))
         return prediction if self.task.model.heads == 1 else prediction.mT
 
     def held_out_costs(self, points: Array) -> Array | None:

@@ -61,6 +61,8 @@ class Symptoms:
         problem, solution, path, costs = self.problem, self.problem.solution, self.future.path, self.future.costs
         w = path[-1] if costs[-1] <= costs[0] else path[costs.argmin()]
         known = solution.nearest(w)
+        if solution.no_optimum == "separated":  # the gradient is zero just when no row is wrong
+            return None if problem.gradient(last := self.shown.path[-1]).any() else Bottom(last, "minimum")
         if solution.convex:
             return None if known is None else Bottom(known, "minimum")
         if problem.has_countless_minima:
@@ -144,7 +146,8 @@ class Symptoms:
         path, costs, optimizer = self.future.path, self.future.costs, self.setup.optimizer
         if self.stable or self._left[-1] <= SEEN:
             return False
-        if optimizer and (optimizer.usual_rate or not optimizer.takes_rate) and len(path) > 2:
+        decays = self.setup.settings.get("weight_decay")
+        if optimizer and (optimizer.usual_rate or not optimizer.takes_rate or decays) and len(path) > 2:
             return bool((np.abs(path[-1] - path[-2]) <= RESTING * self.problem.scale(path[-1])).all())
         if self.problem.solution.convex or self.setup.noisy:
             return False
@@ -157,7 +160,7 @@ class Symptoms:
     def wanders(self) -> bool:
         """It has come as near as it will, and goes on moving to and fro for all to see."""
         path, setup = self.future.path, self.setup
-        if self.stable:
+        if self.stable or self.problem.solution.no_optimum == "separated":
             return False
         if self.growth is not None and not setup.noisy:
             return True

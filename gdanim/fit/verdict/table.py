@@ -101,6 +101,8 @@ RULES: tuple[tuple[Verdict, Callable[[Symptoms, Context], bool]], ...] = (
         Verdict.NEVER_ARRIVES,
         lambda run, context: run.problem.solution.no_optimum == "separable" and not _too_small(run, context),
     ),
+    (Verdict.NEVER_ARRIVES, lambda run, _: run.problem.solution.no_optimum == "inseparable"),
+    (Verdict.CONVERGES, lambda run, _: run.problem.solution.no_optimum == "separated" and run.converged),
     (Verdict.NEVER_SETTLES, lambda run, _: run.wanders and run.stays_high),
     (Verdict.LEVELS_OFF, lambda run, _: run.levels_off and (run.problem.kinked or not run.converged)),
     (Verdict.HOVERS, lambda run, _: run.wanders),

@@ -86,7 +86,7 @@ def _end(run: Symptoms, last_look: bool) -> End | None:
     if (step := _arrives_at(run, last_look)) is not None:
         return End(step, sets_pace=True)
     if horizon > LOOKS[0]:
-        if run.wanders and run.stays_high:
+        if (run.wanders and run.stays_high) or problem.solution.no_optimum == "inseparable":
             return End(SWINGING, sets_pace=False)
         if run.stalls and not problem.rows:
             return End(horizon, sets_pace=False)
@@ -107,8 +107,12 @@ def _arrives_at(run: Symptoms, last_look: bool) -> int | None:
         return max(stopped, 1)
     left = arrival.left(problem, path, minimum)
     if run.wanders and not run.stays_high:
-        near = left <= max(SEEN, float(np.median(left[len(path) // 2 :])))
-        return 2 * int(near.argmax()) + SHORTEST
+        late = left[len(path) // 2 :]
+        if run.setup.bounded and not last_look and late.max() > 2 * late[len(late) // 2 :].max():
+            return None  # its swings are still dying down
+        near = left <= max(SEEN, float(np.median(late)))
+        calm = staying_from(left <= max(SEEN, late.max())) if run.setup.bounded else 0
+        return max(2 * int(near.argmax()) + SHORTEST, int(calm))
     there = int(staying_from(left <= SEEN))
     if there < len(path) and not problem.shows_parameters:
         return there + SHORTEST

@@ -54,7 +54,7 @@ def _outset(request: Request, solver: Solver, picker: Picker, patience: float) -
         choices.append(request | {"scale": scalings[0]})
     setups = [picker.problems.unchecked_setup(each | {"batch": "all", "noise": 0}).on_sample for each in choices]
     possible = [(choice, setup) for choice, setup in zip(choices, setups, strict=True) if can_start(setup)]
-    if len(possible) <= 1 or solver.task.reducible:
+    if len(possible) <= 1 or solver.task.reducible or solver.task.loss.margin is not None:
         return possible[0][0] if possible else choices[0]
     tried: list[tuple[tuple[int, float], Request]] = []
     for choice, setup in possible:
@@ -71,6 +71,8 @@ def _scalings(solver: Solver, patience: float) -> list[str]:
     if solver.pose("on" if task.model.linear else "off").has_countless_minima:
         tame = 1 / TAME_Y < task.reach < TAME_Y and abs(task.y.mean()) < TAME_Y
         return ["on" if tame or not task.loss.link.is_identity else "whiten"]
+    if task.loss.margin is not None and task.model.linear:  # it has no curvature to tell a valley by
+        return ["on"]
     is_costly = not task.reducible and (len(task.training) > SAMPLE_ROWS or task.kinked or len(task.model.weights) > 3)
 
     def is_worth_a_trial(scaling: str) -> bool:

@@ -47,4 +47,4 @@ class Picker:
 
 
 def _calm(setup: Setup) -> Setup:
-    return setup.on_sample.but(lr=None, schedule="constant", noise=0)
+    return setup.on_sample.but(lr=None, schedule="constant", noise=0, tol=None)

@@ -23,6 +23,7 @@ STAYS = 0.8  # of a trial: a run that is there by then has shown that it stays
 BRISK = 0.15  # of the way left, at each step
 LEAP = 0.3  # of the way, in the first step
 PATIENT_WORK = 10_000_000  # steps × rows
+TURNING = 0.5  # a rate, on standardised features
 PLAINLY_GONE = 40  # steps, after which `large` must be above where it started
 
 
@@ -35,6 +36,8 @@ def good_rate(setup: Setup) -> float:
     """Slow enough to watch, and fast enough to arrive."""
     if setup.optimizer and setup.optimizer.usual_rate:
         return setup.optimizer.usual_rate
+    if setup.problem.solution.no_optimum in ("separated", "inseparable"):
+        return _good_for_separating(setup)
     if setup.plain and (setup.problem.quadratic or setup.problem.is_quadratic_but_for_l1):
         return round_down(_good_on_a_quadratic(setup.problem), 2)
     if setup.problem.has_countless_minima:
@@ -157,6 +160,14 @@ def _good_for_a_network(setup: Setup) -> float:
     trial = Trial(setup, ladder(setup)[6:34:2], SHORT_TRIAL)
     learnt = setup.problem.cost(setup.origin) - trial.late
     return float(trial.rates[np.argmax(learnt >= 0.96 * learnt.max())])
+
+
+def _good_for_separating(setup: Setup) -> float:
+    """The gentlest rate that soon leaves no row wrong. Failing that, one at which a mistake visibly turns the line."""
+    trial = Trial(setup, ladder(setup)[12:], SHORT_TRIAL)
+    arrivals = staying_from(setup.problem.costs(trial.paths) == 0)
+    there = (arrivals <= SHORT_TRIAL) & (setup.problem.solution.no_optimum == "separated")
+    return _gentlest(trial.rates[there], 2 * arrivals[there]) if there.any() else TURNING
 
 
 def _gentlest(rates: Array, steps: Rows) -> float:

@@ -14,6 +14,8 @@ def _question(setups: Sequence[Setup]) -> str:
     if not isinstance(problem := setups[0].problem, TableProblem):
         return "function"
     task, kind = problem.task, problem.task.model.form.kind
+    if task.loss.margin is not None and kind != "network":
+        return task.loss.name
     if task.loss.link.of_classes:
         return "network classes" if kind == "network" else "softmax" if task.model.heads > 1 else "logistic"
     if task.penalty and kind != "network":
@@ -25,6 +27,8 @@ def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
     setup, form = setups[0], form_of(setups[0])
     if form is None:
         return map_of(setup), "cost"
+    if setup.settings["cost"] in ("perceptron", "hinge"):  # a perceptron's cost is zero at a start that is useless
+        return "fit", "accuracy" if setup.settings["cost"] == "perceptron" else "cost"
     if has_plain_map(setup):
         return "fit", map_of(setup), "cost"
     one_weight_each = form.kind == "features" and form.powers is not None and len(form.powers) == len(setup.start)

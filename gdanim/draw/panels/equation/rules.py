@@ -13,7 +13,7 @@ from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import brief, significant, steady
 from gdanim.recording.equation import Equation
-from gdanim.recording.fit import Fit
+from gdanim.recording.fit import STEP, Fit
 from gdanim.recording.run import Run, State
 
 MOST_TERMS, MOST_PARAMETERS = 4, 4
@@ -60,7 +60,8 @@ def _definitions(picture: Picture, run: Run) -> list[Row]:
     penalty = f" + {fit.penalty.tex}" if fit.penalty else ""
     scaling = [Row(say("scaling"), [Piece(scaling_rule(picture, run))], 2)] if run.scaled else []
     hypothesis = Row(say("hypothesis"), [Piece(_hypothesis(picture, run, fit))], 3)
-    return [*scaling, hypothesis, Row(say("cost function"), _tex(picture, run, f"J = {cost}{penalty}"), 4)]
+    rows = [*scaling, hypothesis, Row(say("cost function"), _tex(picture, run, f"J = {cost}{penalty}"), 4)]
+    return rows + [Row(say("cost function"), [Piece(say("signed classes"))], 3)] * (fit.link is STEP)
 
 
 def _hypothesis(picture: Picture, run: Run, fit: Fit) -> str:
@@ -71,7 +72,7 @@ def _hypothesis(picture: Picture, run: Run, fit: Fit) -> str:
         for _ in form.layers.widths[1:-1]:
             inner = f"{form.layers.activation}(W {inner} + b)"
     total = _sum_of_terms(picture, run, fit.equation) if fit.equation and fit.heads == 1 else f"W {inner} + b"
-    return f"h(x) = {linked(fit, total)}"
+    return f"h(x) = {linked(fit, 'z')}, z = {total}" if fit.link is STEP else f"h(x) = {linked(fit, total)}"
 
 
 def _sum_of_terms(picture: Picture, run: Run, equation: Equation) -> str:
@@ -87,18 +88,20 @@ def _update(picture: Picture, run: Run) -> list[Row]:
     say, rule, rows = picture.say, run.rule, []
     if rule is None:
         return []
-    lr, batch, sigma = (run.settings.get(name) for name in ("lr", "batch", "noise"))
+    lr, batch, sigma, clip = (run.settings.get(name) for name in ("lr", "batch", "noise", "clip"))
     if rule.schedule and lr:
         is_a_sum = re.search("[+−,]", re.sub(r"\(.*\)", "", rule.schedule))
         factor = f"({rule.schedule})" if is_a_sum else rule.schedule
         rows.append(Row(say("schedule"), [Piece(f"{picture.notation.rate} = {brief(lr)} × {factor}")], 3))
-    if rule.is_plain and not run.noisy and not rule.shrinks:
+    if rule.is_plain and not run.noisy and not rule.shrinks and not clip:
         return [*rows, Row(say("update"), _tex(picture, run, r"θ := θ - α\,\frac{∂J}{∂θ}"), 6)]
 
     asides = [say("on the batch", size=batch)] * isinstance(batch, int) + [say("without l1")] * rule.shrinks
     noise = f" + N(0, {brief(sigma)}²)" if sigma else ""
     gradient = _tex(picture, run, f"g = ∂J / ∂θ{noise}") + [Piece(say("comma") + aside) for aside in asides]
     rows.append(Row(say("gradient"), gradient, 5 if run.noisy else 2))
+    if clip:
+        rows.append(Row(say("clipping"), _tex(picture, run, rf"g := g\,\min(1, {brief(clip)}\,/\,|g|)"), 5))
     title = say("update") if rule.is_plain else say(f"name {rule.title}", or_else=rule.title)
     if not rule.lines:
         return [*rows, Row(title, [Piece(say("own rule"))], 6)]

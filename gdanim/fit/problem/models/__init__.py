@@ -6,18 +6,31 @@ from typing import NamedTuple
 
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError, folded, suggest
+from gdanim.fit.problem.losses import Loss, loss_for, loss_named
 from gdanim.fit.problem.models.base import Form, Layers, Model
 from gdanim.fit.problem.models.linear import Linear, polynomial
 from gdanim.fit.problem.models.network import Network, network
 from gdanim.fit.problem.models.typed import Typed, typed
 
-__all__ = ["FAMILIES", "Form", "Layers", "Linear", "Model", "Network", "Typed", "model_named", "wants_classes"]
+__all__ = [
+    "FAMILIES",
+    "Form",
+    "Layers",
+    "Linear",
+    "Model",
+    "Network",
+    "Typed",
+    "loss_of",
+    "model_named",
+    "wants_classes",
+]
 
 
 class Family(NamedTuple):
     build: Callable[[str, Dataset, Sequence[str]], Model]  # from the name, the table and what follows the colons
     classes: bool | None  # whether y is classes; None if the column decides
     example: str
+    cost: str | None = None  # if its name stands for one
 
 
 def _of_degree(name: str, data: Dataset, settings: Sequence[str]) -> Linear:
@@ -28,7 +41,9 @@ def _of_degree(name: str, data: Dataset, settings: Sequence[str]) -> Linear:
 
 def _line(name: str, data: Dataset, settings: Sequence[str]) -> Linear:
     if settings:
-        raise SceneError(f"model: line takes no degree. Use poly:{settings[0]}.")
+        family = name.partition(":")[0]
+        curved = f"logistic:{settings[0]} --cost {cost}" if (cost := FAMILIES[family].cost) else f"poly:{settings[0]}"
+        raise SceneError(f"model: {family} takes no degree. Use {curved}.")
     return polynomial(name, data, 1)
 
 
@@ -41,6 +56,8 @@ FAMILIES = {
     "poly": Family(_of_degree, classes=False, example="poly:2"),
     "logistic": Family(_logistic, classes=True, example="logistic"),
     "softmax": Family(_logistic, classes=True, example="softmax"),
+    "perceptron": Family(_line, classes=True, example="perceptron", cost="perceptron"),
+    "svm": Family(_line, classes=True, example="svm", cost="hinge"),
     "net": Family(network, classes=None, example="net:8"),
 }
 
@@ -48,6 +65,8 @@ FAMILIES = {
 def model_named(text: str, data: Dataset) -> Model:
     family, *settings = words = _words(text)
     if family in FAMILIES:
+        if data.rows > 1 and all(column.values.min() == column.values.max() for column in data.x):
+            raise SceneError(f"x: {data.x[0].name} is constant, so it has no slope to fit. Choose another x.")
         return FAMILIES[family].build(":".join(words), data, settings)
     if settings or re.fullmatch(r"[a-z]{3}[\w.-]*", family):
         examples = [*(each.example for each in FAMILIES.values()), "a*exp(-b*x)"]
@@ -55,11 +74,20 @@ def model_named(text: str, data: Dataset) -> Model:
     return typed(text, data)
 
 
-def wants_classes(texts: Sequence[str]) -> bool | None:
-    """Whether these models take y as classes; None if the column decides."""
+def loss_of(model: Model, data: Dataset, cost: str | None) -> Loss:
+    own = family.cost if (family := FAMILIES.get(model.name)) else None
+    if own and cost not in (own, None):
+        raise SceneError(f"cost: {model.name} is a line with the cost {own}. For {cost}, give --model logistic.")
+    return loss_for(data.y, own or cost)
+
+
+def wants_classes(texts: Sequence[str], costs: Sequence[str] = ()) -> bool | None:
+    """Whether these models and costs take y as classes; None if the column decides."""
+    if any(loss_named(cost).link.of_classes for cost in costs):
+        return True
     wishes = {family.classes if (family := FAMILIES.get(_words(text)[0])) else False for text in texts} - {None}
     if len(wishes) > 1:
-        raise SceneError("model: logistic predicts classes, so it cannot stand beside a model that predicts a number.")
+        raise SceneError("model: one that predicts classes cannot stand beside one that predicts a number.")
     return next(iter(wishes), None)
 
 

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from gdanim.arrays import Array, Map, Mask, differences
 from gdanim.errors import SceneError
-from gdanim.fit.problem.losses import Link, Loss
-from gdanim.fit.problem.scaling import SCALINGS, Scaling
+from gdanim.fit.problem.links import Link
+from gdanim.fit.problem.losses import Loss
+from gdanim.fit.problem.scaling import SCALINGS, Measure, Scaling, moments
 from gdanim.formula import Formula
 
 MAX_PARAMETERS = 5000
@@ -87,7 +88,7 @@ class Model(ABC):
         """Of the sum of the rows' losses."""
 
     @abstractmethod
-    def standardised(self, features: Array) -> "tuple[Model, Scaling]":
+    def standardised(self, features: Array, measure: Measure = moments) -> "tuple[Model, Scaling]":
         """The same model on standardised features, and how its parameters relate to these."""
 
     @abstractmethod

@@ -9,9 +9,10 @@ import numpy as np
 from gdanim.arrays import Array, Map, triangular_root
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
-from gdanim.fit.problem.losses import Link, Loss
+from gdanim.fit.problem.links import Link
+from gdanim.fit.problem.losses import Loss
 from gdanim.fit.problem.models.base import Form, Model, Powers, numbered, to_within, with_ones
-from gdanim.fit.problem.scaling import Scaling, moments, standardising, whitening
+from gdanim.fit.problem.scaling import Measure, Scaling, moments, standardising, whitening
 
 MAX_DEGREE = 15
 MAX_CELLS = 200_000_000  # rows × terms
@@ -67,8 +68,8 @@ class Linear(Model):
             start[-1] = [float(f"{-total:.10g}") + 0.0 for total in start[:-1].sum(axis=0)]
         return [start.ravel()]
 
-    def standardised(self, features: Array) -> "tuple[Linear, Scaling]":
-        mean, sd = moments(self.design(features)[1:])
+    def standardised(self, features: Array, measure: Measure = moments) -> "tuple[Linear, Scaling]":
+        mean, sd = measure(self.design(features)[1:])
         model = replace(self, design=lambda x: with_ones((self.design(x)[1:] - mean[:, None]) / sd[:, None]))
         return model, standardising(mean, sd, self.heads)
 

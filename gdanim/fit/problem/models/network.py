@@ -9,9 +9,10 @@ import numpy as np
 from gdanim.arrays import Array, Map, spread
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError, suggest
-from gdanim.fit.problem.losses import Loss, sigmoid
+from gdanim.fit.problem.links import sigmoid
+from gdanim.fit.problem.losses import Loss
 from gdanim.fit.problem.models.base import Form, Layers, Model, numbered
-from gdanim.fit.problem.scaling import Scaling, moments, standardising
+from gdanim.fit.problem.scaling import Measure, Scaling, moments, standardising
 
 # Each activation, and its slope in terms of its own value.
 ACTIVATIONS: dict[str, tuple[Map, Map]] = {
@@ -78,8 +79,8 @@ class Network(Model):
         layers[-1][:, 0] = self.level
         return w
 
-    def standardised(self, features: Array) -> "tuple[Network, Scaling]":
-        mean, sd = moments(features.T)
+    def standardised(self, features: Array, measure: Measure = moments) -> "tuple[Network, Scaling]":
+        mean, sd = measure(features.T)
         return replace(self, mean=mean, sd=sd), standardising(mean, sd, blocks=self.layers.widths[1])
 
     def whitened(self, features: Array, y: Array | None) -> "tuple[Network, Scaling]":

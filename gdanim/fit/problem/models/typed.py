@@ -9,8 +9,10 @@ import numpy as np
 from gdanim.arrays import Array, Map, Mask
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
-from gdanim.fit.problem.losses import Link, Loss
+from gdanim.fit.problem.links import Link
+from gdanim.fit.problem.losses import Loss
 from gdanim.fit.problem.models.base import Form, Model, to_within
+from gdanim.fit.problem.scaling import Measure, moments
 from gdanim.formula import Formula
 
 SHARES = (1, 0.5, 0.2, 0.05, 0.01)  # of the way from the optimum, for the parameters that shape the curve
@@ -93,7 +95,7 @@ class Typed(Model):
         moves.append(way * np.where(first_only, 1, SHARES[-1]))
         return [self.start(0), *(np.array(list(map(to_within, best + move, np.abs(move) / 2))) for move in moves)]
 
-    def standardised(self, features: Array) -> NoReturn:
+    def standardised(self, features: Array, measure: Measure = moments) -> NoReturn:
         raise SceneError("scale: a formula has no features to standardise. Use --scale whiten.")
 
     def _values(self, w: Array, inputs: Array) -> dict[str, Array]:
