@@ -43,7 +43,7 @@ class Layout:
     def __init__(self, scene, recording=None):
         with np.errstate(all="ignore"):
             self.picture = picture_of(recording or scene.record(), scene)
-            self.composition = compose(self.picture, contents_of(self.picture), scene.size)
+            self.composition = compose(self.picture, contents_of(self.picture), scene.size, {})
         self.page, self.panels = self.composition.page, self.composition.panels
 
     def marks(self, time=None):

@@ -194,3 +194,29 @@ def test_the_rate_and_the_held_out_cost_of_a_frame_are_checked(field):
     data["runs"][1]["frames"][2][field] *= 1.001
     with pytest.raises(AssertionError, match=f"run 2 .* at step 20, {field}"):
         assert_frames_match(scene, store(data))
+
+
+def test_a_changed_critical_rate_is_a_difference(gdanim, folder):
+    gdanim("check", "contour-path", "a.json", "--update")
+    baseline = json.loads((folder / "a.json").read_text("utf-8"))
+    baseline["runs"][0]["critical_lr"] *= 1.01
+    (folder / "a.json").write_text(json.dumps(baseline))
+    assert "critical_lr was" in gdanim("check", "contour-path", "a.json").err
+
+
+@pytest.mark.parametrize("has_settings", [True, False])
+def test_chaos_does_not_hide_a_changed_schedule(gdanim, folder, has_settings):
+    chaos = ["line-fit", "a.json", "--function", "rastrigin", "--lr", 0.05, "--steps", 200, "--start", "3.2,2.3"]
+    gdanim("check", *chaos, "--panels", "cost", "--schedule", "0.1^floor(t/150)", "--update")
+    baseline = json.loads((folder / "a.json").read_text("utf-8"))
+    assert baseline["runs"][0]["reproducible_until"] < 100
+    if not has_settings:  # as 0.2.0 wrote it
+        del baseline["runs"][0]["settings"]["schedule"]
+        (folder / "a.json").write_text(json.dumps(baseline))
+    assert gdanim("check", *chaos, "--panels", "cost", "--schedule", "0.1^floor(t/100)").status == 1
+
+
+def test_a_converging_polynomial_is_checked_to_its_end():
+    x = np.linspace(50, 340, 30)
+    runs = Scene(x=x, y=np.sqrt(x) + np.sin(x), model=["poly:2", "poly:9"]).record().to_dict()["runs"]
+    assert not any("reproducible_until" in run for run in runs)

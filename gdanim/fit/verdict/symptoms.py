@@ -98,11 +98,9 @@ class Symptoms:
         ends = self.shown.path[[0, -1]]
         return 1.0 if self.minimum is None else float(arrival.left(self.problem, ends, self.minimum)[-1])
 
-    @cached_property
+    @property
     def arrived(self) -> bool:
-        """In the last frame, and for good."""
-        there = self.left <= SEEN or self.converged
-        return there and bool((self._left[len(self.shown.path) :] <= max(self.left, SEEN)).all())
+        return self.left <= SEEN or self.converged
 
     @cached_property
     def converged(self) -> bool:

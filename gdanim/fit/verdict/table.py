@@ -84,6 +84,11 @@ def _too_small(run: Symptoms, context: Context) -> bool:
     return bool(fast.shown.costs[-1] < run.descent.until(steps).costs[-1] / (2 if run.minimum is None else 1))
 
 
+def _never_arrives(run: Symptoms, context: Context) -> bool:
+    reason = run.problem.solution.no_optimum
+    return reason == "inseparable" or (reason == "separable" and not _too_small(run, context))
+
+
 def _crawls(run: Symptoms, context: Context) -> bool:
     """Along a valley that scaling would make round."""
     problem = run.problem
@@ -97,11 +102,7 @@ RULES: tuple[tuple[Verdict, Callable[[Symptoms, Context], bool]], ...] = (
     (Verdict.DIVERGES, lambda run, _: run.diverges),
     (Verdict.LEAVES_DOMAIN, lambda run, _: run.leaves_domain),
     (Verdict.RUNS_DOWNHILL, lambda run, _: run.escapes),
-    (
-        Verdict.NEVER_ARRIVES,
-        lambda run, context: run.problem.solution.no_optimum == "separable" and not _too_small(run, context),
-    ),
-    (Verdict.NEVER_ARRIVES, lambda run, _: run.problem.solution.no_optimum == "inseparable"),
+    (Verdict.NEVER_ARRIVES, _never_arrives),
     (Verdict.CONVERGES, lambda run, _: run.problem.solution.no_optimum == "separated" and run.converged),
     (Verdict.NEVER_SETTLES, lambda run, _: run.wanders and run.stays_high),
     (Verdict.LEVELS_OFF, lambda run, _: run.levels_off and (run.problem.kinked or not run.converged)),

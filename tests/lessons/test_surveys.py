@@ -82,7 +82,8 @@ def test_classes_with_curved_boundaries_arrive(seed):
     random, classes = np.random.RandomState(seed), 2 + seed % 2
     v = random.uniform(size=90)
     y = np.digitize(np.hypot(u - 0.5, v - 0.4) + random.normal(0, 0.12, 90), [0.3, 0.5][: classes - 1])
-    assert only_run(x=np.column_stack([x, 100 + v]), y=y, model="logistic:2").status == "converged"
+    run = only_run(x=np.column_stack([x, 100 + v]), y=y, model="logistic:2")
+    assert (run.verdict in ARRIVED, run.costs[-1]) == (True, approx(run.lowest, rel=0.01))
 
 
 @pytest.mark.parametrize("centred", [False, True])

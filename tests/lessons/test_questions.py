@@ -1,0 +1,201 @@
+"""Each lesson picks and concludes what teaches it, on random problems. Set SURVEY to draw more of them."""
+
+import os
+
+import numpy as np
+import pytest
+from pytest import approx
+from samples import CLASSES, LINE, WORDS, X2, X, Y, only_run
+
+from gdanim import Scene
+from gdanim.fit.verdict.table import ARRIVED, Verdict
+
+SEEDS = range(int(os.environ.get("SURVEY", "6")))
+RANGES = [(-2, 2), (0, 12), (1990, 2025), (300, 5000), (0.002, 0.03), (40, 90)]
+
+
+def line(seed, low=None, high=None):
+    random = np.random.RandomState(seed)
+    x = random.uniform(*(RANGES[seed % len(RANGES)] if low is None else (low, high)), 25)
+    shape = random.choice([-1, 1]) * (x - x.mean()) / x.std() + random.normal(0, 0.5, 25)
+    return x, (shape + random.choice([0, 4, 60])) * 10 ** random.uniform(-2, 5)
+
+
+def hessian(x):
+    return np.array([[1, x.mean()], [x.mean(), np.square(x).mean()]])
+
+
+def critical(x):
+    return 2 / np.linalg.eigvalsh(hessian(x))[-1]
+
+
+# How does it get there?
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_picked_line_starts_across_the_data_and_turns(seed):
+    x, y = line(seed)
+    run = only_run(x=x, y=y)
+    intercept, slope = run.params[0]
+    assert slope * np.polyfit(x, y, 1)[0] < 0
+    assert abs(intercept + slope * x.mean() - y.mean()) < 0.7 * y.std()
+    assert (run.status, run.help) == ("converged", ())
+    assert not only_run(x=x, y=y, lr=critical(x) / 3, steps=1).params[0].any()
+
+
+@pytest.mark.parametrize("y", [CLASSES, WORDS], ids=["two", "three"])
+def test_a_boundary_starts_wrong_is_not_whitened_and_does_not_leap(y):
+    run = only_run(x=X2, y=y, model="logistic")
+    first, second, last = run.fit.predict(run.path[[0, 1, -1]], X2)
+    assert (run.scaling != "whiten", run.verdict) == (True, Verdict.CONVERGES)
+    assert np.abs(first - last).mean() > 0.2
+    assert np.linalg.norm(second - first) < 0.4 * np.linalg.norm(last - first)
+
+
+def test_a_formula_starts_off_the_data_and_owns_up_to_its_help():
+    x = np.linspace(5, 400, 20)
+    y = 90_000 * x / (60 + x)
+    run = only_run(x=x, y=y, model="a*x/(b + x)")
+    assert np.sqrt(2 * run.costs[0]) > 0.4 * y.std()
+    assert run.params[-1] == approx([90_000, 60], rel=2e-3)
+    assert run.help == ("whiten", "start")
+    assert only_run(x=x, y=y, model="a*x/(b + x)", start=(1, 1), lr=1e-6, steps=2).help == ()
+
+
+def test_a_formula_whose_best_fit_is_at_infinity_starts_where_it_can_move():
+    run = only_run(x=[1, 2, 3, 4], y=[0, 0, 1, 1], model="sigmoid(w*x + b)")
+    assert run.costs[-1] < 0.01 < 0.05 < run.costs[0]
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_a_wave_is_fitted_at_its_own_frequency_and_not_at_an_alias(seed):
+    random, x = np.random.RandomState(seed), np.arange(80.0)
+    frequency = random.uniform(0.2, 0.9)
+    y = 3 * np.sin(frequency * x + 1) + random.normal(0, 0.5, 80)
+    assert abs(only_run(x=x, y=y, model="a*sin(b*x + c)").params[-1, 1]) == approx(frequency, rel=0.02)
+
+
+def test_a_minimum_is_called_local_where_a_lower_one_is_in_reach():
+    local, lowest = (only_run(function="sin(x) + x^2/20", start=x, lr=0.5, steps=60) for x in (5, -1))
+    assert (local.verdict, lowest.verdict) == (Verdict.LOCAL_MINIMUM, Verdict.CONVERGES)
+
+
+def test_a_search_that_is_unsure_claims_no_optimum():
+    x = np.linspace(0, 100, 90)
+    y = sum(height * np.exp(-np.square((x - at) / 3)) for height, at in ((5, 20), (3, 28), (1, 60), (4, 85)))
+    bumps = " + ".join(f"a{k}*exp(-((x - b{k})/c{k})^2)" for k in range(4))
+    run = only_run(x=x, y=y, model=bumps, start=[5, 3, 1, 4, 21, 28, 60, 85, 3, 3, 3, 3], steps=300)
+    assert run.costs[-1] < 1e-6
+    assert (run.verdict, run.fit.best) == (Verdict.LOCAL_MINIMUM, None)
+
+
+@pytest.mark.parametrize("cost", ["mae", "huber"])
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_a_kinked_loss_levels_off_at_its_optimum_in_any_unit(seed, cost):
+    x, y = line(seed)
+    run = only_run(x=x, y=y / y.std() * 1e5, cost=cost)
+    assert run.verdict in ARRIVED
+    assert run.costs[-1] == approx(run.lowest, rel=0.01)
+
+
+def test_a_network_levels_off_or_overfits_and_is_not_there_only_while_it_learns():
+    wave = {"x": X, "y": np.sin(3 * X) + np.random.RandomState(0).normal(0, 0.1, len(X)), "model": "net:8"}
+    assert only_run(**wave).verdict is Verdict.LEVELS_OFF
+    assert only_run(**wave, steps=10).verdict is Verdict.NOT_THERE_YET
+    assert only_run(x=X2, y=CLASSES, model="net:12", validation=0.5).verdict is Verdict.OVERFITS
+    assert only_run(**LINE, validation=0.1, start=(9, -3)).verdict is Verdict.CONVERGES
+
+
+@pytest.mark.parametrize("steps", [30, 60, 120, 1000])
+def test_whether_rmsprop_hovers_does_not_depend_on_where_the_clip_is_cut(steps):
+    options = {"function": "ravine", "start": (-1, 0.5), "optimizer": "rmsprop"}
+    assert only_run(**options, lr=0.1, steps=steps).verdict is Verdict.HOVERS
+    assert only_run(**options, lr=0.01, steps=steps + 200).verdict in ARRIVED
+
+
+# How long a step?
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_typed_rates_are_told_apart_while_their_lines_still_move(seed):
+    x, y = line(seed)
+    recording = Scene(x=x, y=y, lr=[critical(x) * share for share in (0.01, 0.4, 2.5)]).record()
+    slow, sound, wild = recording.runs
+    assert (slow.verdict, wild.verdict) == (Verdict.TOO_SMALL, Verdict.DIVERGES)
+    assert sound.verdict not in (Verdict.TOO_SMALL, Verdict.DIVERGES)
+    late = [(run.params[-1] - run.params[recording.steps // 4]) @ [x**0, x] for run in (slow, sound)]
+    assert recording.steps <= 30 or np.abs(late).max() > 0.03 * np.ptp(y)
+
+
+def test_a_sound_rate_in_a_long_valley_reaches_the_data_in_a_short_clip():
+    recording = Scene(x=X + 60, y=Y + 100, lr=[critical(X + 60) * share for share in (0.02, 0.2, 2)]).record()
+    assert recording.steps <= 60
+    assert [run.called for run in recording.runs] == [None, "reaches the data", None]
+
+
+def test_on_several_classes_good_ends_lower_than_small():
+    small, good = Scene(x=X2, y=WORDS, model="logistic", lr=["small", "good"]).record().runs
+    assert good.costs[-1] < small.costs[-1]
+
+
+# What does scaling do?
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_raw_and_scaled_runs_have_the_same_share_of_their_critical_rates(seed):
+    x, y = line(seed)
+    raw, scaled = Scene(x=x, y=y, scale=["off", "on"]).record().runs
+    assert raw.setup.lr / critical(x) == approx(scaled.setup.lr / 2, rel=0.1)
+    assert (scaled.costs <= raw.costs * (1 + 1e-9)).all()
+    assert raw.verdict is not Verdict.TOO_SMALL
+
+
+# Which arrives first?
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_a_race_keeps_its_valley_and_momentum_wins_it(seed):
+    x, y = line(seed, 5, 15)
+    plain, heavy = Scene(x=x, y=y, optimizer=["gd", "momentum"]).record().runs
+    assert not plain.scaled
+    assert 0.7 * critical(x) < plain.setup.lr < critical(x)
+    assert heavy.arrival < (plain.arrival or np.inf) / 3
+    ways = np.linalg.norm((heavy.params - np.polyfit(x, y, 1)[::-1]) * (1, x.std()), axis=1) / y.std()
+    assert ways[heavy.arrival :].max() <= 0.03 * min(ways[0], 3.3) < ways[heavy.arrival - 1]
+
+
+# How flexible?
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_models_are_named_by_their_two_costs(seed):
+    random = np.random.RandomState(seed)
+    x = random.uniform(0, 1, 24)
+    y = np.cos(7 * x) + random.normal(0, 0.2, 24)
+    runs = Scene(x=x, y=y, model=["poly:1", "poly:5", "poly:13"], validation=0.35).record().runs
+    best = min(runs, key=lambda run: run.validation[-1])
+    assert best.verdict is Verdict.FITS_BEST
+    for run in runs:
+        if run.validation[-1] > 1.25 * best.validation[-1]:
+            assert run.verdict is (Verdict.OVERFITS if run.costs[-1] < best.costs[-1] else Verdict.UNDERFITS)
+
+
+def test_a_penalty_is_no_part_of_the_training_cost_that_is_compared():
+    (run,) = Scene(**LINE, l2=2).record().runs
+    assert run.training[-1] == approx(np.mean(np.square(run.params[-1] @ [X**0, X] - Y)) / 2)
+
+
+# Where does each end, and the comparisons that share a rate
+
+
+def test_starts_are_called_by_their_minimum():
+    low, high = Scene(function="double-well", start=[[-2], [2]]).record().runs
+    assert (low.called, high.verdict, low.setup.lr) == ("global minimum", Verdict.LOCAL_MINIMUM, high.setup.lr)
+
+
+@pytest.mark.parametrize(("word", "safest"), [("good", min), ("large", max)])
+def test_a_shared_rate_keeps_its_meaning_for_every_run(word, safest):
+    options = LINE | {"scale": "on", "lr": word, "steps": 1}
+    own = [only_run(**options, l2=l2).setup.lr for l2 in (0, 30)]
+    assert own[0] != own[1]
+    assert {run.setup.lr for run in Scene(**options, l2=[0, 30]).record().runs} == {safest(own)}
