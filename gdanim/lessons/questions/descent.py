@@ -20,7 +20,7 @@ def _question(setups: Sequence[Setup]) -> str:
         return "network classes" if kind == "network" else "softmax" if task.model.heads > 1 else "logistic"
     if task.penalty and kind != "network":
         return "lasso" if task.penalty.l1 else "ridge"
-    return kind
+    return kind if task.loss.link.is_identity else "curve"
 
 
 def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:

@@ -41,7 +41,7 @@ class Run(Stored):
     scaled: bool
     critical_lr: float | None
     status: Literal["converged", "unfinished", "diverged"]
-    settings: dict[str, int | float | str | None] = {}
+    settings: dict[str, bool | int | float | str | None] = {}
     parameters: list[str] | None = None
     optimum: Optimum | None = None
     reproducible_until: int | None = Field(None, ge=0)
