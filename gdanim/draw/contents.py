@@ -20,7 +20,10 @@ def contents_of(picture: Picture) -> Contents:
     own = (tuple(name for name in panels if _for_each_run(picture, name)) or panels) if picture.in_columns else ()
     one_terrain = recording.one_cost and len({run.scaling for run in recording.runs}) == 1
     alike = tuple(name for name in own if not PANELS[name].of_parameters or (one_terrain and name != "weights"))
-    return Contents(panels, len(picture.runs), own, alike, picture.has_legend, flat=not own and _flat(picture, panels))
+    has_numbers = picture.data is not None and not picture.data.y.classes and not picture.look.ylim
+    apart = tuple(index for index, each in enumerate(picture.runs) if each.diverges and has_numbers and "fit" in own)
+    flat = not own and _flat(picture, panels)
+    return Contents(panels, len(picture.runs), own, alike, picture.has_legend, flat, apart)
 
 
 def _for_each_run(picture: Picture, panel: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,53 +11,86 @@ from gdanim.draw.page.text import Typesetter
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.notation import subscripted
-from gdanim.draw.style.numbers import brief, steady, weighted_sum
+from gdanim.draw.style.numbers import Format, brief, steady, weighted_sum
 from gdanim.recording.equation import USUAL_DIGITS, Equation
 from gdanim.recording.fit import Fit
 from gdanim.recording.run import Run, State
 
 MOST_TERMS = 8
 LONG_NUMBER = re.compile(r"(?<=[−+] )\d{5,}")  # in (x − 1700000000)
+GROUPED_YEAR = re.compile(r"^([12]),(\d{3})(?![\d,])")
 Words = Callable[[State], str]
 
 
 class Wording(NamedTuple):
     text: Words
     width: float  # the most that it needs
+    size: float
 
     @classmethod
     def first_fitting(
-        cls, choices: Iterable[Words], styled: StyledRun, type_: Typesetter, room: float, size: float
+        cls, tries: Iterable[tuple[Words, float, float]], styled: StyledRun, type_: Typesetter
     ) -> "Wording | None":
-        """The numbers of a diverging run need fit only while it is in view."""
+        """Each try has its room and its size. The numbers of a diverging run need fit only at first."""
         rows = {min(row, styled.framed - 1) for row in (0, 1, 2, styled.framed // 2, styled.framed)}
         states = [styled.run.state_at(styled.times[row]) for row in rows]
-        for text in choices:
+        for text, room, size in tries:
             if (width := max(type_.width(text(state), size, True) for state in states)) <= room:
-                return cls(text, min(max(width, type_.width(text(styled.end), size, True)) + size / 2, room))
+                return cls(text, room if styled.diverges else min(width + size, room), size)
         return None
 
 
-def hypotheses(picture: Picture, styled: StyledRun) -> list[Words]:
-    """Ways to write it, from the fullest to the shortest."""
+def hypotheses(picture: Picture, styled: StyledRun, whole: bool = False) -> list[Words]:
+    """Ways to write it, from the fullest to the shortest. With `whole`, only those that leave no term out."""
     run, fit = styled.run, styled.run.fit
     if fit and (layers := fit.form.layers):
-        shape = picture.say("network", widths="–".join(map(str, layers.widths)), activation=layers.activation)
-        return [lambda state: shape]
+        units = picture.say("hidden units", widths=" + ".join(map(str, layers.widths[1:-1])))
+        return [lambda state: units]
+    if whole and len(run.parameters) > MOST_TERMS:
+        return []
     if fit and fit.equation:
         return _sums(picture, styled, fit, fit.equation) if fit.heads == 1 else []
     names = picture.parameters(run)[:MOST_TERMS]
     formats = [steady(values) for values in run.params[: styled.framed].T[:MOST_TERMS]]
 
-    def values(state: State) -> dict[str, str]:
-        return {name: text(value) for name, text, value in zip(names, formats, state.params, strict=False)}
+    def numbers(state: State) -> list[str]:
+        """A parameter may be a year, so four digits are not grouped."""
+        return [GROUPED_YEAR.sub(r"\1\2", text(value)) for text, value in zip(formats, state.params, strict=False)]
 
     def listed(state: State) -> str:
-        return ", ".join(f"{name} = {value}" for name, value in values(state).items())
+        return ", ".join(f"{name} = {value}" for name, value in zip(names, numbers(state), strict=True))
 
-    if fit and (formula := fit.form.formula):
-        return [lambda state: f"h(x) = {linked(fit, formula.pretty(values(state)))}", listed]
-    return [listed]
+    if not (fit and (formula := fit.form.formula)):
+        return [listed]
+
+    def written(left: str, features: dict[str, str]) -> Words:
+        def text(state: State) -> str:
+            values = dict(zip(run.parameters, numbers(state), strict=False))
+            return f"{left} = {linked(fit, formula.pretty(features | values))}"
+
+        return text
+
+    x = _names(picture, fit)
+    named = [written(_outcome(picture, fit), {"x": x[0]})] if len(x) == 1 and x[0].isalpha() else []
+    return [*named, written(_outcome_symbol(fit), {}), listed]
+
+
+def _outcome(picture: Picture, fit: Fit) -> str:
+    """What the model gives, in the table's own words."""
+    classes = picture.classes_of(fit.data.y)
+    if not classes:
+        return picture.name_of(fit.data.y.name)
+    return _outcome_symbol(fit) if fit.link.is_identity else f"P({classes[-1]})"
+
+
+def _outcome_symbol(fit: Fit) -> str:
+    return "y" if not fit.data.y.classes else "z" if fit.link.is_identity else "P"
+
+
+def _names(picture: Picture, fit: Fit) -> list[str]:
+    """Of the features. One that holds a sign is put in brackets."""
+    names = (picture.say("days") if column.dates else picture.name_of(column.name) for column in fit.data.x)
+    return [f"({name})" if re.search("[-+−]", name) else name for name in names]
 
 
 def linked(fit: Fit, output: str) -> str:
@@ -73,21 +107,35 @@ def _sums(picture: Picture, styled: StyledRun, fit: Fit, equation: Equation) -> 
     digits = equation.digits - (equation.digits == USUAL_DIGITS and not equation.cancels)
     formats = [steady(values, digits) for values in series.T[:MOST_TERMS]]
 
-    def written(names: list[str], count: int, lead: str, joint: str = "") -> Words:
-        terms = [joint + LONG_NUMBER.sub(lambda x0: f"{int(x0[0]):,}", term) for term in equation.terms(names)[:count]]
+    if fit.penalty.l1:  # a weight that it has removed is just zero
+        formats = [partial(_or_zero, text) for text in formats]
+
+    def written(left: str, names: list[str]) -> Words:
+        terms = [LONG_NUMBER.sub(lambda x0: f"{int(x0[0]):,}", term) for term in equation.terms(names)[:MOST_TERMS]]
+        terms = terms if _are_letters(names) else [f" × {term}" for term in terms]
 
         def text(state: State) -> str:
-            total = weighted_sum(equation.coefficients(state.position)[0, :count].tolist(), terms, formats[:count])
-            total += " + …" if count < len(equation.powers) else ""
-            return lead + linked(fit, total)
+            total = weighted_sum(equation.coefficients(state.position)[0, :MOST_TERMS].tolist(), terms, formats)
+            return f"{left} = {linked(fit, total + ' + …' * (len(equation.powers) > MOST_TERMS))}"
 
         return text
 
-    count, symbols = min(len(equation.powers), MOST_TERMS), feature_symbols(len(fit.data.x))
-    choices = [written(symbols, count, "h(x) = "), written(symbols, count, "h = ")]
-    if len(symbols) > 1 and equation.powers.sum(axis=1).max() == 1:
-        choices.insert(0, written([picture.name_of(column.name) for column in fit.data.x], count, "h = ", " "))
-    return choices + [written(symbols, fewer, "h = ") for fewer in range(count - 1, 2, -1)]
+    names, symbols = _names(picture, fit), feature_symbols(len(fit.data.x))
+    # A power or a product of longer names could be misread.
+    is_clear = fit.is_straight or _are_letters(names) or (len(names) == 1 and names[0].isidentifier())
+    outcomes = (_outcome(picture, fit), _outcome_symbol(fit))
+    named = [written(left, names) for left in outcomes if is_clear and (left == outcomes[0] or left not in names)]
+    if any(column.dates for column in fit.data.x) and named:  # a bare x would not say what it counts
+        return named
+    return [*named[: 2 if len(names) > 1 else 1], written(outcomes[1], symbols)]
+
+
+def _are_letters(names: list[str]) -> bool:
+    return all(re.fullmatch("[A-Za-z][₀-₉]*", name) for name in names)
+
+
+def _or_zero(text: Format, value: float) -> str:
+    return text(value) if value else "0"
 
 
 def scaling_rule(picture: Picture, run: Run) -> str:

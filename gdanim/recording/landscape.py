@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gdanim.arrays import Array, Range
-from gdanim.recording.run import Run
+from gdanim.recording.run import EARLY_STEPS, GONE, Run
 
 
 class Direction(NamedTuple):
@@ -77,7 +77,12 @@ class Landscape(ABC):
         """The cost along a run."""
         return run.costs
 
+    def framed(self, run: Run) -> int:
+        """How many of its points to make room for. If all the runs diverge, their first swings crush nothing."""
+        all_diverge = all(each.verdict in GONE for each in self.runs)
+        return max(run.framed, min(EARLY_STEPS, run.gone)) if all_diverge else run.framed
+
     @cached_property
     def points(self) -> Array:
         """The steps to make room for."""
-        return np.vstack([self.path(run)[: run.framed] for run in self.runs])
+        return np.vstack([self.path(run)[: self.framed(run)] for run in self.runs])

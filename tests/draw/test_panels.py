@@ -41,7 +41,7 @@ def test_the_words_are_of_this_step_and_not_the_last(fitted):
     shown = texts(figure)
     assert shown[shown.index("step") + 1] == "2"
     assert f"J = {run.costs[2]:#.3g}" in shown
-    intercept, slope = re.search(r"h\(x\) = (\S+) \+ (\S+)x", words(figure)).groups()
+    intercept, slope = re.search(r"y = (\S+) \+ (\S+)x", words(figure)).groups()
     assert [float(intercept), float(slope)] == approx(run.params[2], abs=0.006)
     assert lines(axes_of(figure, "cost")[0], "head")[0][0] == approx([2, run.costs[2]])
 
@@ -138,7 +138,6 @@ def test_rows_that_share_a_dot_make_it_larger():
     figure = Scene(x=[1, 2, 2, 2, 2, 3], y=[1, 3, 3, 3, 3, 2], steps=0).figure()
     sizes = {round(each.get_xdata()[0]): each.get_ms() for each in figure.findobj(lambda a: a.get_gid() == "rows")}
     assert sizes[2] > 1.5 * sizes[1]
-    assert "up to 4 rows" in words(figure)
 
 
 @pytest.mark.parametrize(("penalty", "power"), [("l1", 1), ("l2", 2)])
@@ -227,7 +226,7 @@ def test_a_click_finds_the_start_under_it():
 
 
 def test_no_arrow_points_the_wrong_way_to_a_diverging_run():
-    scene = Scene(function="x^2 + y^2", start=[1, 3], lr=1.6, steps=12, panels="contour")
+    scene = Scene(function="x^2 + y^2", start=[1, 3], lr=1.3, steps=12, panels="contour")
     layout, path = Layout(scene), scene.record().runs[0].path
     pointers = {
         step: mark.outline[0] for step in range(13) for mark in layout.marks(step) if mark.gid == "off the chart"

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.draw.page.geometry import Box
-from gdanim.draw.page.marks import DOTTED, Line, Mark
+from gdanim.draw.page.marks import DOTTED, Area, Line, Mark, Text
 from gdanim.draw.page.text import CENTRE, SMALL, Typesetter
 
 GRAIN = 4  # points, of the grid that remembers what is drawn where
@@ -133,3 +133,9 @@ class Space:
         sides = ((1, 1), (-1, 1), (-1, -1), (1, -1))
         spots = [corners[index] for corners in rows for index in (1, 0, 3, 2)]
         return self.label(text, spots, colour, bold=bold, gaps=(4,), sides=sides, avoid=avoid)
+
+
+def backed(labels: Sequence[Mark], ground: str) -> list[Mark]:
+    """Each on a patch of the plot's ground, so that no line under it strikes it through."""
+    patches = [Area(text.box.grown(1.5).corners, ground, since=text.since) for text in labels if isinstance(text, Text)]
+    return [*patches, *labels]

@@ -23,6 +23,7 @@ class Contents(NamedTuple):
     alike: tuple[str, ...] = ()  # those of them whose axes are the same for every run
     legend: bool = False
     flat: bool = False  # the first panel shows something far wider than tall
+    apart: tuple[int, ...] = ()  # the runs whose view pulls back, so that they need a y axis of their own
 
 
 class Cell(NamedTuple):
@@ -137,8 +138,21 @@ def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
                 if alike:
                     under = under._replace(right=strip.right - GAP)
                     region = region.inset(left=-lead if first else -GAP / 2, right=GAP / 2)
+                if is_apart := not first and run in contents.apart:
+                    box = box.inset(left=needs.gutters[own[0], run] - GAP / 2)
                 x_title = under if titled and first else None
-                cells.append(Cell(name, run, region, box, first, first and captioned, not cramped, x_title))
+                cells.append(
+                    Cell(
+                        name,
+                        run,
+                        region,
+                        box,
+                        first or (is_apart and name == own[0]),
+                        first and captioned,
+                        not cramped,
+                        x_title,
+                    )
+                )
     return Layout(cells, headings, None)
 
 

@@ -61,7 +61,7 @@ class Bowl(Panel):
 
     def plan_views(self) -> list[View]:
         along, curve = self._curve
-        heights = np.concatenate([self.land.heights(run)[: run.framed] for run in self.land.runs])
+        heights = np.concatenate([self.land.heights(run)[: self.land.framed(run)] for run in self.land.runs])
         (low, high), reached = padded(curve, 0), padded(heights, 0)
         depth = max(reached[1] - (low if len(self.land.minima) else reached[0]), 1e-3 * (high - low))
         bottom, top = padded([max(low, reached[0] - depth), min(high, reached[1] + 0.3 * depth), *reached], 0.07)

@@ -72,7 +72,7 @@ class Contour(Panel):
             and not {"surface", "equation"} & set(self.look.panels)
         ):
             text = self.type.first_fitting(self.picture.function_titles, self.caption_room, MEDIUM)
-            return Wording(lambda state: text, self.type.width(text, MEDIUM))
+            return Wording(lambda state: text, self.type.width(text, MEDIUM), MEDIUM)
         return None
 
     @property

@@ -1,7 +1,7 @@
 """Classes over two features: the rows by colour and shape, on the model's shaded probability."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,10 +11,12 @@ from gdanim.draw.landscape.window import Window
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import View, padded
 from gdanim.draw.page.geometry import joined
+from gdanim.draw.page.labels import backed
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark
 from gdanim.draw.page.text import SMALL
 from gdanim.draw.panels.base import Scenery
+from gdanim.draw.panels.fit.ghosts import MOST_CURVES, ghosts_of
 from gdanim.draw.panels.fit.rows import RowsPanel
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
@@ -39,9 +41,6 @@ class Boundary(RowsPanel):
             for column, more, chosen in zip(self.data.x, asked, (self.look.xlim, self.look.ylim), strict=True)
         )
         return [View(self.box, x, y)]
-
-    def remarks(self) -> list[str]:
-        return [*super().remarks(), self.sharing_remark]
 
     @cached_property
     def _flat(self) -> bool:
@@ -75,7 +74,7 @@ class Boundary(RowsPanel):
 
     @cached_property
     def _best(self) -> Array | None:
-        best = self.best if len(self.classes) == 2 else None  # more borders would only be clutter
+        best = self.best if self._flat else None  # a bent one, or several, would only be clutter
         return None if best is None else self._border(self._grids(self.runs[0], best))
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
@@ -85,10 +84,12 @@ class Boundary(RowsPanel):
         space.add_points(points)
         for styled in self.runs[-1:] if self.alone else self.runs:
             space.add_line(self._border(self._grids(styled, styled.run.path[styled.framed - 1])), 3)
-        kept["ghosts"] = [
-            Line(self._border(self._grids(styled, state.w)), self.theme.ink, 1, alpha=0.16, clip=box, since=time)
-            for time, styled, state in (self.ghosts(view) if self._flat else ())
-        ]
+        first = self.runs[0]
+        ghosts = (
+            ghosts_of(first, partial(self._probes, first), box, MOST_CURVES) if self._flat and self.shows_ghosts else []
+        )
+        borders = [(self._border(self._grids(first, ghost.w)), ghost.since) for ghost in ghosts]
+        kept["ghosts"] = [Line(line, self.theme.ink, 1, alpha=0.2, clip=box, since=since) for line, since in borders]
         kept["rows"] = self.dots(points, counted=True)
         if self._best is not None:
             kept["rows"].insert(0, Line(self._best, self.theme.muted, 1.3, DASHED, clip=box, gid="best"))
@@ -117,9 +118,9 @@ class Boundary(RowsPanel):
             colour = self.picture.line_colour(styled)
             over.append(Line(border := self._border(grids), colour, 2.6, clip=self.box, gid="model"))
             if self.alone and self.picture.shows("labels") and np.isnan(border).all():
-                over += scenery.space.corner(
-                    self.say("no boundary" if state.step else "no boundary yet"), self.theme.ink, avoid=[]
-                )
+                name = self.classes[self._leads(styled, state.position, self.features[:1]).argmax()]
+                text = self.say("no boundary", name=name) if state.time else self.say("no boundary yet")
+                over += backed(scenery.space.corner(text, self.theme.ink, avoid=[]), self.theme.plot)
             over += self.batch(styled, state, lambda rows: view.place_points(self.features_of(rows)))
             if self.look.residuals:
                 wrong = self._leads(styled, state.position, self.features).argmax(axis=0) != self.y
@@ -129,10 +130,12 @@ class Boundary(RowsPanel):
         return [*shades, *ghosts, *scenery.kept["rows"], *over, *scenery.kept["words"], *asked]
 
     def trace(self, view: View, moment: Moment) -> Array:
+        return np.concatenate([self._probes(styled, state.position) for styled, state in moment.of(self.runs)])
+
+    def _probes(self, styled: StyledRun, w: Array) -> Array:
         """The border has no points of its own to follow, so these stand for it: they move as probabilities change."""
-        probes = mesh(Window(view.x.limits, view.y.limits), 7, 7)
-        leads = [self._leads(styled, state.position, probes)[1:].ravel() for styled, state in moment.of(self.runs)]
-        shares = (1 + np.tanh(np.concatenate(leads) / 3)) / 2
+        probes = mesh(Window(self.views[0].x.limits, self.views[0].y.limits), 7, 7)
+        shares = (1 + np.tanh(self._leads(styled, w, probes)[1:].ravel() / 3)) / 2
         return np.column_stack([np.full(len(shares), self.box.left), self.box.top + shares * self.box.height / 2])
 
     def readout(self, moment: Moment) -> float:

@@ -1,20 +1,24 @@
 """The model as a curve over its one feature."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from gdanim.arrays import Array, Rows
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
-from gdanim.draw.page.geometry import joined, scatter, strokes
+from gdanim.draw.page.geometry import BREAK, joined, scatter, strokes
+from gdanim.draw.page.labels import backed
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import DASHED, DOTTED, Dots, Line, Mark, Text, arrowhead
+from gdanim.draw.page.marks import DASHED, DOTTED, Dots, Line, Mark, arrowhead
 from gdanim.draw.panels.base import Scenery
-from gdanim.draw.panels.fit.following import following
+from gdanim.draw.panels.fit import captions
+from gdanim.draw.panels.fit.following import IN_VIEW
+from gdanim.draw.panels.fit.ghosts import MOST_CURVES, MOST_LINES, Ghost, ghosts_of
 from gdanim.draw.panels.fit.rows import MANY_ROWS, RowsPanel
 from gdanim.draw.panels.fit.squares import squares
+from gdanim.draw.panels.trails import HEAD
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 
@@ -26,9 +30,13 @@ class Curve(RowsPanel):
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
         (x,) = self.data.x
-        self.x_axis = self.axis(x, padded([x.values.min(), x.values.max(), *(self.look.predict or ())]), self.look.xlim)
-        straight = all(self.fits[styled].is_line and self.fits[styled].link.is_identity for styled in runs)
-        self.across = np.linspace(*self.x_axis.limits, TRACED if straight else 20 * TRACED)
+        known = (x.values.min(), x.values.max(), *(self.look.predict or ()))
+        self.x_axis = self.axis(x, padded(known), self.look.xlim)
+        # Past its rows a bent curve may do anything, and x may have no meaning there.
+        self.bends = not all(self.fits[styled].is_line for styled in runs)
+        ends = padded(known, 0) if self.bends and not self.look.xlim else self.x_axis.limits
+        straight = not self.bends and self.fit.link.is_identity
+        self.across = np.linspace(*ends, TRACED if straight else 24 * TRACED + 1)
         self.x_title, self.y_title = self.title(x, self.look.xlabel), self.title(self.data.y, self.look.ylabel)
         if self.classes and self.look.ylabel is None:
             self.y_title = f"P({self.classes[1] if len(self.classes) == 2 else self.y_title})"
@@ -41,14 +49,21 @@ class Curve(RowsPanel):
             limits = (-BAND - 0.06, 1.06 + BAND) if len(self.classes) == 2 else (-2 * BAND - 0.06, 1.06)
             return [View(self.box, self.x_axis, Axis(limits, names=((0, "0"), (0.5, "0.5"), (1, "1"))))]
         asked = self.fit.answer(best, look.predict) if look.predict and best is not None else ()
-        data, across = padded([y.values.min(), y.values.max(), *asked], 0), np.linspace(*self.x_axis.limits, 41)
-        ranges = following(self.picture, data, lambda styled, w: self.fits[styled].predict(w, across[:, None]))
+        data, spread = padded([y.values.min(), y.values.max(), *asked], 0), np.linspace(*self.x_axis.limits, 41)
+        at_rows = np.quantile(self.features[~self.held_out, 0], np.linspace(0, 1, 41), method="nearest")
+
+        ideal = np.full(1, data[0]) if best is None else self.fit.predict(best, spread[:, None])
+        stays = np.mean((data[0] <= ideal) & (ideal <= data[1])) >= IN_VIEW
+
+        def values(styled: StyledRun, w: Array) -> Array:
+            """A curve may be wild where there are no rows, and so may a line on skewed data."""
+            return self.fits[styled].predict(w, (spread if stays and self.fits[styled].is_line else at_rows)[:, None])
+
+        ranges = self.ranges(data, values)
         return [View(self.box, self.x_axis, self.axis(y, limits, None), since) for since, limits in ranges]
 
     def remarks(self) -> list[str]:
-        days = self.say("days") if self.data.x[0].dates and self.wording else ""
-        hinges = self.say("hinges") if self._hinged(self.runs[0]) else ""
-        return [days, *super().remarks(), "" if self.classes else self.sharing_remark, hinges]
+        return [*super().remarks(), self.say("hinges") if self._hinged(self.runs[0]) else ""]
 
     def _place_rows(self, view: View, rows: Rows) -> Array:
         """Those of a class lie in a band outside the range of probabilities."""
@@ -69,48 +84,68 @@ class Curve(RowsPanel):
         marks, points = self.ground(view) + self.tick_labels(view), self._place_rows(view, self.rows)
         space.add_points(points)
         for styled in self.runs[-1:] if self.alone else self.runs:  # words keep clear of where a run ends
-            end = styled.run.path[styled.framed - 1]
+            end = styled.position(styled.end)
             space.add_line(joined(self._curves(view, styled, end)), 3)
             if self.shows_residuals and len(self.classes) <= 2:
                 space.add_line(self._residuals(view, styled, end).points, 0.5)
-        for time, styled, state in self.ghosts(view) if len(self.classes) <= 2 else ():
-            (line,), colour = self._curves(view, styled, state.w), self.picture.line_colour(styled)
-            alpha = 0.45 if styled.diverges else 0.24  # in the end they are all that is left of a diverging run
-            space.add_line(line, 0.2 * styled.diverges)
-            marks.append(Line(line, colour, 1.2, alpha=alpha, clip=box, since=np.nextafter(time, np.inf), gid="ghost"))
+        styled, ghosts = self.runs[0], self._ghosts(view)
+        for ghost in ghosts:
+            line, alpha = self._drawn(styled, self._curves(view, styled, ghost.w)[0]), 0.14 + 0.22 * ghost.strength
+            width, alpha = (1.6, 1.7 * alpha) if styled.diverges else (1.2, alpha)
+            space.add_line(line, 0.3)
+            marks.append(Line(line, styled.colour, width, alpha=alpha, clip=box, since=ghost.since, gid="ghost"))
         if self.look.predict:
             rule = view.place(self.look.predict[0], view.y.limits)
             marks.append(Line(rule, self.theme.muted, 1.2, DOTTED, clip=box))
         # A few dots are cheap to draw in every frame, over the lines.
         dots = self.dots(points, counted=not self.classes)
         scenery.kept["dots"], under = (dots, []) if len(points) <= MANY_ROWS else ([], dots)
-        scenery.kept["label"] = []
-        return marks + under + self._best_fit(scenery) + self._class_names(scenery, points) + self.remarks_inside(space)
+        scenery.kept["label"], scenery.kept["swings"] = [], self._swings(scenery, ghosts)
+        marks += under + self._best_fit(scenery)
+        scenery.kept["names"] = self._class_names(scenery, points) + self.remarks_inside(space)
+        return marks
+
+    def _ghosts(self, view: View) -> list[Ghost]:
+        if not self.shows_ghosts or len(self.classes) > 2:
+            return []
+        most = MOST_LINES if len(self.across) == TRACED else MOST_CURVES + (not self.bends)
+        return ghosts_of(self.runs[0], partial(self._traced, view, self.runs[0]), self.box, most)
+
+    def _swings(self, scenery: Scenery, ghosts: list[Ghost]) -> list[Mark]:
+        """The step at which a diverging run rests, and those just before it."""
+        styled, view = self.runs[0], scenery.view
+        rests = self.pulls_back and self.alone and styled.gone < len(styled.times)
+        if not (rests and view is self.views[-1] and self.picture.shows("labels")):
+            return []
+        last = Ghost(int(styled.run.steps[styled.gone]), styled.times[styled.gone], styled.run.path[styled.gone], 1)
+        lines = {ghost.step: (ghost.since, self._curves(view, styled, ghost.w)[0]) for ghost in [last, *ghosts[::-1]]}
+        return backed(captions.of_swings(self.picture, scenery.space, lines, styled.colour), self.theme.plot)
 
     def _best_fit(self, scenery: Scenery) -> list[Mark]:
-        if (best := self.best) is None:
+        if (best := self.best) is None or (self.pulls_back and self.picture.comparison):
             return []
         curves, muted = self._curves(scenery.view, self.runs[0], best), self.theme.muted
-        marks: list[Mark] = [Line(joined(curves), muted, 1.3, DASHED, clip=self.box, gid="best")]
+        marks: list[Mark] = [
+            Line(self._drawn(self.runs[0], joined(curves)), muted, 1.3, DASHED, clip=self.box, gid="best")
+        ]
         scenery.space.add_line(joined(curves), 3)
         one_best = len({fit.task for fit in self.fits.values()}) == 1
         if self.picture.shows("labels") and self.cell.titled and len(curves) == 1 and one_best:
-            x = self.box.left + self.box.width * np.array([0.92, 0.08, 0.84, 0.16, 0.76, 0.24, 0.65, 0.35, 0.5])
-            spots, sides = np.column_stack([x, np.interp(x, *curves[0].T)]), ((1, 1), (-1, -1), (-1, 1), (1, -1))
-            for moment, _, _ in self.history[::2]:  # the side that the line does not come from is the better one
-                scenery.space.add_line(self.trace(scenery.view, moment), 0.01)
-            text = self.say("best fit")
-            scenery.kept["label"] = scenery.space.label(text, spots, muted, gaps=(9, 12), sides=sides, most_crowd=6)
+            spots, text = captions.along(curves[0], self.box), self.say("best fit")
+            scenery.kept["label"] = scenery.space.label(
+                text, spots, muted, gaps=(9, 12), sides=captions.BESIDE, most_crowd=6
+            )
         return marks
 
     def _class_names(self, scenery: Scenery, points: Array) -> list[Mark]:
         """Beside the ends of each class's band."""
         marks: list[Mark] = []
-        for index, name in enumerate(self.classes if self.picture.shows("labels") else ()):
+        for index, name in enumerate(self.classes if self.picture.shows("labels") and self.cell.titled else ()):
             if len(own := points[self.y == index]):
-                spots = [(x, own[:, 1].mean()) for x in np.quantile(own[:, 0], [0, 1, 0.5])]
-                colour, sides = self.class_style(index)[0], ((-1, 0), (1, 0), (0, -1), (0, 1))
-                marks += scenery.space.label(name, spots, colour, bold=True, gaps=(10, 24, 38), sides=sides)
+                ends = (own[:, 0].min(), own[:, 0].max(), self.box.left, self.box.right)
+                spots, colour = [(x, own[:, 1].mean()) for x in ends], self.class_style(index)[0]
+                spots = [(x, np.clip(y, self.box.top + 12, self.box.bottom - 12)) for x, y in spots]
+                marks += scenery.space.label(name, spots, colour, bold=True, gaps=(8,), sides=((-1, 0), (1, 0)))
         return marks
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
@@ -118,27 +153,57 @@ class Curve(RowsPanel):
         lines: list[Mark] = []
         over: list[Mark] = []
         for styled, state in moment.of(self.runs):
-            if state.index >= styled.gone:
+            if not self.is_drawn(styled, state):
                 over += self.gone_words(scenery, styled)
                 continue
-            curves = self._curves(view, styled, state.position)
+            curves = self._curves(view, styled, w := styled.position(state))
             if self.shows_residuals and len(curves) == 1:
-                lines.append(self._residuals(view, styled, state.position))
+                lines.append(self._residuals(view, styled, w))
             if "squares" in self.look.add:
                 at = self.features_of(self.squared)
-                model = view.place(at[:, 0], self.fits[styled].predict(state.position, at))
+                model = view.place(at[:, 0], self.fits[styled].predict(w, at))
                 lines[:0] = squares(self._place_rows(view, self.squared), model, styled.colour, self.box)
             for index, curve in enumerate(curves):
-                colour = (
-                    self.class_style(index)[0] if len(curves) > 1 and self.alone else self.picture.line_colour(styled)
-                )
-                lines.append(Line(curve, colour, 3.6 if self.alone else 2.8, clip=self.box, gid="model"))
-            over += self._pointer(curves[0], styled) + self._hinges(view, styled, state.position)
+                colour = self.class_style(index)[0] if len(curves) > 1 and self.alone else styled.colour
+                width = 3.6 if self.alone else 2.8
+                lines.append(Line(self._drawn(styled, curve), colour, width, clip=self.box, gid="model"))
+            over += self._pointer(curves[0], styled) + self._hinges(view, styled, w) + self._height(view, styled, w)
             over += self.batch(styled, state, partial(self._place_rows, view))
-        over += [label for label in scenery.kept["label"] if not _crossed(label, lines)]
-        x = self.look.predict or (0,)
-        over += self.predictions(scenery, moment, lambda outputs: view.place(x[0], outputs.max()))
-        return [*lines, *scenery.kept["dots"], *over, *self.equation(moment)]
+        labels = backed(
+            [label for label in scenery.kept["label"] if not captions.is_crossed(label, lines)], self.theme.plot
+        )
+        labels += [mark for mark in scenery.kept["swings"] if mark.since <= moment.time]
+        over += backed(scenery.kept["names"], self.theme.plot)
+        asked = self.look.predict or (0,)
+        over += self.predictions(scenery, moment, lambda outputs: view.place(asked[0], outputs.max()))
+        return [*lines, *labels, *scenery.kept["dots"], *over, *self.equation(moment)]
+
+    def _drawn(self, styled: StyledRun, curve: Array) -> Array:
+        """With the pen lifted at a formula's poles, where the curve leaps against its slope on both sides."""
+        if not self.fits[styled].form.formula:
+            return curve
+        rises = np.diff(curve[:, 1])
+        against = (rises * np.roll(rises, 1) < 0) & (rises * np.roll(rises, -1) < 0)
+        is_longest = np.abs(rises) > np.maximum(np.abs(np.roll(rises, 1)), np.abs(np.roll(rises, -1)))
+        poles = np.flatnonzero(against & is_longest & (np.abs(rises) > self.box.height / 4))
+        return np.insert(curve, poles + 1, BREAK, axis=0)
+
+    @cached_property
+    def _mean_x(self) -> Array | None:
+        """If a map in the picture has the line's height there as an axis."""
+        panels = self.look.panels or self.picture.recording.story.panels
+        if self.bends or not {"contour", "surface"} & set(panels):
+            return None
+        if self.picture.recording.landscape([styled.run for styled in self.runs]).directions[0].kind != "height":
+            return None
+        return np.array([np.delete(self.data.x[0].values, self.fit.held_out).mean()])
+
+    def _height(self, view: View, styled: StyledRun, w: Array) -> list[Mark]:
+        """The run's marker on the map, here on its line."""
+        if self._mean_x is None:
+            return []
+        point = view.place(self._mean_x, self.fits[styled].predict(w, self._mean_x[None]))
+        return [Dots(point, HEAD, styled.colour, self.theme.ground, 1.5, styled.shape, clip=self.box, gid="height")]
 
     def _residuals(self, view: View, styled: StyledRun, w: Array) -> Line:
         features, y = self.features[~self.held_out], self.y[~self.held_out]
@@ -170,14 +235,8 @@ class Curve(RowsPanel):
         return [Dots(points, 8, self.theme.ground, styled.colour, 2, "diamond", clip=self.box, gid="hinges")]
 
     def trace(self, view: View, moment: Moment) -> Array:
-        stride = len(self.across) // TRACED
-        curves = [self._curves(view, styled, styled.position(state), stride) for styled, state in moment.of(self.runs)]
-        return np.concatenate(curves).reshape(-1, 2)
+        shown = moment.of(self.runs)
+        return np.concatenate([self._traced(view, styled, styled.position(state)) for styled, state in shown])
 
-
-def _crossed(label: Text, lines: list[Mark]) -> bool:
-    """Whether a model's line runs through it."""
-    box = label.box.grown(2)
-    curves = (line.points for line in lines if isinstance(line, Line) and line.gid == "model")
-    heights = (np.interp((box.left, box.centre[0], box.right), *curve.T) for curve in curves)
-    return any(each.min() < box.bottom and each.max() > box.top for each in heights)
+    def _traced(self, view: View, styled: StyledRun, w: Array) -> Array:
+        return self._curves(view, styled, w, len(self.across) // TRACED).reshape(-1, 2)

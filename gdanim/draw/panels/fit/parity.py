@@ -12,7 +12,6 @@ from gdanim.draw.page.geometry import scatter, strokes
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Line, Mark
 from gdanim.draw.panels.base import Scenery
-from gdanim.draw.panels.fit.following import following
 from gdanim.draw.panels.fit.rows import RowsPanel
 from gdanim.draw.panels.fit.squares import squares
 from gdanim.draw.part import Page
@@ -39,7 +38,7 @@ class Parity(RowsPanel):
             across = Axis((-0.6, len(self.classes) - 0.4), names=tuple(enumerate(self.classes)))
             return [View(self.box, across, self.axis(y, (-0.05, 1.05), look.ylim))]
         data = padded([y.values.min(), y.values.max()], 0)
-        ranges = following(self.picture, data, lambda styled, w: self.fits[styled].predict(w, self.features[:100]))
+        ranges = self.ranges(data, lambda styled, w: self.fits[styled].predict(w, self.features[:100]))
         across = self.axis(y, padded(data), look.xlim)
         return [
             View(self.box, across, self.axis(y, up, look.ylim), since)
@@ -73,28 +72,25 @@ class Parity(RowsPanel):
         view = scenery.view
         marks: list[Mark] = []
         for styled, state in moment.of(self.runs):
-            if state.index >= styled.gone:
+            if not self.is_drawn(styled, state):
                 marks += self.gone_words(scenery, styled)
                 continue
-            points = self._place(view, styled, state.position, self.rows)
+            w = styled.position(state)
+            points = self._place(view, styled, w, self.rows)
             if self.shows_residuals:
-                ideal = (
-                    np.minimum(self.y, 1)
-                    if len(self.classes) == 2
-                    else np.ones(len(self.y))
-                    if self.classes
-                    else self.y
-                )
+                ideal = np.ones(len(self.y)) if len(self.classes) > 2 else self.y
                 ends = np.column_stack([points[:, 0], view.place(0, ideal)[:, 1]])
-                marks.append(Line(strokes(points, ends), self.theme.tint(styled.colour, 0.45), 1.1, clip=self.box))
-            if "squares" in self.look.add:
-                actual, predicted = (
-                    self.data.y.values[self.squared],
-                    self._place(view, styled, state.position, self.squared),
+                gaps, colour = (
+                    strokes(points[~self.held_out], ends[~self.held_out]),
+                    self.theme.tint(styled.colour, 0.45),
                 )
+                marks.append(Line(gaps, colour, 1.1, clip=self.box, gid="residuals"))
+            if "squares" in self.look.add:
+                actual = self.data.y.values[self.squared]
+                predicted = self._place(view, styled, w, self.squared)
                 marks += squares(view.place(actual, actual), predicted, styled.colour, self.box)
             marks += self.dots(points, None if self.classes and self.alone else (styled.colour, styled.shape))
-            marks += self.batch(styled, state, partial(self._place, view, styled, state.position))
+            marks += self.batch(styled, state, partial(self._place, view, styled, w))
         return marks + self.predictions(scenery, moment, None) + self.equation(moment)
 
     def trace(self, view: View, moment: Moment) -> Array:

@@ -11,12 +11,13 @@ from gdanim.arrays import Array, Range, Rows
 from gdanim.data.dataset import Column
 from gdanim.draw.hypothesis import Wording, hypotheses
 from gdanim.draw.moment import Moment
-from gdanim.draw.page.axes import Axis, View
+from gdanim.draw.page.axes import Axis
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Dots, Mark
 from gdanim.draw.page.text import LARGE, MEDIUM, SMALL
 from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.panels.fit.following import Values, following, pulling_back
 from gdanim.draw.panels.fit.squares import squared_rows
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
@@ -28,7 +29,7 @@ from gdanim.recording.run import State
 FEW_ROWS, MANY_ROWS, A_CLOUD = 60, 250, 1000
 USUAL_AREA = 170_000  # of a plot, in square points
 RARE = 0.15  # of the rows
-MOST_RINGS, MOST_GHOSTS = 300, 12
+MOST_RINGS = 300
 
 
 class RowsPanel(Panel):
@@ -68,8 +69,21 @@ class RowsPanel(Panel):
         return self.fit.best if same and self.picture.shows("optimum") else None
 
     def remarks(self) -> list[str]:
-        sample = self.say("sample", shown=f"{len(self.rows):,}", rows=f"{self.data.rows:,}")
-        return [self.say("hollow") if self.held_out.any() else "", sample if len(self.rows) < self.data.rows else ""]
+        """Keys to the marks."""
+        has_batches = not self.picture.recording.sweep and any(each.run.batch_at(0) is not None for each in self.runs)
+        return [self.say("hollow") if self.held_out.any() else "", self.say("ringed") if has_batches else ""]
+
+    @cached_property
+    def pulls_back(self) -> bool:
+        """Whether the plot has only diverging runs, so that its view is free to follow them."""
+        is_free = not (self.classes or self.look.ylim or self.picture.recording.sweep)
+        return is_free and all(styled.diverges for styled in self.runs)
+
+    def ranges(self, data: Range, values: Values) -> list[tuple[int, Range]]:
+        """Of the y axis, each with the step from which it is used."""
+        if self.pulls_back:
+            return pulling_back(self.picture, self.runs, data, values)
+        return following(self.picture, data, values)
 
     # The rows
 
@@ -106,10 +120,6 @@ class RowsPanel(Panel):
         return counts[which.ravel()]
 
     @property
-    def sharing_remark(self) -> str:
-        return self.say("shared dots", most=self.sharing.max()) if self.sharing.max() > 1 else ""
-
-    @property
     def shows_residuals(self) -> bool:
         """As the author says or else, for one run on few rows."""
         few = len(self.rows) <= FEW_ROWS and not self.picture.comparison and not self.classes
@@ -122,58 +132,40 @@ class RowsPanel(Panel):
         return rows[squared_rows(along.values[rows])]
 
     def batch(self, styled: StyledRun, state: State, place: Callable[[Rows], Array]) -> list[Mark]:
-        """Rings round the rows that the next step is taken on."""
+        """Rings round the rows that the next step is taken on. The more there are, the finer."""
         if state.rows is None or self.picture.recording.sweep:
             return []
-        return [Dots(place(state.rows[:MOST_RINGS]), 14, None, styled.colour, 2, clip=self.box, gid="batch")]
+        size = float(np.clip(16 - 1.5 * np.log2(len(state.rows)), 6, 16))
+        return [Dots(place(state.rows[:MOST_RINGS]), size, None, styled.colour, size / 7, clip=self.box, gid="batch")]
 
     # The model
 
-    def ghosts(self, view: View) -> list[tuple[float, StyledRun, State]]:
-        """A few earlier states and their times, far enough apart on the page that a still tells the story."""
-        if not (self.alone and self.picture.shows("ghosts")):
-            return []
-        kept, last, reach = [], None, self.box.grown(self.box.height / 3)
-        for moment, styled, state in self.history:
-            points = reach.clamp(np.nan_to_num(self.trace(view, moment)))
-            moved = last is None or np.abs(points - last).max() > self.box.height / (1.2 * MOST_GHOSTS)
-            if moved and self.box.holds(points).any():
-                kept.append((moment.time, styled, state))
-                last = points
-        return kept[:4] + kept[4 :: len(kept) // MOST_GHOSTS | 1]  # an odd stride keeps both sides of a zigzag
+    @property
+    def shows_ghosts(self) -> bool:
+        """Not where models are compared: there the lesson is in how each ends."""
+        one_model = len({fit.task for fit in self.fits.values()}) == 1
+        return len(self.runs) == 1 and one_model and self.picture.shows("ghosts")
 
-    @cached_property
-    def history(self) -> list[tuple[Moment, StyledRun, State]]:
-        """The first snapshots, and some of the later ones."""
-        steps = self.picture.recording.snapshots
-        chosen = {*range(min(len(steps), 17)), *np.geomspace(1, len(steps), 44).round().astype(int) - 1}
-        moments = [Moment.at(self.picture, steps[index]) for index in sorted(chosen)]
-        shown = [(moment, *moment.of(self.runs)[0]) for moment in moments]
-        return [(moment, styled, state) for moment, styled, state in shown if state.index < styled.framed + 2]
+    def is_drawn(self, styled: StyledRun, state: State) -> bool:
+        """A run that is long gone rests where it was last seen, if the view has followed it there."""
+        return state.index < styled.gone or self.pulls_back
 
     def gone_words(self, scenery: Scenery, styled: StyledRun) -> list[Mark]:
         """For a run with the plot to itself, unless its answer for `predict` takes the corner and shows as much."""
         return self.off_the_chart(scenery, styled, []) if self.alone and not self.look.predict else []
 
-    @property
-    def caption_size(self) -> float:
-        if self.picture.comparison:
-            return SMALL
-        return LARGE if self.box.width > 400 and len(self.runs[0].run.parameters) == 2 else MEDIUM
-
     @cached_property
     def wording(self) -> Wording | None:
-        """Of the equation above the plot. Runs on one problem have the digits of the one that ends lowest."""
-        if not (self.alone and self.picture.shows("numbers") and self.picture.recording.one_set_of_parameters):
+        """Of the one equation above the plot. A comparison has none. A sweep has the digits of its lowest run."""
+        if self.picture.comparison or not self.picture.shows("numbers"):
             return None
-        own = min(self.runs, key=lambda styled: styled.end.cost)
-        peers = (
-            styled
-            for styled in self.picture.runs
-            if styled.run.scaling == own.run.scaling and self.fits[styled].task is self.fits[own].task
-        )
-        choices = hypotheses(self.picture, min(peers, key=lambda styled: styled.end.cost))
-        return Wording.first_fitting(choices, own, self.type, self.caption_room, self.caption_size)
+        styled = min(self.runs, key=lambda styled: styled.end.cost)
+        choices = hypotheses(self.picture, styled, whole=True)
+        beside_title = min(self.box.right - self.region.left - self.type.width(self.y_title) - 14, self.caption_room)
+        sizes = (LARGE, MEDIUM, SMALL) if self.box.width > 400 and len(styled.run.parameters) == 2 else (MEDIUM, SMALL)
+        tries = [(text, beside_title, size) for text in choices for size in sizes]
+        tries += [(text, self.caption_room, SMALL) for text in choices[-1:]]
+        return Wording.first_fitting(tries, styled, self.type)
 
     @property
     def caption_width(self) -> float:
@@ -181,9 +173,9 @@ class RowsPanel(Panel):
 
     def equation(self, moment: Moment) -> list[Mark]:
         styled, state = moment.of(self.runs)[0]
-        if self.wording is None:
+        if self.wording is None or state.index >= styled.gone:
             return []
-        return self.caption(self.wording.text(state), self.picture.line_colour(styled), self.caption_size)
+        return self.caption(self.wording.text(state), styled.colour, self.wording.size)
 
     def predictions(self, scenery: Scenery, moment: Moment, place: Callable[[Array], Array] | None) -> list[Mark]:
         """Each run's answer for `predict`: where `place` puts the model's outputs, or else in a corner."""
@@ -193,23 +185,27 @@ class RowsPanel(Panel):
         avoid: list[Box] = []
         for styled, state in moment.of(self.runs):
             text, colour, beside = self._answer(x, styled, state), self.picture.line_colour(styled), []
-            if place and self.box.contains(*(point := place(self.fits[styled].answer(state.position, x)))):
+            if place and self.box.contains(*(point := place(self.fits[styled].answer(styled.position(state), x)))):
                 marks.append(Dots(point[None], 12, colour, self.theme.ground, 1.5, "diamond", gid="prediction"))
                 beside = scenery.space.at_marker(text, point, colour, avoid)
             marks += beside or scenery.space.corner(text, colour, bold=True, avoid=avoid)
         return marks
 
     def _answer(self, x: Sequence[float], styled: StyledRun, state: State) -> str:
-        """h(120) = 4,760, or the likeliest of several classes."""
+        """120 → 4,760, or the likeliest of several classes."""
         if not self.picture.shows("numbers"):
             return ""
-        asked, values = re.sub(r"(?<!\d)-", "−", question(self.data, x)), self.fits[styled].answer(state.position, x)
+        asked, values = (
+            re.sub(r"(?<!\d)-", "−", question(self.data, x)),
+            self.fits[styled].answer(styled.position(state), x),
+        )
         if len(values) > 1:
-            return f"h({asked}): {self.classes[values.argmax()]} {values.max():.0%}"
-        return f"h({asked}) = {significant(values[0], 4)}"
+            return f"{asked} → {self.classes[values.argmax()]} {values.max():.0%}"
+        return f"{asked} → {significant(values[0], 4)}"
 
     def readout(self, moment: Moment) -> Hashable:
         shown = moment.of(self.runs)
         if self.look.predict or any(state.rows is not None for _, state in shown):
             return moment.time
-        return self.wording and self.wording.text(shown[0][1]), *(state.index < s.gone for s, state in shown)
+        is_here = [state.index < styled.gone for styled, state in shown]
+        return is_here[0] and self.wording and self.wording.text(shown[0][1]), *is_here

@@ -1,0 +1,43 @@
+"""Words beside the lines of a fit."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from gdanim.arrays import Array
+from gdanim.draw.page.geometry import Box
+from gdanim.draw.page.labels import Space
+from gdanim.draw.page.marks import Line, Mark, Text
+from gdanim.draw.picture import Picture
+
+BESIDE = ((1, 1), (-1, -1), (-1, 1), (1, -1))  # the sides of a line that its label may take
+CLEAR = 24  # points from any other line, so that it is plain which one a label is for
+MOST_SWINGS = 3
+
+
+def along(line: Array, box: Box) -> Array:
+    """Places for a line's label, from its ends inwards."""
+    x = box.left + box.width * np.array([0.92, 0.08, 0.84, 0.16, 0.76, 0.24, 0.65, 0.35, 0.5])
+    return np.column_stack([x, np.interp(x, *line.T)])
+
+
+def of_swings(picture: Picture, space: Space, lines: Mapping[int, tuple[float, Array]], colour: str) -> list[Mark]:
+    """`lines` has the time and the line of each step of a diverging run, from the last back."""
+    places, last = {step: along(line, space.box) for step, (_, line) in lines.items()}, max(lines)
+    marks: list[Mark] = []
+    for step in (step for step in lines if step > last - MOST_SWINGS):
+        gaps = [np.abs(other - places[step])[:, 1] for each, other in places.items() if each != step]
+        spots = places[step] if step == last or not gaps else places[step][np.min(gaps, axis=0) > CLEAR]
+        text, is_last = picture.say("at step", step=f"{step:,}"), step == last
+        labels = space.label(text, spots, colour, bold=is_last, gaps=(7,), sides=BESIDE, most_crowd=6)
+        marks += [replace(label, since=lines[step][0]) for label in labels]
+    return marks
+
+
+def is_crossed(label: Text, marks: list[Mark]) -> bool:
+    """Whether a model's line runs through it."""
+    box = label.box.grown(2)
+    curves = (line.points for line in marks if isinstance(line, Line) and line.gid == "model")
+    heights = (np.interp((box.left, box.centre[0], box.right), *curve.T) for curve in curves)
+    return any(each.min() < box.bottom and each.max() > box.top for each in heights)
