@@ -28,7 +28,7 @@ def contents_of(picture: Picture) -> Contents:
 
 def _for_each_run(picture: Picture, panel: str) -> bool:
     """In columns, the runs still share a graph against time, unless each has two lines in it."""
-    held_out = panel == "cost" and picture.recording.runs[0].validation is not None
+    held_out = panel in ("cost", "accuracy") and picture.recording.runs[0].validation is not None
     return PANELS[panel].shape == "plot" or PANELS[panel].of_parameters or held_out
 
 

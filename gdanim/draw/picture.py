@@ -52,7 +52,7 @@ class Picture:
         """Whether each run has plots of its own."""
         if not self.comparison or self.look.compare:
             return self.comparison and self.look.compare == "columns"
-        if not self.recording.one_set_of_parameters:
+        if not self.recording.one_set_of_parameters or "network" in self.look.panels:
             return True
         return self.recording.story.columns and any(
             PANELS[name].shape == "plot" for name in self.look.panels or ["fit"]

@@ -12,6 +12,7 @@ from gdanim.fit.descent.optimizers import DECAY, GD, REPLAY, VELOCITY
 from gdanim.fit.descent.setup import Setup
 from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.functions import FunctionProblem
+from gdanim.fit.problem.models import Network
 from gdanim.fit.problem.table import TableProblem
 from gdanim.recording.equation import Equation
 from gdanim.recording.fit import Fit
@@ -132,7 +133,7 @@ class Descended(Run):
 
 
 def _fit(problem: TableProblem, trajectory: Trajectory) -> Fit:
-    task = problem.task
+    task, model = problem.task, problem.task.model
     lowest = trajectory.path[trajectory.costs.argmin()] if problem.optimum is None else problem.optimum
     return Fit(
         data=task.data,
@@ -146,6 +147,7 @@ def _fit(problem: TableProblem, trajectory: Trajectory) -> Fit:
         task=task,
         loss_tex=task.loss.tex,
         penalty=task.penalty,
+        hidden=(lambda w, x: model.hidden(problem.to_data(w), x)) if isinstance(model, Network) else None,
         write=partial(Equation.of, problem, lowest),
     )
 

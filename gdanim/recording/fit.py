@@ -32,6 +32,8 @@ class Fit:
     task: Hashable = None  # equal for fits of one model under one cost
     loss_tex: str = ""  # in terms of the residual r
     penalty: Penalty = field(default_factory=Penalty)
+    # Of a network: (a point, rows of features) -> each hidden layer's weighted sums and their activations.
+    hidden: Callable[[Array, Array], list[tuple[Array, Array]]] | None = None
     write: Callable[[], Equation | None] = lambda: None
 
     @cached_property

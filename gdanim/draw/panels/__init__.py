@@ -28,6 +28,12 @@ PANELS = {
     "rate": Kind("strip", lambda recording: all(run.rule for run in recording.runs), "a rate, and a replay has none"),
     "weights": Kind("strip", of_parameters=True),
     "accuracy": Kind("strip", lambda recording: recording.runs[0].accuracy is not None, "a y of classes"),
+    "network": Kind(
+        "plot",
+        lambda recording: all(run.fit and run.fit.hidden for run in recording.runs),
+        "a network, such as --model net:4",
+        axes=False,
+    ),
     "outcome": Kind("strip", label="cost"),
 }
 CHOICES = tuple(name for name in PANELS if name != "outcome")  # a sweep adds that one by itself

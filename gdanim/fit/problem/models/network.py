@@ -92,6 +92,14 @@ class Network(Model):
         gains[-self.layers.widths[-2] - 1 :] = gain = spread(y)
         return replace(model, gain=gain, level=float(y.mean()) / gain), replace(scaling, gains=gains)
 
+    def hidden(self, w: Array, features: Array) -> list[tuple[Array, Array]]:
+        """For each hidden layer, by unit and row: the weighted sums, and their activations."""
+        layers = self.layers.matrices(w)
+        signals = pairwise(self._forward(layers, self.inputs(features))[0])
+        return [
+            (each[:, 1:] @ before + each[:, :1], after) for each, (before, after) in zip(layers, signals, strict=False)
+        ]
+
     def _forward(self, layers: Sequence[Array], inputs: Array) -> tuple[list[Array], Array]:
         """What goes into each layer, and the output."""
         signals = [inputs]
