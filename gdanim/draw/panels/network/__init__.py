@@ -133,7 +133,7 @@ class Network(Panel):
         reach = [self.type.width(words) / 2 for words in (first, last)]
         left = max(inputs.middle, self.box.left + reach[0]) + reach[0]
         right = min(output.middle, self.box.right - reach[1]) - reach[1]
-        choices = [say("what units compute")] * self.has_pictures + [say("hidden units")]
+        choices = [say("what units compute")] * self.has_pictures + [say("hidden layer")]
         between = self.type.first_fitting(choices, 2 * min(middle - left, right - middle) - 24)
         headings = ((first, inputs.middle), (between, middle), (last, output.middle))
         marks = [mark for words, x in headings for mark in self._centred(words, x, baseline)]

@@ -139,7 +139,7 @@ WORDS = {
     "input": "input",
     "inputs": "inputs",
     "output": "output",
-    "hidden units": "hidden units",
+    "hidden layer": "hidden units",
     "what units compute": "what each unit computes",
     "more": "{count} more",
     "squares are units": "each square shows where a unit is ",

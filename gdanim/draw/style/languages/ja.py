@@ -139,7 +139,7 @@ WORDS = {
     "input": "入力",
     "inputs": "入力",
     "output": "出力",
-    "hidden units": "隠れ層",
+    "hidden layer": "隠れ層",
     "what units compute": "各ユニットが計算する値",
     "more": "ほか {count} 個",
     "squares are units": "四角はユニットの値：",
