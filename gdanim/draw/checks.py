@@ -13,6 +13,7 @@ TAKERS = {"window": ("contour", "surface"), "view": ("surface",)}
 
 def refuse_what_cannot_be_shown(picture: Picture, panels: tuple[str, ...]) -> None:
     look, recording = picture.look, picture.recording
+    picture.vocabulary.refuse_unknown()
     for name in panels:
         _refuse_panel(picture, name)
     for option, takers in TAKERS.items():
@@ -45,8 +46,8 @@ def _refuse_panel(picture: Picture, name: str) -> None:
         others = ", ".join(other for other in CHOICES if PANELS[other].can_show(recording))
         asked = "panels" if look.panels else "view" if name == "surface" else "add" if look.add else "window"
         raise SceneError(f"{asked}: {name} needs {kind.needs}. This problem can show {others}.")
-    if name == "network" and picture.has_legend:
-        raise SceneError("panels: network shows one run at a time. Use --compare columns.")
+    if name in ("network", "scores") and picture.comparison and not picture.in_columns:
+        raise SceneError(f"panels: {name} shows one run at a time. Use --compare columns.")
     if kind.of_parameters and not recording.one_set_of_parameters and not picture.in_columns:
         raise SceneError(f"panels: models with different parameters cannot share {name}. Use --compare columns.")
 

@@ -70,7 +70,7 @@ def _composed(page: Page, contents: Contents, least: Margins) -> Composition | N
     body = Box(MARGIN, top, page.box.right - MARGIN + GAP, note.region.top)
     if body.width < LEAST_PLOT[0] or body.height < LEAST_PLOT[1]:
         return None
-    legend = Legend(page, body)
+    legend = Legend(page, body, contents.panels)
     gutters: dict[tuple[str, int | None], float] = {
         (name, None): least.get(name, FIRST_GUTTER) for name in contents.panels
     }
@@ -92,7 +92,7 @@ def _composed(page: Page, contents: Contents, least: Margins) -> Composition | N
             break
         gutters |= wider
     margins = {"header": top, "note": below} | {name: gutters[name, None] for name in contents.panels}
-    return Composition(page, [header, note, *_keys(page, layout), *panels], margins)
+    return Composition(page, [header, note, *_keys(page, layout, contents), *panels], margins)
 
 
 def _panel(page: Page, cell: Cell) -> Panel:
@@ -101,6 +101,6 @@ def _panel(page: Page, cell: Cell) -> Panel:
     return panel
 
 
-def _keys(page: Page, layout: Layout) -> list[Part]:
+def _keys(page: Page, layout: Layout, contents: Contents) -> list[Part]:
     headings = [Heading(page, box, styled) for box, styled in zip(layout.headings, page.picture.runs, strict=False)]
-    return [Legend(page, layout.legend)] if layout.legend else list(headings)
+    return [Legend(page, layout.legend, contents.panels)] if layout.legend else list(headings)

@@ -23,25 +23,37 @@ def contents_of(picture: Picture) -> Contents:
     has_numbers = picture.data is not None and not picture.data.y.classes and not picture.look.ylim
     apart = tuple(index for index, each in enumerate(picture.runs) if each.diverges and has_numbers and "fit" in own)
     flat = not own and _flat(picture, panels)
-    return Contents(panels, len(picture.runs), own, alike, picture.has_legend, flat, apart)
+    legend = picture.comparison and not own and "arrival" not in panels
+    return Contents(panels, len(picture.runs), own, alike, legend, flat, apart)
 
 
 def _for_each_run(picture: Picture, panel: str) -> bool:
     """In columns, the runs still share a graph against time, unless each has two lines in it."""
     held_out = panel in ("cost", "accuracy") and picture.recording.runs[0].validation is not None
-    return PANELS[panel].shape == "plot" or PANELS[panel].of_parameters or held_out
+    return PANELS[panel].shape == "plot" or PANELS[panel].of_parameters or held_out or panel == "scores"
 
 
 def _flat(picture: Picture, panels: tuple[str, ...]) -> bool:
+    if panels[1:] == ("arrival",):
+        return True
     if panels[0] != "contour" or picture.data or "equation" in panels:
         return False
     window = window_of(Terrain.of(picture, picture.runs), None)
     return span(window.x) > FLAT * span(window.y)
 
 
+def _has_a_place(picture: Picture, panel: str) -> bool:
+    if panel == "arrival":
+        return PANELS[panel].can_show(picture.recording) and picture.shows("verdict") and not picture.in_columns
+    return panel != "scores" or picture.in_columns
+
+
 def _suitable(picture: Picture) -> tuple[str, ...]:
     """The usual panels, and those that the author's other options are for."""
     panels, look = picture.recording.story.panels, picture.look
+    panels = tuple(dict.fromkeys(name if _has_a_place(picture, name) else "cost" for name in panels))
+    if "arrival" in panels and _flat(picture, panels):
+        panels = panels[0], "arrival"
     if picture.data and "fit" not in panels and any(getattr(look, option) for option in ("predict", *OF_THE_FIT)):
         panels = ("fit", *panels[1:])
     if "squares" in look.add and "fit" not in panels:

@@ -1,16 +1,21 @@
 """The picture in words: alt text, and a frame's numbers for the player."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from gdanim.draw.counter import counter_at
 from gdanim.draw.hypothesis import Words, hypotheses
-from gdanim.draw.legend import verdict_words
 from gdanim.draw.moment import Moment
+from gdanim.draw.panels.weights import Shown
 from gdanim.draw.picture import Picture
-from gdanim.draw.runs import StyledRun, shared_settings
+from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import brief
+from gdanim.draw.verdicts import verdict_words
+from gdanim.recording.run import State
+
+MOST_PARAMETERS = 4  # of a model that is read out
 
 
 class Description:
@@ -26,33 +31,81 @@ class Description:
         picture, say = self.picture, self.say
         if picture.look.alt is not None:
             return picture.look.alt
-        moment = Moment.at(picture, time)
-        *others, last = (say(f"alt {self._kind(name)}", or_else=name) for name in self.panels)
-        shown = say("comma").join(others) + say("and") + last if others else last
-        sentences = [say("alt title", title=picture.title.rstrip(".。")) if picture.title else ""]
-        sentences += [
-            self._subject(max(state.step for state in moment.states.values())),
-            say("alt panels", panels=shown),
+        moment, title = Moment.at(picture, time), picture.title.rstrip(".。")
+        heading = title if title.endswith(("?", "？", "!", "！")) else title and say("alt sentence", words=title)
+        outcome = (
+            self._of_a_sweep if picture.recording.sweep else self._of_several if picture.comparison else self._of_one
+        )
+        sentences = [
+            heading,
+            *(say("alt sentence", words=words) for words in (self._shown(), outcome(moment)) if words),
         ]
-        if picture.comparison and (shared := shared_settings(picture.recording, say, picture.notation)):
-            sentences.append(say("alt shared", settings=say("comma").join(shared)))
-        if picture.recording.sweep:
-            sentences.append(say("alt sweep", first=picture.runs[0].name, last=picture.runs[int(time)].name))
-        for styled, state in moment.states.items():
-            name = self._name(styled)
-            costs = {"first": brief(styled.run.costs[0]), "last": brief(state.cost)}
-            sentences.append(say("alt run" if state.step else "alt start", name=name, **costs))
-            sentences += [
-                say("alt verdict", verdict=words) for words in verdict_words(picture, styled)[:1] if state.step
-            ]
-            if state.validation is not None:
-                sentences.append(say("alt held out", cost=brief(state.validation)))
-            if len(moment.states) == 1 and not styled.diverges and state.step:
-                sentences += [say("alt result", model=model(state)) for model in self._models[styled]]
         return say("between sentences").join(filter(None, sentences))
 
-    def _name(self, styled: StyledRun) -> str:
-        return self.say("comma").join(filter(None, [styled.name, styled.details]))
+    def _shown(self) -> str:
+        picture, say = self.picture, self.say
+        panels = self._listed([say(f"alt {self._kind(name)}", or_else=name) for name in self.panels])
+        standardised = say("alt standardised") if all(each.run.scaling == "on" for each in picture.runs) else ""
+        remark = say(picture.recording.story.remark, "")
+        asides = say("semicolon").join(
+            filter(None, [standardised, remark, picture.help[:1].lower() + picture.help[1:]])
+        )
+        shown = say("alt shown", subject=self._subject(), panels=panels)
+        return say("alt aside", words=shown, aside=asides) if asides else shown
+
+    def _of_one(self, moment: Moment) -> str:
+        ((styled, state),) = moment.states.items()
+        parts = [self._verdict(styled)] if moment.final else []
+        parts += [] if styled.diverges and any(parts) else [self._result(styled, state)]
+        words = self.say("alt joint").join(filter(None, parts))
+        return words and self.say("alt one", when=self._when(moment), what=words)
+
+    def _of_several(self, moment: Moment) -> str:
+        """Their verdicts or, where those do not tell them apart, what each has reached."""
+        said = {styled: self._verdict(styled) if moment.final else "" for styled in moment.states}
+        if len(set(said.values())) == 1 and self.picture.shows("numbers"):
+            said = {styled: self._result(styled, state) for styled, state in moment.states.items()}
+        if not any(said.values()):
+            return self.say("alt names", names=self._listed([self.say("quoted", name=each.name) for each in said]))
+        order = sorted(said, key=lambda styled: np.inf if styled.run.arrival is None else styled.run.arrival)
+        runs = [self.say("alt run", name=styled.name, what=said[styled]) for styled in order if said[styled]]
+        return self.say("alt several", when=self._when(moment), runs=self._listed(runs))
+
+    def _of_a_sweep(self, moment: Moment) -> str:
+        ((styled, state),) = moment.states.items()
+        sweep = self.say("alt sweep", first=self.picture.runs[0].name, last=styled.name)
+        is_of_a_penalty = self.picture.recording.sweep in ("l1", "l2")
+        if is_of_a_penalty and "weights" in self.panels and moment.final and self.picture.shows("verdict"):
+            end = self.say("alt kept", names=self._listed(Shown(self.picture, self.picture.runs).longest_kept[:3]))
+        else:
+            what = self._result(styled, state) if is_of_a_penalty else self._verdict(styled)
+            end = what and self.say("alt run", name=styled.name, what=what)
+        return self.say("semicolon").join(filter(None, [sweep, end]))
+
+    def _when(self, moment: Moment) -> str:
+        unit, now, _ = counter_at(self.picture, moment)
+        return f"{self.say(unit)} {now}"
+
+    def _verdict(self, styled: StyledRun) -> str:
+        """As what is said after the run's name."""
+        words, run = verdict_words(self.picture, styled), styled.run
+        if not words or run.verdict is None or run.arrival is not None:
+            return "".join(words[:1])
+        return self.say(f"alt verdict {run.called or run.verdict.value}", or_else=words[0])
+
+    def _result(self, styled: StyledRun, state: State) -> str:
+        if not self.picture.shows("numbers"):
+            return ""
+        if state.index >= styled.gone:
+            return self._verdict(styled)
+        if len(styled.run.parameters) <= MOST_PARAMETERS and (models := self._models[styled]):
+            return self.say("alt model", model=models[0](state))
+        first, last = (self.picture.amount(cost) for cost in (styled.run.costs[0], state.cost))
+        return self.say("alt costs", first=first, last=last)
+
+    def _listed(self, items: Sequence[str]) -> str:
+        *others, last = items or [""]
+        return self.say("comma").join(others) + self.say("and") + last if others else last
 
     def _kind(self, panel: str) -> str:
         data = self.picture.data
@@ -60,16 +113,16 @@ class Description:
             return panel
         return "boundary" if len(data.x) == 2 and data.y.classes else "parity"
 
-    def _subject(self, steps: int) -> str:
+    def _subject(self) -> str:
         picture, look = self.picture, self.picture.look
         if (data := picture.data) is None:
-            return self.say("alt function", formula=picture.function_titles[0], steps=f"{steps:,}")
+            return picture.function_titles[0]
         names = [picture.name_of(column.name) for column in data.x]
         x = self.say("comma").join(names if len(names) <= 6 else [*names[:5], "…"])
         y = picture.name_of(data.y.name)
         if len(names) == 1:
             x, y = look.xlabel or x, look.ylabel or y
-        return self.say("alt data", x=x, y=y, rows=f"{data.rows:,}", steps=f"{steps:,}")
+        return self.say("alt data", x=x, y=y)
 
     @np.errstate(all="ignore")
     def counter(self, time: float) -> str:
@@ -82,14 +135,16 @@ class Description:
         lines, moment = [], Moment.at(self.picture, time)
         counter = counter_at(self.picture, moment)
         for styled, state in moment.states.items():
-            parts = [
-                *(model(state) for model in self._models[styled]),
-                f"{self.picture.cost_symbol} = {brief(state.cost)}",
-                *([] if state.validation is None else [f"{self.say('held out')} {brief(state.validation)}"]),
-                *([] if counter.counts(state.step) else [f"{self.say('step')} {state.step:,}"]),
-            ]
-            stopped = (
-                f" ({self.say('stopped')})" if styled.run.trajectory.cut_short and state.step == styled.run.last else ""
-            )
-            lines.append(f"{self._name(styled)}: {', '.join(parts)}{stopped}")
+            parts = self._numbers(styled, state) if self.picture.shows("numbers") else []
+            parts += [] if counter.counts(state.step) else [f"{self.say('step')} {state.step:,}"]
+            parts += [self.say("stopped")] * (styled.run.trajectory.cut_short and state.step == styled.run.last)
+            name = self.say("comma").join(filter(None, [styled.name, styled.details])) * self.picture.comparison
+            lines.append(": ".join(filter(None, [name, ", ".join(filter(None, parts))])))
         return "\n".join(lines)
+
+    def _numbers(self, styled: StyledRun, state: State) -> list[str]:
+        cost = self.picture.cost_of(styled, state, 4)
+        if state.index >= styled.gone:
+            return [f"{self.picture.cost_symbol} {cost}"]
+        held_out = [] if state.validation is None else [f"{self.say('held out')} {brief(state.validation)}"]
+        return [*(model(state) for model in self._models[styled]), cost, *held_out]

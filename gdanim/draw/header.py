@@ -2,23 +2,22 @@
 
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import chain
 
 from gdanim.draw.counter import counter_at
-from gdanim.draw.legend import verdict_words
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.layout import MARGIN
 from gdanim.draw.page.marks import Area, Mark
-from gdanim.draw.page.text import CENTRE, LARGE, MEDIUM, RIGHT, TITLE, Span
+from gdanim.draw.page.text import CENTRE, LARGE, MEDIUM, RIGHT, SMALL, TITLE, Span
 from gdanim.draw.part import Page, Part
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import shared_settings
-from gdanim.draw.style.numbers import brief
-from gdanim.numbers import round_down
+from gdanim.draw.verdicts import critical_words, verdict_words
 from gdanim.recording.run import ARRIVED
 
 FIRST_BASELINE, TITLE_LINE, SMALL_LINE, NOTE_LINE = 36, 28, 22, 25
 LONG_TITLE = 21  # the size of a title that does not fit beside the step
-GAP, LEAST_FOR_SETTINGS = 20, 130
+GAP, LEAST_FOR_SETTINGS = 20, 240
 NOTE_PAD, MOST_NOTE_LINES = 4, 5
 
 
@@ -35,16 +34,13 @@ class Header(Part):
         title, free = picture.title if picture.shows("title") else "", width - self.counter_width - GAP
         self.title_size = TITLE if type_.width(title, TITLE, True) <= free else LONG_TITLE
         self.title = type_.wrapped(title, width, 2, self.title_size, True)
-        self.subtitle = type_.wrapped(self.say("semicolon").join(self._subtitles()), width, 2)
+        self.subtitle = [line for text in self._subtitles() for line in type_.wrapped(text, width, 2)]
         self.baseline = self.subtitle_top = FIRST_BASELINE + TITLE_LINE * max(len(self.title) - 1, 0)
         used = type_.width(self.title[-1], self.title_size, True) if self.title else 0
-        # A narrow picture of one run has no other place for its rate and its verdict.
-        upright = page.box.width < page.box.height and not picture.comparison
-        if used > free - (LEAST_FOR_SETTINGS if upright and used else 0):  # the step goes on the next line
+        needed = type_.width(self._wordings[0][-1]) + GAP if any(self._wordings[0]) else 0
+        if used and used > free - min(needed, LEAST_FOR_SETTINGS):  # the step goes on the next line
             self.baseline += SMALL_LINE + 2
-            used = type_.width(self.subtitle[0]) if self.subtitle else 0
-            if used > free or len(self.subtitle) > 1:
-                used, self.subtitle_top = 0, self.baseline
+            used, self.subtitle_top = 0, self.baseline
         self.room = free - used - (GAP if used else 0)
         bottom = max(self.baseline, self.subtitle_top + SMALL_LINE * len(self.subtitle)) + 10
         self.region = page.box._replace(bottom=bottom).snapped(page.zoom)
@@ -53,7 +49,7 @@ class Header(Part):
     def _subtitles(self) -> list[str]:
         reason = self.picture.runs[0].run.no_optimum
         why = self.say(f"no optimum {reason}", or_else="") if self.picture.shows("verdict") else ""
-        return [text for text in (self.look.subtitle, why) if text]
+        return [text for text in (self.look.subtitle, self.picture.help, why) if text]
 
     def fixed(self) -> list[Mark]:
         marks: list[Mark] = []
@@ -73,14 +69,18 @@ class Header(Part):
         return [Span(self.say(unit), muted), Span(now, self.theme.ink, True, 5), Span(out_of, muted)]
 
     @cached_property
-    def _settings(self) -> str:
-        """As many as fit."""
-        settings = shared_settings(self.picture.recording, self.say, self.picture.notation)
-        critical = _critical(self.picture)
-        lists = [self.say("comma").join(settings[:count]) for count in range(len(settings), 0, -1)]
-        with_critical = [each + self.say("semicolon") + critical for each in lists if critical]
-        alone = [critical] if critical and self.picture.comparison else []
-        return self.type.first_fitting([*with_critical, *alone, *lists], self.room, MEDIUM)
+    def _wordings(self) -> list[list[str]]:
+        """The settings: all of them, and then ever fewer. Each list has its long form first."""
+        picture, comma = self.picture, self.say("comma")
+        spelt_out = picture.notation._replace(rate=self.say("rate", symbol=picture.notation.rate))
+        forms = [shared_settings(picture.recording, self.say, each) for each in (spelt_out, picture.notation)]
+        critical = [words] if (words := critical_words(picture)) else []
+        counts = range(len(forms[0]), -1, -1)
+        lists = [[comma.join([*form[:count], *critical]) for form in forms] for count in counts]
+        return lists if picture.comparison else [*lists[:-1], [comma.join(forms[1][:1])]]
+
+    def _settings(self, room: float) -> str:
+        return self.type.first_fitting(chain(*self._wordings), room)
 
     def _verdict(self, moment: Moment) -> Span | None:
         """Of a lone run, at its end. A sweep of a penalty is not about whether its runs arrive."""
@@ -94,12 +94,14 @@ class Header(Part):
 
     def lasting(self, moment: Moment) -> list[Mark]:
         if (verdict := self._verdict(moment)) not in self._before_the_step:
-            spans = [Span(self._settings, self.theme.muted, gap=GAP)]
+            right, marks = self.right - self.counter_width - GAP, []
             if verdict:
-                fits = self.type.span_width([verdict, *spans], MEDIUM) <= self.room and not self.picture.recording.sweep
-                spans = [verdict, *spans] if fits else [verdict]
-            right = self.right - self.counter_width - GAP
-            self._before_the_step[verdict] = self.type.set_spans(spans, right, self.baseline, MEDIUM, RIGHT)
+                marks = self.type.set_spans([verdict], right, self.baseline, MEDIUM, RIGHT)
+            taken = self.type.span_width([verdict], MEDIUM) + GAP if verdict else 0
+            if not (verdict and self.picture.recording.sweep):
+                settings = Span(self._settings(self.room - taken), self.theme.muted)
+                marks += self.type.set_spans([settings], right - taken, self.baseline, SMALL, RIGHT)
+            self._before_the_step[verdict] = marks
         return self._before_the_step[verdict]
 
     def passing(self, moment: Moment) -> list[Mark]:
@@ -107,17 +109,6 @@ class Header(Part):
 
     def signature(self, moment: Moment) -> Hashable:
         return int(moment.time)
-
-
-def _critical(picture: Picture) -> str:
-    """The rate above which descent diverges, where the picture is about that and it holds for all its runs."""
-    about_rates = picture.recording.story.names == ("lr",) if picture.comparison else picture.runs[0].diverges
-    if not about_rates or picture.recording.sweep or not picture.shows("verdict"):
-        return ""
-    rate, *others = {styled.run.critical_lr for styled in picture.runs}
-    if others or not rate:
-        return ""
-    return picture.say("diverges above", rate=f"{picture.notation.rate} = {brief(round_down(rate, 3))}")
 
 
 class Note(Part):

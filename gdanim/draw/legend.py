@@ -13,28 +13,16 @@ from gdanim.draw.page.layout import GAP
 from gdanim.draw.page.marks import Area, Dots, Mark
 from gdanim.draw.page.text import LARGE, LEFT, MEDIUM, RIGHT, SMALL, Span
 from gdanim.draw.part import Page, Part
-from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
+from gdanim.draw.verdicts import verdict_words
 from gdanim.recording.run import Verdict
 
-MARKER, NUMBER, BETWEEN, PAD = 20, 4.7, 28, 10  # widths, in points; that of the number in units of its size
+MARKER, NUMBER, BETWEEN, PAD = 20, 6.6, 28, 10  # widths, in points; that of the number in units of its size
 FEW_RUNS = 4
 # What an entry holds beside its name, the fullest first: its details, and which form of its verdict.
 WITH_VERDICT = ((True, 0), (True, 1), (False, 0), (False, 1))
 WITHOUT_VERDICT = ((True, None), (False, None))
 Form = tuple[bool, int | None]
-
-
-def verdict_words(picture: Picture, styled: StyledRun) -> list[str]:
-    """In full and in short, or nothing."""
-    run = styled.run
-    if run.verdict is None or not picture.shows("verdict"):
-        return []
-    full = picture.say(f"verdict {run.called or run.verdict.value}")
-    short = picture.say(f"short {run.called or run.verdict.value}", or_else=full)
-    if run.trajectory.cut_short:  # its numbers are then not those of the step in the header
-        full = picture.say("stops at", verdict=full, step=f"{run.last:,}")
-    return [full, short]
 
 
 class Entries(Part):
@@ -76,13 +64,13 @@ class Heading(Entries):
 
 
 class Legend(Entries):
-    """A table of each run's marker, name and cost. The last frame adds the verdicts."""
+    """A table of each run's marker, its name and, if no panel has it, its cost. The last frame adds the verdicts."""
 
-    def __init__(self, page: Page, region: Box) -> None:
+    def __init__(self, page: Page, region: Box, panels: tuple[str, ...]) -> None:
         super().__init__(page, region)
         self.runs = self.picture.runs
         self.size, self.line = (MEDIUM, 26) if len(self.runs) <= FEW_RUNS and page.box.width > 600 else (SMALL, 21)
-        self.number = NUMBER * self.size if self.picture.shows("numbers") else 0
+        self.number = NUMBER * self.size if self.picture.shows("numbers") and "cost" not in panels else 0
 
     def _spans_page(self, width: float) -> bool:
         """Then it lies on a band of its own, so that its entries do not read as the headings of the plots below."""
@@ -153,12 +141,12 @@ class Legend(Entries):
     def passing(self, moment: Moment) -> list[Mark]:
         marks: list[Mark] = []
         for styled, state in moment.of(self.runs if self.number else ()):
-            forms, cell = [self.picture.amount(state.cost, digits) for digits in (3, 2, 1)], self._cells[styled]
-            cost = self.type.first_fitting(forms, self.number - 4, self.size, True) or "…"
+            forms, cell = [self.picture.cost_of(styled, state, digits) for digits in (3, 2, 1)], self._cells[styled]
+            cost = self.type.first_fitting(forms, self.number - 4, self.size) or "…"
             x, align = cell.right, RIGHT
             if self._in_one_row and not moment.final:  # or it would seem the next run's
                 x, align = cell.left + MARKER + self.width(styled, WITHOUT_VERDICT[0]) + 12, LEFT
-            marks.append(self.type.set(cost, x, cell.bottom, styled.colour, self.size, True, align))
+            marks.append(self.type.set(cost, x, cell.bottom, styled.colour, self.size, align=align))
         return marks
 
     @cached_property
@@ -168,4 +156,4 @@ class Legend(Entries):
         return len({cell.bottom for cell in self._cells.values()}) == 1 and all(roomy)
 
     def signature(self, moment: Moment) -> Hashable:
-        return tuple(f"{state.cost:.2e}" for state in moment.states.values())
+        return tuple(self.picture.cost_of(*each) for each in moment.of(self.runs if self.number else ()))

@@ -1,22 +1,27 @@
 """A recording under one look: its runs, colours, words and symbols, at no size yet."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from matplotlib.colors import to_hex
 
 from gdanim.data.dataset import Column, Dataset
+from gdanim.draw.colours import run_colours
 from gdanim.draw.page.ticks import Units
 from gdanim.draw.panels import PANELS
 from gdanim.draw.runs import StyledRun, styled_runs
 from gdanim.draw.style.fonts import Fonts
 from gdanim.draw.style.languages import LANGUAGES
-from gdanim.draw.style.notation import NOTATIONS, Notation, subscripted
+from gdanim.draw.style.notation import NOTATIONS, Notation
 from gdanim.draw.style.numbers import significant
 from gdanim.draw.style.theme import THEMES, Theme, theme_on
+from gdanim.draw.style.vocabulary import Vocabulary
+from gdanim.formula import Formula
+from gdanim.names import NAMELESS
 from gdanim.options.look import Look
 from gdanim.recording.recording import Recording
-from gdanim.recording.run import Run
+from gdanim.recording.run import Run, State
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,22 +31,35 @@ class Picture:
     smooth: bool  # steps glide, and views follow
     sample_data: bool  # the table is a built-in scene's, so its names may be translated
 
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        names, notation = {*"βλσ"}, NOTATIONS[self.look.notation]
+        for run in self.recording.runs if self.look.rename else ():
+            names |= {*notation, *run.parameters, *_symbols(run, notation), run.rule.title if run.rule else ""}
+            names |= {value for value in run.settings.values() if isinstance(value, str)}
+        if data := self.data:
+            names |= {data.y.name, *(column.name for column in data.x), *(data.y.classes or ())}
+        return Vocabulary(LANGUAGES[self.look.lang], self.look.rename, names - {""})
+
     def say(self, key: str, or_else: str | None = None, **values: object) -> str:
-        words = LANGUAGES[self.look.lang]
-        return or_else if or_else is not None and key not in words else words[key].format(**values)
+        return self.vocabulary.say(key, or_else, **values)
 
     def shows(self, part: str) -> bool:
         return part not in self.look.hide
 
     @cached_property
-    def theme(self) -> Theme:
+    def _plain_theme(self) -> Theme:
         return theme_on(to_hex(self.look.background)) if self.look.background else THEMES[self.look.theme]
 
     @cached_property
+    def theme(self) -> Theme:
+        return self._plain_theme._replace(taken=tuple(styled.colour for styled in self.runs))
+
+    @cached_property
     def runs(self) -> tuple[StyledRun, ...]:
-        return styled_runs(
-            self.recording, self.theme, [to_hex(colour) for colour in self.look.color], self.say, self.notation
-        )
+        colours = [to_hex(colour) for colour in self.look.color]
+        colours = colours or run_colours(self.recording, self._plain_theme, self.shows("verdict"))
+        return styled_runs(self.recording, colours, self.say, self.notation)
 
     @property
     def comparison(self) -> bool:
@@ -59,25 +77,19 @@ class Picture:
         )
 
     @property
-    def has_legend(self) -> bool:
-        return self.comparison and not self.in_columns
-
-    @property
     def data(self) -> Dataset | None:
         return self.recording.data
 
-    @property
+    @cached_property
     def notation(self) -> Notation:
-        return NOTATIONS[self.look.notation]
+        return Notation(*map(self.vocabulary.name, NOTATIONS[self.look.notation]))
 
     @cached_property
     def units(self) -> Units:
         return {float(size): word for size, word in (each.split("=") for each in self.say("units").split())}
 
     def line_colour(self, styled: StyledRun) -> str:
-        """A lone run's usual colour is also that of a class, so among classes its model is drawn in ink."""
-        classes = self.data and self.data.y.classes
-        return self.theme.ink if classes and not (self.comparison or self.look.color) else styled.colour
+        return styled.colour
 
     def amount(self, value: float, digits: int = 3) -> str:
         """A live number that may be of any size: 0.649, 6,535 or 73.6M."""
@@ -86,6 +98,12 @@ class Picture:
         unit = max(size for size in self.units if size <= abs(value))
         return significant(value / unit, digits) + self.units[unit]
 
+    def cost_of(self, styled: StyledRun, state: State, digits: int = 3) -> str:
+        """J = 0.649 or, once a run is long gone, which way its cost goes."""
+        if state.index < styled.gone:
+            return f"{self.cost_symbol} = {self.amount(state.cost, digits)}"
+        return self.say("keeps falling" if state.cost < styled.run.costs[0] else "keeps rising")
+
     @property
     def cost_symbol(self) -> str:
         return "f" if self.recording.function else self.notation.cost
@@ -93,7 +111,7 @@ class Picture:
     @property
     def cost_title(self) -> str:
         if self.recording.function is None:
-            return self.say("cost", symbol=self.cost_symbol)
+            return self.say("cost", symbol=self.cost_symbol).strip()
         names = self.parameters(self.runs[0].run)
         return f"f({', '.join(names if len(names) <= 3 else [self.notation.parameter])})"
 
@@ -102,17 +120,23 @@ class Picture:
         """What is minimised, from the fullest form to the shortest. None for a table."""
         if (function := self.recording.function) is None:
             return []
-        name = self.say(f"name {function.name}", or_else=function.name)
-        formula = function.formula and f"{self.cost_title} = {function.formula.pretty()}"
-        return [text for text in (name and formula and f"{name}{self.say('colon')}{formula}", name or formula) if text]
+        name = "" if function.name == NAMELESS else self.say(f"name {function.name}", or_else=function.name)
+        formula = f"{self.cost_title} = {self.written(function.formula)}" if function.formula else ""
+        full = [f"{name}{self.say('colon')}{formula}"] if name and formula else []
+        return [*full, name or formula or self.cost_title]
+
+    def written(self, formula: Formula) -> str:
+        """In the author's names."""
+        return formula.pretty({old: new for old, new in self.look.rename.items() if new})
 
     def parameters(self, run: Run, primed: bool = False) -> tuple[str, ...]:
         """Their symbols. A prime marks those of scaled features."""
-        numbered = (subscripted(self.notation.parameter, j) for j in range(len(run.parameters)))
-        return tuple(symbol + "′" * primed for symbol in (run.parameters if run.has_named_parameters else numbered))
+        pairs, renamed = zip(run.parameters, _symbols(run, self.notation), strict=True), self.look.rename
+        return tuple(renamed.get(symbol, renamed.get(name, symbol)) + "′" * primed for name, symbol in pairs)
 
     def name_of(self, name: str) -> str:
-        return self.say(f"name {name}", or_else=name) if self.sample_data else name
+        is_translated = self.sample_data and name not in self.look.rename
+        return self.say(f"name {name}", or_else=name) if is_translated else self.vocabulary.name(name)
 
     def classes_of(self, column: Column) -> list[str]:
         return [self.name_of(name) for name in column.classes or ()]
@@ -125,10 +149,22 @@ class Picture:
         return self.say(f"title {question}", or_else=self.say("title comparison"), steps=f"{steps:,}")
 
     @cached_property
+    def help(self) -> str:
+        """What the runs were given that a reader's own descent would not have."""
+        helped = [styled for styled in self.runs if styled.run.help]
+        kinds = dict.fromkeys(self.say(f"help {kind}") for styled in helped for kind in styled.run.help)
+        if not (what := self.say("semicolon").join(filter(None, kinds))):
+            return ""
+        if len(helped) == len(self.runs) or self.recording.sweep:
+            return self.say("help", what=what)
+        return self.say("help for", what=what, names=self.say("comma").join(styled.name for styled in helped))
+
+    @cached_property
     def own_texts(self) -> list[str]:
         """All that the user wrote, which may need any font."""
         look = self.look
         texts = [look.title, look.subtitle, look.xlabel, look.ylabel, *look.note.values(), *self.function_titles]
+        texts += look.rename.values()
         texts += [text for styled in self.runs for text in (styled.name, *styled.run.parameters[:20])]
         if data := self.data:
             texts += [None if look.xlabel else data.x[0].name, None if look.ylabel else data.y.name]
@@ -138,3 +174,10 @@ class Picture:
     @cached_property
     def fonts(self) -> Fonts:
         return Fonts.of(self.look.font, self.own_texts)
+
+
+def _symbols(run: Run, notation: Notation) -> Sequence[str]:
+    if run.has_named_parameters:
+        return run.parameters
+    is_known = run.fit and len(run.fit.weights) == len(run.parameters)
+    return notation.symbols(run.fit.weights.tolist() if run.fit and is_known else [True] * len(run.parameters))

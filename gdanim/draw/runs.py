@@ -9,7 +9,7 @@ import numpy as np
 from gdanim.arrays import Array
 from gdanim.draw.style.notation import Notation
 from gdanim.draw.style.numbers import brief
-from gdanim.draw.style.theme import SHAPES, Theme
+from gdanim.draw.style.theme import SHAPES
 from gdanim.options.settings import SETTINGS
 from gdanim.recording.recording import Recording
 from gdanim.recording.run import GONE, Run, State, Verdict
@@ -70,10 +70,7 @@ class StyledRun:
         return self.run.steps * self.run.pace.denominator / self.run.pace.numerator
 
 
-def styled_runs(
-    recording: Recording, theme: Theme, colours: list[str], say: Say, notation: Notation
-) -> tuple[StyledRun, ...]:
-    colours = colours or _colours(recording, theme)
+def styled_runs(recording: Recording, colours: list[str], say: Say, notation: Notation) -> tuple[StyledRun, ...]:
     shapes = SHAPES[:1] if recording.sweep else SHAPES
     return tuple(
         StyledRun(
@@ -81,18 +78,6 @@ def styled_runs(
         )
         for index, run in enumerate(recording.runs)
     )
-
-
-def _colours(recording: Recording, theme: Theme) -> list[str]:
-    story = recording.story
-    if recording.sweep or len(recording.runs) == 1:
-        return [theme.runs[0]]
-    values = [run.settings.get(story.names[0]) for run in recording.runs] if story.names else []
-    are_numbers = all(isinstance(value, float) for value in values) and len(set(values)) == len(recording.runs)
-    if story.colours == "each" or not are_numbers:
-        return list(theme.runs)
-    ramp = theme.along_ramp(len(values))
-    return [ramp[rank] for rank in np.argsort(np.argsort(np.array(values)))]
 
 
 def _names(run: Run, recording: Recording, say: Say, notation: Notation) -> tuple[str, str]:
@@ -119,7 +104,8 @@ def shared_settings(recording: Recording, say: Say, notation: Notation) -> list[
     if run is None:
         return [say("replay")]
     names = sorted(recording.story.shared, key=lambda name: (name != "optimizer", name != "lr"))
-    return list(filter(None, (_words(run, name, say, notation) for name in names)))
+    names = [name for name in names if name != "scale" or "whiten" not in run.help]  # which has a line of its own
+    return list(filter(None, [*(_words(run, name, say, notation) for name in names), say(recording.story.remark, "")]))
 
 
 def _words(run: Run, name: str, say: Say, notation: Notation) -> str:
@@ -129,7 +115,7 @@ def _words(run: Run, name: str, say: Say, notation: Notation) -> str:
     if name in SETTINGS and (symbol := SETTINGS[name].symbol):
         if name in ("l1", "l2") and run.settings.get("l1") and run.settings.get("l2"):
             symbol += "₁" if name == "l1" else "₂"
-        return f"{symbol.replace('α', notation.rate)} = {brief(value, 6)}"
+        return f"{notation.rate if symbol == 'α' else say(f'name {symbol}', or_else=symbol)} = {brief(value, 6)}"
     if name == "optimizer" and run.rule:
         return say(f"name {run.rule.title}", or_else=run.rule.title)
     if name == "start":

@@ -10,6 +10,7 @@ from gdanim.arrays import Array, Mask, Rows
 from gdanim.draw.composition import Composition
 from gdanim.draw.moment import Moment
 from gdanim.draw.picture import Picture
+from gdanim.draw.verdicts import verdict_words
 
 TICK = 0.04  # seconds. Every delay is a whole number of these, so that a video has a steady rate.
 PAUSE = 0.12  # seconds; a frame that stays longer is a pause
@@ -22,6 +23,7 @@ FIRST_STEPS = 8
 LEAST_GLIDE = 2.5  # points from one frame to the next
 EASED = 7  # a step of this many frames eases out of one point and into the next
 COARSER = ((6, 190), (4, 190), (3, 260), (2, 300), (1, 340))  # the frames of each later step, past so many in all
+CONCLUSION = (2.4, 4.0)  # the least and the most seconds
 LETTERS_A_SECOND = 18  # of a note; a Japanese character counts as three
 
 
@@ -45,7 +47,7 @@ class Motion(NamedTuple):
 
 @np.errstate(all="ignore")
 def timeline_of(picture: Picture, composition: Callable[[], Composition]) -> Timeline:
-    look, snapshots = picture.look, picture.recording.snapshots
+    look, snapshots = picture.look, sorted({*picture.recording.snapshots, *picture.look.note})
     times, delays = [float(step) for step in snapshots], [OPENING]
     if len(snapshots) > 1 and (picture.smooth or not look.fps):
         times, delays = _for_a_reader(picture, composition())
@@ -56,8 +58,14 @@ def timeline_of(picture: Picture, composition: Callable[[], Composition]) -> Tim
         delays = [1 / look.fps] * len(times)
     for step, text in look.note.items():
         delays[int(np.searchsorted(times, step))] += _reading_time(text)
-    delays[-1] += look.hold
+    delays[-1] += look.hold if look.fps or "hold" in look.model_fields_set else _time_to_conclude(picture)
     return Timeline(tuple(times), tuple(delays))
+
+
+def _time_to_conclude(picture: Picture) -> float:
+    """To read what is said of each run."""
+    said = "".join(styled.name + "".join(verdict_words(picture, styled)[:1]) for styled in picture.runs)
+    return float(np.clip(_reading_time(said), *CONCLUSION))
 
 
 def _reading_time(text: str) -> float:
@@ -68,8 +76,8 @@ def _reading_time(text: str) -> float:
 def _for_a_reader(picture: Picture, composition: Composition) -> tuple[list[float], list[float]]:
     """A pause, slow first steps, and then a pace that slows for a long way or a swing."""
     moves = {view.since for panel in composition.panels for view in panel.views[1:]}
-    extra = {*picture.look.note, *(since - 1 for since in moves)} if picture.smooth else set()
-    stops = np.array(sorted({*picture.recording.snapshots, *extra}))
+    before_moves = {since - 1 for since in moves if picture.smooth}
+    stops = np.array(sorted({*picture.recording.snapshots, *picture.look.note, *before_moves}))
     motion, view_moves = _motion(picture, composition, stops), np.isin(stops[1:], list(moves))
     ticks = np.rint(np.maximum(_seconds(picture, motion), VIEW_MOVE * view_moves) / TICK).astype(int)
     for (before, after), least in zip(pairwise(np.flatnonzero(motion.reversals)), cycle(SWINGS)):

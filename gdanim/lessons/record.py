@@ -71,7 +71,7 @@ def _recorded(options: RunOptions, asked: Sequence[Request], picker: Picker) -> 
     return Descents(
         runs=tuple(lesson.conclude(runs)),
         snapshots=tuple(range(len(runs))) if sweep else span.snapshots,
-        story=story_of(lesson, settled, setups, about),
+        story=story_of(lesson, asked, settled, setups, about),
         sweep=sweep,
         steps_per_epoch=span.steps_per_epoch,
         picks=picks | span.picked,

@@ -9,7 +9,9 @@ from gdanim.options.settings import SETTINGS, Request
 from gdanim.recording.recording import Story
 
 
-def story_of(lesson: Lesson, requests: Sequence[Request], setups: Sequence[Setup], about: str | None) -> Story:
+def story_of(
+    lesson: Lesson, asked: Sequence[Request], requests: Sequence[Request], setups: Sequence[Setup], about: str | None
+) -> Story:
     """A run's name has the fewest settings that tell it from the others."""
     requests = [request | {"lr": setup.lr} for request, setup in zip(requests, setups, strict=True)]
     differ = differing(requests)
@@ -19,14 +21,17 @@ def story_of(lesson: Lesson, requests: Sequence[Request], setups: Sequence[Setup
             names.append(name)
     given = next((each for each, setup in zip(requests, setups, strict=True) if setup.optimizer), requests[0])
     unusual = [name for name, setting in SETTINGS.items() if given[name] not in (None, *setting.usual)]
+    rates = lesson.picked_rates if all(request["lr"] == "good" for request in asked) else "numbers"
+    unsaid = ("start", "lr") if rates == "nothing" else ("start",)  # the picture shows a start
     return Story(
         question=lesson.question(setups) if lesson.question else about or "",
         panels=lesson.panels(setups),
         columns=lesson.columns(setups),
         colours=lesson.colours,
         names=tuple(names),
-        details=tuple(name for name in differ if name not in (*names, "start")),  # the picture shows a start
-        shared=tuple(name for name in unusual if name not in (*differ, "model", "start")),
+        details=tuple(name for name in differ if name not in (*names, *unsaid)),
+        shared=tuple(name for name in unusual if name not in (*differ, "model", *unsaid)),
+        remark="best rates" if rates == "best" and any(setup.lr for setup in setups) else "",
     )
 
 

@@ -32,6 +32,8 @@ def sweep_lesson(option: str) -> Lesson:
 
     def panels(setups: Sequence[Setup]) -> tuple[str, ...]:
         setup, form = setups[0], form_of(setups[0])
+        if of_the_problem and form and form.kind == "features" and not setup.problem.validation:
+            return ("weights",)
         if of_the_problem:
             return "fit", "cost" if setup.problem.validation else "weights"
         return map_of(setup) if form is None or has_plain_map(setup) else "fit", "cost"

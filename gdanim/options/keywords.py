@@ -69,7 +69,8 @@ class SceneOptions(TypedDict, total=False):
     background: str | None
     font: str | None
     lang: Literal["en", "ja"] | None
-    notation: Literal["theta", "w"] | None
+    notation: Literal["theta", "w", "wb"] | None
+    rename: Mapping[str, str] | str | Iterable[str] | None
 
 
 class DeliveryOptions(TypedDict, total=False):

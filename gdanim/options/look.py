@@ -79,6 +79,22 @@ def _notes(value: Any) -> dict[int, str]:
     return dict(sorted(notes.items()))
 
 
+def _renamings(value: Any) -> dict[str, str]:
+    """From a table, or from texts such as "best fit=OLS"."""
+    if isinstance(value, Mapping):
+        pairs: list[Any] = list(value.items())
+    else:
+        pairs = [(*str(each).split("=", 1), None)[:2] for each in several(value)]
+    renamed: dict[str, str] = {}
+    for old, new in pairs:
+        if not (old := str(old).strip()) or not isinstance(new, str):
+            raise ValueError(f'give a phrase and your words for it, as in "best fit=OLS", not {old!r:.40}.')
+        if old in renamed or max(len(old), len(new)) > LONGEST_TEXT:
+            raise ValueError(f"{old!r:.40} can have one new name, of at most {LONGEST_TEXT} characters.")
+        renamed[old] = new.strip()
+    return renamed
+
+
 def _days_if_date(value: Any) -> Any:
     if isinstance(value, date) or (isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d", value)):
         moment = datetime.fromisoformat(str(value)).replace(tzinfo=None)
@@ -142,7 +158,9 @@ class Look(Options):
         None,
         description="Glide between steps and let the view follow. Default: on, unless every, fps or max_frames is set.",
     )
-    hold: float = Field(1.5, ge=0, le=600, description="Extra seconds on the last frame.")
+    hold: float = Field(
+        1.5, ge=0, le=600, description="Extra seconds on the last frame. Default: time to read it, or 1.5 with fps."
+    )
     loop: bool = Field(True, description="Repeat for ever, or play once. Default: loop.")
     fps: float | None = Field(
         None, ge=0.02, le=1000, description="Frames a second, evenly timed. Default: timed for a reader."
@@ -155,7 +173,7 @@ class Look(Options):
         "Default: none.",
     )
     alt: Annotated[str, Field(max_length=2000)] | None = Field(
-        None, description="Your own alt text. Default: what the panels show, with the numbers."
+        None, description="Your own alt text. Default: what is shown, and how it ends."
     )
     xlabel: Text | None = Field(None, description="Shown as typed. Default: the name of the x column.")
     ylabel: Text | None = Field(None, description="Shown as typed. Default: the name of the y column.")
@@ -193,5 +211,10 @@ class Look(Options):
         "en", description=f"The language of the picture and its alt text: {' or '.join(LANGUAGES)}."
     )
     notation: Annotated[str, PlainValidator(OneOf(NOTATIONS))] = Field(
-        "theta", description="theta writes θ, α and J; w writes w, η and C."
+        "theta", description="theta writes θ, α and J; w writes w, η and C; wb writes w, b, α and J."
+    )
+    rename: Annotated[dict[str, str], PlainValidator(_renamings), REPEATED] = Field(
+        {},
+        description='Your words for a phrase, a column, a class or a parameter, as "best fit=OLS". Empty words take it '
+        "out. Default: none.",
     )

@@ -20,6 +20,7 @@ class Story(NamedTuple):
     names: tuple[str, ...] = ()  # the settings that tell the runs apart
     details: tuple[str, ...] = ()  # the others in which they differ
     shared: tuple[str, ...] = ()  # the unusual ones that they all have
+    remark: str = ""  # the key of what else is true of them all
 
 
 class Function(NamedTuple):

@@ -12,7 +12,7 @@ from gdanim.draw.page.text import CENTRE, SMALL, Typesetter
 GRAIN = 4  # points, of the grid that remembers what is drawn where
 EDGE = 3  # points between a label and the edge of its plot
 STRAYING = 0.7  # how much crowd is worth one more point of distance from the anchor
-LINE = 18  # points, of labels in a stack
+LINE = 18  # points, from one line of a label to the next
 MOST_SEGMENTS = 3000
 # Which side of its anchor a label takes, the best first. The page's y runs downwards.
 SIDES = ((1, -1), (-1, -1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, 1), (0, 1))
@@ -94,28 +94,6 @@ class Space:
             return []
         spot = point if self.box.grown(1).contains(*point) else self.box.grown(-8).clamp(point)
         return self.label(text, [spot], colour, bold=True, gaps=(11, 22, 38, 56), avoid=avoid)
-
-    def at_markers(self, texts: Sequence[str], points: Array, colours: Sequence[str]) -> list[Mark]:
-        """From the top down, so that the labels keep the order of their lines."""
-        avoid = [Box.around(x, y, 6) for x, y in self.box.clamp(points)]
-        order = np.argsort(points[:, 1])
-        return [mark for k in order for mark in self.at_marker(texts[k], points[k], colours[k], avoid)]
-
-    def stack(self, texts: Sequence[str], points: Array, colours: Sequence[str]) -> list[Mark]:
-        """To the right of markers that stand above one another: in their order, and pushed apart where they crowd."""
-        order = [index for index in np.argsort(points[:, 1]) if texts[index] and np.isfinite(points[index]).all()]
-        if not order or len(order) * LINE > self.box.height:
-            return []
-        rows = LINE * np.arange(len(order))
-        wanted = points[order, 1] - rows  # where each would have the first label
-        pushed = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
-        middles = pushed.clip(self.box.top + LINE / 2, self.box.bottom - LINE / 2 - rows[-1]) + rows
-        marks: list[Mark] = []
-        for index, y in zip(order, middles, strict=True):
-            x = points[index, 0] + 11
-            text = self.type.shortened(texts[index], self.box.right - x, SMALL, True)
-            marks.append(self.type.set(text, x, y + 0.3 * SMALL, colours[index], bold=True))
-        return marks
 
     def over(self, text: str, point: Array, colour: str) -> list[Mark]:
         """At the top of the plot, with a dotted line down to the point."""

@@ -13,6 +13,7 @@ CAPTION, TICKS, AXIS_TITLE, HEADING = 27, 22, 20, 27  # heights
 GAP = 12  # beside a plot, for the half of a marker or a tick's label that sticks out
 LEAST_GUTTER = 20
 ROOMY = 150  # a shorter cell puts the title of its x axis in the row of its ticks
+SHARES = {"plot": 1.0, "strip": 0.8, "text": 0.55}  # of the room in a run's block
 WIDE, UPRIGHT = 2.3, 1.15  # aspects of the page
 
 
@@ -128,13 +129,19 @@ def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
         for place, (run, block) in enumerate(zip(range(row * across, runs), blocks, strict=False)):
             heading, block = _cut(block, HEADING)
             headings.append(heading.inset(left=0 if alike or lying else gutters[own[0]]))
-            weights = [1.0 if PANELS[name].shape == "plot" else 0.8 for name in own]
-            for name, region in zip(own, (_across if lying else _down)(block, weights), strict=True):
+            regions = (
+                _across(block, [SHARES[PANELS[name].shape] for name in own]) if lying else _stack(block, own, needs)
+            )
+            for name, region in zip(own, regions, strict=True):
+                first = not (alike and place)
+                if PANELS[name].shape == "text":
+                    box = region.inset(8 if lying else gutters[name] - lead, CAPTION * lying, GAP, TICKS * lying)
+                    cells.append(Cell(name, run, region.inset(left=-lead * first), box, titled=first))
+                    continue
                 titled = row == down - 1 or not (lying or name == own[-1])
                 captioned = row == 0 or not cramped
                 box = region.inset(gutters[name] - lead, CAPTION if captioned else 4, GAP, TICKS + AXIS_TITLE * titled)
                 under = Box(box.left, region.bottom - AXIS_TITLE, box.right, region.bottom)
-                first = not (alike and place)
                 if alike:
                     under = under._replace(right=strip.right - GAP)
                     region = region.inset(left=-lead if first else -GAP / 2, right=GAP / 2)
@@ -154,6 +161,13 @@ def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
                     )
                 )
     return Layout(cells, headings, None)
+
+
+def _stack(block: Box, names: Sequence[str], needs: Needs) -> list[Box]:
+    """Text has the height that it needs, and the plots share the rest."""
+    shares = [0 if PANELS[name].shape == "text" else SHARES[PANELS[name].shape] for name in names]
+    text = min(needs.text_height(block.width), 0.4 * block.height) if 0 in shares else 0
+    return _down(block, [(block.height - text) * share / sum(shares) if share else text for share in shares])
 
 
 def _blocks_across(body: Box, contents: Contents) -> int:

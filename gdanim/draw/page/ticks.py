@@ -42,19 +42,18 @@ def logarithmic(limits: Range, most: int, units: Units) -> Ticks:
         powers = max(
             (powers[first::stride] for first in range(stride)), key=lambda each: (len(each) > 1, 0 in each, len(each))
         )
-        plain = powers[0] >= -4 and powers[-1] <= 11
-        return [(10.0**p, _one(10.0**p, units) if plain or p in (0, 1) else power_of_ten(p)) for p in powers]
+        return _alike([10.0**power for power in powers], units)
     values = [m * 10.0**p for p in range(math.floor(low), math.ceil(high)) for m in (1, 2, 5)]
     if len(values := [value for value in values if limits[0] <= value <= limits[1]]) < 2:
         return linear(limits, most, units)
     if len(values) > most:
         values = [value for value in values if not f"{value:e}".startswith("2")]
-    return [(value, _one(value, units)) for value in values[:: -(-len(values) // max(most, 2))]]
+    return _alike(values[:: -(-len(values) // max(most, 2))], units)
 
 
 def log_steps(limits: Range, units: Units) -> Ticks:
     powers = range(1, int(math.log10(max(limits[1], 1)) + 1e-9) + 1)
-    return [(0, "0"), *((10**power, _one(10**power, units)) for power in powers)]
+    return [(0, "0"), *_alike([10.0**power for power in powers], units)]
 
 
 def dates(limits: Range, most: int, units: Units) -> Ticks:
@@ -80,8 +79,19 @@ def _round_gaps(least: float, whole: bool) -> Iterator[float]:
     return (multiple * 10.0**each for each in range(power, power + 3) for multiple in (1, 2, 5))
 
 
-def _one(value: float, units: Units) -> str:
-    return _labels([value], value, units)[0]
+def _alike(values: list[float], units: Units) -> Ticks:
+    """Values of many sizes, all written one way: in digits, in a language's units, or as powers of ten."""
+    low, high = min(values, default=1), max(values, default=1)
+    if low >= 1e-4 and high < 1e4:
+        labels = [brief(value).replace(",", "") for value in values]
+    elif low >= min(units) and high < 1e12:
+        labels = [_labels([value], value, units)[0] for value in values]
+    elif low >= 1e-4 and high < 1e6:
+        labels = [brief(value) for value in values]
+    else:
+        parts = (f"{value:.0e}".split("e") for value in values)
+        labels = [f"{digit}×".removeprefix("1×") + power_of_ten(int(power)) for digit, power in parts]
+    return list(zip(values, labels, strict=True))
 
 
 def _labels(values: list[float], gap: float, units: Units) -> list[str]:

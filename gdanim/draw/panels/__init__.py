@@ -18,6 +18,7 @@ class Kind(NamedTuple):
     label: str = ""  # of its axes in a figure, if not its name
 
 
+RACE, SCORED = "a race in which some run arrives", "data, and no sweep"
 PANELS = {
     "fit": Kind("plot", lambda recording: recording.data is not None, "data"),
     "contour": Kind("plot", lambda recording: recording.dimensions == 2, "two parameters or more", True),
@@ -34,6 +35,8 @@ PANELS = {
         "a network, such as --model net:4",
         axes=False,
     ),
+    "arrival": Kind("text", lambda recording: any(run.arrival for run in recording.runs), RACE, axes=False),
+    "scores": Kind("text", lambda recording: recording.data is not None and not recording.sweep, SCORED, axes=False),
     "outcome": Kind("strip", label="cost"),
 }
 CHOICES = tuple(name for name in PANELS if name != "outcome")  # a sweep adds that one by itself

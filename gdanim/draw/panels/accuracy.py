@@ -17,7 +17,7 @@ class Accuracy(SeriesPanel):
         series = []
         for styled in self.runs:
             training, held_out = styled.run.accuracy, styled.run.validation_accuracy
-            colour, both = self.picture.line_colour(styled), held_out is not None and self.alone
+            colour, both = styled.colour, held_out is not None and self.alone
             if training is not None:
                 series.append(Series(styled, 100 * training, colour, self.say("training") if both else ""))
             if held_out is not None and both:

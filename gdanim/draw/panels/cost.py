@@ -1,6 +1,7 @@
 """The cost at each step, and that of any held-out rows."""
 
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
@@ -9,8 +10,9 @@ from gdanim.draw.page.marks import DASHED, Dots, Line, Mark
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.series import Series, SeriesPanel, cost_axis
 
-ALONE_GROWTH, SHARED_GROWTH = 1e9, 30  # times the starting cost
+ALONE_GROWTH, SHARED_GROWTH = 1e6, 30  # times the starting cost
 TURNS_UP = 1.02  # times its lowest
+COST, HELD = attrgetter("cost"), attrgetter("validation")
 
 
 class Cost(SeriesPanel):
@@ -20,17 +22,18 @@ class Cost(SeriesPanel):
         return self.say("at each step", what=title) if self.picture.recording.sweep else title
 
     def make_series(self) -> list[Series]:
-        name = f"{self.picture.cost_symbol} =" if self.alone or not self.picture.has_legend else ""
         series = []
         for styled in self.runs:
-            costs, held_out = styled.run.costs, styled.run.validation
-            if held_out is not None and self.alone:
-                series.append(Series(styled, costs, self.picture.line_colour(styled), self.say("training")))
-                series.append(Series(styled, held_out, self.theme.held_out, self.say("held out"), dashed=True))
+            run, colour, width = styled.run, styled.colour, 2.4 if self.alone else 2
+            if run.validation is not None and self.alone:
+                series.append(Series(styled, run.costs, colour, self.say("training"), live=COST))
+                series.append(
+                    Series(styled, run.validation, self.theme.held_out, self.say("held out"), True, live=HELD)
+                )
                 continue
-            series.append(Series(styled, costs, styled.colour, name, width=2.4 if self.alone else 2))
-            if held_out is not None:
-                series.append(Series(styled, held_out, styled.colour, dashed=True, width=2, marked=False))
+            series.append(Series(styled, run.costs, colour, width=width, live=COST))
+            if run.validation is not None:
+                series.append(Series(styled, run.validation, colour, dashed=True, width=width, marked=False))
         return series
 
     def y_axis(self) -> Axis:
@@ -55,10 +58,11 @@ class Cost(SeriesPanel):
         return [mark for each in self.series if each.dashed for mark in self._lowest(scenery, each)]
 
     def _lowest(self, scenery: Scenery, held_out: Series) -> list[Mark]:
-        """Where the held-out cost is lowest, if it then turns up."""
+        """Where the held-out cost is lowest, if it then turns up. A straight model only passes those rows."""
         costs, styled, box, muted = held_out.values, held_out.styled, self.box, self.theme.muted
         best = int(np.nan_to_num(costs, nan=np.inf).argmin())
-        if not costs[-1] > TURNS_UP * costs[best]:
+        is_straight = styled.run.fit and styled.run.fit.is_straight
+        if is_straight or styled.diverges or not (best and costs[-1] > TURNS_UP * costs[best]):
             return []
         x, y = scenery.view.place(self.along(styled)[best], costs[best])
         marks: list[Mark] = [Dots(np.array([(x, y)]), 9, self.theme.ground, held_out.colour, 2, gid="best", clip=box)]

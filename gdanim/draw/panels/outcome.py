@@ -9,12 +9,12 @@ import numpy as np
 from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
-from gdanim.draw.page.labels import Space
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Area, Line, Mark
 from gdanim.draw.panels import trails
-from gdanim.draw.panels.base import Panel, Scenery
-from gdanim.draw.panels.series import cost_axis, value_label
+from gdanim.draw.panels.base import Scenery
+from gdanim.draw.panels.graph import Entry, Graph
+from gdanim.draw.panels.series import cost_axis
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import brief
@@ -27,15 +27,14 @@ class Track(NamedTuple):
     colour: str
     name: str = ""
     dashed: bool = False
+    marked: bool = True  # with a marker, and a number in the margin
 
 
-class Outcome(Panel):
-    flash = np.inf
-    shows_future = True
-
+class Outcome(Graph):
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
         self.x_axis = self._swept_axis()
+        self.leave_margin(entry for index in range(len(runs)) for entry in self.entries(index))
 
     @cached_property
     def swept(self) -> Array:
@@ -78,9 +77,6 @@ class Outcome(Panel):
         ends = np.minimum(ends, starts.max() + 5 * abs(starts.max()))
         return cost_axis(self.picture, ends, ends, np.array([min(starts.max(), np.nanmax(ends))]))
 
-    def plan_views(self) -> list[View]:
-        return [View(self.box, self.x_axis, self.y_axis())]
-
     @cached_property
     def _points(self) -> Array:
         values = np.array([track.values for track in self.tracks])
@@ -118,13 +114,15 @@ class Outcome(Panel):
         lines: list[Mark] = []
         over: list[Mark] = []
         for track, line, point in zip(self.tracks, self._points, heads, strict=True):
-            lines.append(Line(line[: index + 1], track.colour, 2.4, DASHED if track.dashed else None, clip=self.box))
-            over += trails.head_of_graph(self.runs[index], point, self.box, self.theme, track.colour)
-        texts = [value_label(self.picture, track.name, track.values[index]) for track in self.tracks]
-        return lines + over + self.labels(scenery.space, texts, heads, [track.colour for track in self.tracks])
+            width, dashes = 2.4 if track.marked else 1.2, DASHED if track.dashed else None
+            lines.append(Line(line[: index + 1], track.colour, width, dashes, clip=self.box))
+            if track.marked:
+                over += trails.head_of_graph(self.runs[index], point, self.box, self.theme, track.colour)
+        return lines + over + self.margin(self.entries(index))
 
-    def labels(self, space: Space, texts: list[str], heads: Array, colours: list[str]) -> list[Mark]:
-        return space.at_markers(texts, heads, colours)
+    def entries(self, index: int) -> list[Entry]:
+        marked = (track for track in self.tracks if track.marked)
+        return [self.entry(track.name, track.values[index], track.colour, self.runs[index]) for track in marked]
 
     def trace(self, view: View, moment: Moment) -> Array:
         return self._points[:, int(moment.time)]

@@ -14,12 +14,11 @@ class Rate(SeriesPanel):
         return self.say("rate", symbol=self.picture.notation.rate)
 
     def make_series(self) -> list[Series]:
-        name = f"{self.picture.notation.rate} =" if len(self.runs) <= 4 or self.alone else ""
         series = []
         for styled in self.runs:
             rates = styled.run.rates.copy()
             rates[-1] = rates[-2] if np.isnan(rates[-1]) and len(rates) > 1 else rates[-1]  # no step leaves the end
-            series.append(Series(styled, rates, styled.colour, name))
+            series.append(Series(styled, rates, styled.colour))
         return series
 
     def y_axis(self) -> Axis:

@@ -1,6 +1,6 @@
 """What the panels of a number against time share: the axis of steps or epochs, and lines that grow along it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,17 +9,18 @@ import numpy as np
 from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
-from gdanim.draw.page.labels import Space
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Line, Mark
 from gdanim.draw.panels import trails
-from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.panels.base import Scenery
+from gdanim.draw.panels.graph import Entry, Graph
 from gdanim.draw.part import Page
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
 from gdanim.recording.run import State
 
 MOST_DECADES = 8
+SAMPLES = 24  # of a line's numbers, which are measured for the margin
 EARLY = 0.12  # of the steps: if the cost does nearly all its falling in these, the step axis is logarithmic
 
 
@@ -28,34 +29,36 @@ class Series:
     styled: StyledRun
     values: Array  # one for each point of the path
     colour: str
-    name: str = ""  # to put at its marker, before the value
+    name: str = ""  # to put in the margin, before the value
     dashed: bool = False
     width: float = 2.4
-    marked: bool = True
+    marked: bool = True  # with a marker, and a number in the margin
+    live: Callable[[State], float | None] | None = None  # its value between steps, if that is not the last step's
+
+    def value_at(self, state: State) -> float:
+        value = self.live(state) if self.live else self.values[state.index]
+        return np.nan if value is None else float(value)
 
 
-class SeriesPanel(Panel):
+class SeriesPanel(Graph):
     """A subclass gives its `series` and its `y_axis`."""
-
-    flash = np.inf
-    shows_future = True
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
         self.x_axis, self.x_title = time_axis(self.picture)
+        self.leave_margin(self._possible_entries())
 
     def make_series(self) -> list[Series]:
-        raise NotImplementedError
-
-    def y_axis(self) -> Axis:
         raise NotImplementedError
 
     @cached_property
     def series(self) -> list[Series]:
         return self.make_series()
 
-    def plan_views(self) -> list[View]:
-        return [View(self.box, self.x_axis, self.y_axis())]
+    def _possible_entries(self) -> Iterator[Entry]:
+        for each in (each for each in self.series if each.marked):
+            rows = np.linspace(0, len(each.values) - 1, SAMPLES).astype(int)
+            yield from (self.entry(each.name, each.values[row], each.colour, each.styled) for row in {*rows})
 
     def along(self, styled: StyledRun) -> Array:
         """The x of each point of a run."""
@@ -95,20 +98,20 @@ class SeriesPanel(Panel):
             else:
                 lines += trail.whole() if self.picture.recording.sweep else trail.newest(state.index, point)
             if each.marked:
-                over += trails.head_of_graph(each.styled, point, self.box, self.theme, each.colour)
-        texts = [value_label(self.picture, each.name, each.values[state.index]) for each, state in shown]
-        space = self._space_of(shown) if self.picture.recording.sweep else scenery.space
-        return lines + over + self.labels(space, texts, heads, [each.colour for each, _ in shown])
+                tip = self._way_out(each, state, point)
+                over += trails.head_of_graph(each.styled, tip, self.box, self.theme, each.colour)
+        return lines + over + self.margin(self._entries(moment))
 
-    def labels(self, space: Space, texts: list[str], heads: Array, colours: list[str]) -> list[Mark]:
-        return space.at_markers(texts, heads, colours)
+    def _way_out(self, each: Series, state: State, head: Array) -> Array:
+        """A line that has left at the top is pointed to where it left."""
+        points = np.concatenate([self._points[each][: state.index + 1], head[None]])
+        if not (head[1] < self.box.top and len(inside := np.flatnonzero(points[:, 1] >= self.box.top))):
+            return head
+        return np.array([self.box.way_out(*points[inside[-1] : inside[-1] + 2])[0][0], head[1]])
 
-    def _space_of(self, shown: list[tuple[Series, State]]) -> Space:
-        """In a sweep each frame has its own lines."""
-        space = Space(self.box, self.type)
-        for each, _ in shown:
-            space.add_line(self._points[each])
-        return space
+    def _entries(self, moment: Moment) -> list[Entry]:
+        shown = ((each, moment.states.get(each.styled)) for each in self.series if each.marked)
+        return [self.entry(each.name, each.value_at(state), each.colour, each.styled) for each, state in shown if state]
 
     def trace(self, view: View, moment: Moment) -> Array:
         heads = []
@@ -119,15 +122,7 @@ class SeriesPanel(Panel):
         return np.array(heads)
 
     def readout(self, moment: Moment) -> tuple[str, ...]:
-        return tuple(f"{each.values[moment.states[each.styled].index]:.2e}" for each in self.series if each.name)
-
-
-def value_label(picture: Picture, name: str, value: float) -> str:
-    """J = 0.649, or as much of that as is not hidden."""
-    if name and picture.shows("numbers"):
-        return f"{name} {picture.amount(value)}"
-    symbol = len(name.rstrip("= ")) == 1  # which the axis already has
-    return name.rstrip("= ") if picture.shows("labels") and not symbol else ""
+        return tuple(entry.number for entry in self._entries(moment))
 
 
 def time_axis(picture: Picture) -> tuple[Axis, str]:

@@ -1,57 +1,63 @@
 """Each parameter at each step or, in a sweep, at the end of each run."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property
-from itertools import cycle
+from functools import cached_property, partial
 
 import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.draw.landscape.terrain import meanings_of
-from gdanim.draw.page.axes import Axis, View, padded
-from gdanim.draw.page.labels import Space
+from gdanim.draw.page.axes import Axis, padded
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import Mark
 from gdanim.draw.panels.base import Panel
+from gdanim.draw.panels.graph import Entry, Graph
 from gdanim.draw.panels.outcome import Outcome, Track
 from gdanim.draw.panels.series import Series, SeriesPanel
 from gdanim.draw.part import Page
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
+from gdanim.draw.style.numbers import brief
+from gdanim.recording.run import State
 
 MOST_NAMED, MOST_DRAWN = 8, 60
-MOST_FOR_NAMES = 0.5  # of the width
-DWARFS = 3  # an intercept that is so many times the largest of several weights is left out
 
 
 class Shown:
     """Which parameters of some runs are drawn, in which units, and under which names."""
 
     def __init__(self, picture: Picture, runs: Sequence[StyledRun]) -> None:
-        run, fit = runs[0].run, runs[0].run.fit
+        run, fit, sweep = runs[0].run, runs[0].run.fit, picture.recording.sweep
         self.standardised = all(styled.run.scaling in ("on", "minmax") for styled in runs)
-        sizes = np.max([np.abs(self.values(styled)[: styled.framed]).max(axis=0) for styled in runs], axis=0)
-        weights = fit.weights if fit and fit.equation else np.ones(len(sizes), bool)
-        dwarfed = weights.sum() > 1 and sizes[~weights].max(initial=0) > DWARFS * sizes[weights].max()
-        kept = np.flatnonzero(weights | (not dwarfed))
-        self.indices = np.sort(kept[np.argsort(-sizes[kept], kind="stable")[:MOST_DRAWN]])
+        weights = fit.weights if fit and fit.equation else np.ones(len(run.parameters), bool)
+        only_weights = weights.sum() > 1 or (weights.any() and sweep in ("l1", "l2"))
+        ends = np.abs([self.values(styled)[styled.framed - 1] for styled in runs])
+        # Those that a growing penalty takes last come first, and otherwise the largest.
+        ranked = np.lexsort((-ends[np.flatnonzero(ends.any(axis=1)).max(initial=0)], -np.count_nonzero(ends, axis=0)))
+        kept = [j for j in ranked.tolist() if weights[j] or not only_weights]
         meanings, symbols = meanings_of(picture, run), picture.parameters(run, self.standardised)
-        self.names = [meanings[j][:24] if len(sizes) > 2 and meanings[j] else symbols[j] for j in self.indices]
-        self.named = len(self.indices) <= MOST_NAMED
-        self.colours = [colour for colour, _ in zip(cycle(picture.theme.runs[1:]), self.indices)]
-        self.title = picture.say("standardised weights" if self.standardised else "weights")
-        some = picture.say("largest of", shown=len(self.indices), count=f"{len(kept):,}")
-        self.remarks = [picture.say("no intercept") if dwarfed else "", some if len(kept) > MOST_DRAWN else ""]
+        named = kept[:MOST_NAMED] if len(kept) <= MOST_NAMED or any(meanings) else []
+        self.names = {j: meanings[j] if len(symbols) > 2 and meanings[j] else symbols[j] for j in named}
+        palette = [colour for colour in picture.theme.runs[1:] if colour not in picture.theme.taken]
+        colours = dict(zip(sorted(named), palette or picture.theme.runs, strict=False))
+        self.colours = {j: colours.get(j, picture.theme.tint(picture.theme.muted, 0.5)) for j in kept[:MOST_DRAWN]}
+        is_of_a_table = only_weights and fit is not None and fit.equation is not None
+        self.title = picture.say(
+            "weights" if not is_of_a_table else "standardised weights" if self.standardised else "only weights"
+        )
+        self.remark = picture.say("largest of", shown=MOST_DRAWN, count=f"{len(kept):,}") * (len(kept) > MOST_DRAWN)
+
+    @property
+    def longest_kept(self) -> list[str]:
+        return list(self.names.values())
 
     def values(self, styled: StyledRun) -> Array:
         return styled.run.path if self.standardised else styled.run.params
 
+    def value_at(self, j: int, state: State) -> float:
+        return float((state.position if self.standardised else state.params)[j])
 
-class Named(Panel):
-    """Puts each parameter's name to the right of its marker, where nothing else is drawn."""
 
-    x_axis: Axis
+class Named(Graph):
     shows_future = False
 
     @cached_property
@@ -63,28 +69,7 @@ class Named(Panel):
         return self.shown.title
 
     def remarks(self) -> list[str]:
-        return self.shown.remarks
-
-    def y_axis(self) -> Axis:
-        raise NotImplementedError
-
-    def plan_views(self) -> list[View]:
-        """The x axis runs on past its end, without ticks, to make room for the names."""
-        widest = max(self.type.width(f"{name} = −0.0000", bold=True) for name in self.shown.names) + 14
-        share = min(widest / self.box.width, MOST_FOR_NAMES) if self.shown.named else 0
-        low, high = self.x_axis.forward(self.x_axis.limits)
-        end = float(self.x_axis.backward(low + (high - low) / (1 - share)))
-        ticks = self.x_axis.ticks(max(int(self.box.width * (1 - share) / 60), 3), self.picture.units)
-        across = replace(self.x_axis, limits=(self.x_axis.limits[0], end), names=tuple(ticks))
-        return [View(self.box, across, self.y_axis())]
-
-    def labels(self, space: Space, texts: list[str], heads: Array, colours: list[str]) -> list[Mark]:
-        """A long name gives way to its number."""
-        room, short = self.box.right - heads[:, 0].max() - 12, []
-        for name, equals, number in (text.rpartition(" = ") for text in texts):
-            free = room - self.type.width(equals + number, bold=True)
-            short.append(self.type.shortened(name, free, bold=True) + equals + number)
-        return space.stack(short, heads, colours)
+        return [self.shown.remark]
 
 
 class Weights(Named, SeriesPanel):
@@ -95,12 +80,13 @@ class Weights(Named, SeriesPanel):
                 styled,
                 shown.values(styled)[:, j],
                 colour if self.alone else styled.colour,
-                f"{name} =" if shown.named and styled is self.runs[0] else "",
-                width=2.2 if shown.named else 1.2,
-                marked=shown.named,
+                shown.names.get(j, ""),
+                width=2.2 if j in shown.names else 1.2,
+                marked=j in shown.names,
+                live=partial(shown.value_at, j),
             )
             for styled in self.runs
-            for j, name, colour in zip(shown.indices, shown.names, shown.colours, strict=True)
+            for j, colour in reversed(shown.colours.items())
         ]
 
     def y_axis(self) -> Axis:
@@ -109,9 +95,21 @@ class Weights(Named, SeriesPanel):
 
 class SweptWeights(Named, Outcome):
     def make_tracks(self) -> list[Track]:
-        shown, ends = self.shown, np.array([self.shown.values(styled)[-1] for styled in self.runs])
-        triples = zip(shown.indices, shown.names, shown.colours, strict=True)
-        return [Track(ends[:, j], colour, f"{name} =" if shown.named else "") for j, name, colour in triples]
+        names, ends = self.shown.names, np.array([self.shown.values(styled)[-1] for styled in self.runs])
+        colours = reversed(self.shown.colours.items())
+        return [Track(ends[:, j], colour, names.get(j, ""), marked=j in names) for j, colour in colours]
+
+    def entries(self, index: int) -> list[Entry]:
+        """A weight that is gone says since when, and stands over those that went before it."""
+        entries = []
+        for track in (track for track in reversed(self.tracks) if track.marked):
+            entry = self.entry(track.name, track.values[index], track.colour, self.runs[index])
+            since = int(np.flatnonzero(track.values[: index + 1]).max(initial=-1)) + 1
+            if entry.number and 0 < since <= index:
+                name = f"{self.runs[since].name.partition('=')[0]}= {brief(self.swept[since], 2)}"
+                entry = entry._replace(number=self.say("zero from", value=name))
+            entries.append(entry)
+        return entries
 
     def y_axis(self) -> Axis:
         staying = [not styled.diverges for styled in self.runs]

@@ -22,10 +22,16 @@ class Theme(NamedTuple):
     relief: tuple[str, str]  # of a surface, in shadow and in light
     runs: tuple[str, ...]
     ramp: tuple[str, ...]  # for a setting that rises from run to run
+    taken: tuple[str, ...] = ()  # by the runs of a picture, so not for its classes
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return (self.runs[1], self.runs[0], *self.runs[2:])
+        """Blue and orange or, if a run has either, violet and gold."""
+        usual = (self.runs[1], self.runs[0], *self.runs[2:])
+        if not set(usual[:2]) & set(self.taken):
+            return tuple(sorted(usual, key=lambda colour: colour in self.taken))
+        others = (self.runs[index] for index in (8, 4, 9, 7, 11, 3, 10, 6, 5, 2, 1, 0))
+        return tuple(sorted(others, key=lambda colour: colour in self.taken))
 
     @property
     def held_out(self) -> str:
@@ -43,14 +49,9 @@ class Theme(NamedTuple):
     def tint(self, colour: str, strength: float) -> str:
         return mix(self.plot, colour, strength)
 
-    def along_ramp(self, count: int) -> list[str]:
-        """A few runs keep to the ramp's middle colours, which are those of the other pictures."""
-        if count <= 3:
-            blue, green, orange = self.runs[1], self.runs[2], self.runs[0]
-            return [blue, green, orange] if count == 3 else [blue, orange][:count]
-        last = len(self.ramp) - 1
-        places = [divmod(rank * last / (count - 1), 1) for rank in range(count)]
-        return [mix(self.ramp[int(stop)], self.ramp[min(int(stop) + 1, last)], share) for stop, share in places]
+    def on_ramp(self, place: float) -> str:
+        stop, share = divmod(place, 1)
+        return mix(self.ramp[int(stop)], self.ramp[min(int(stop) + 1, len(self.ramp) - 1)], share)
 
 
 THEMES = {

@@ -29,8 +29,9 @@ LESSON = Lesson(
     about=("model", "l2", "l1"),
     rates=_rates,
     length=partial(enough_steps, patience=inf),  # the point is where each ends
-    panels=lambda setups: ("contour" if _is_about_weights(setups) else "fit", "cost"),
+    panels=lambda setups: ("contour", "cost") if _is_about_weights(setups) else ("fit", "scores"),
     columns=lambda setups: not _is_about_weights(setups),
-    colours="rising",
+    colours="outcome",
+    picked_rates="nothing",
     conclude=compared,
 )

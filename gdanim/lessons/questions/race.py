@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from gdanim.arrays import staying_from
+from gdanim.fit.descent.setup import Setup
 from gdanim.fit.verdict import arrival
 from gdanim.fit.verdict.table import GONE
-from gdanim.lessons.lesson import Lesson, with_rates
+from gdanim.lessons.lesson import Lesson, paths_and_costs, with_rates
 from gdanim.lessons.picks.length import enough_steps
 from gdanim.lessons.picks.outset import outsets, wrong_starts
 from gdanim.lessons.picks.picker import Picker
@@ -36,6 +37,12 @@ def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
     )
 
 
+def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
+    """A function's map has equal units, so it is no wider than tall and leaves room for the costs."""
+    paths, costs = paths_and_costs(setups)
+    return (paths, "arrival") if setups[0].problem.rows else (paths, "arrival", costs)
+
+
 def _conclude(runs: Sequence[Descended]) -> list[Descended]:
     """A race is watched on the map, so a run has arrived from when its marker stays at a minimum."""
 
@@ -53,5 +60,7 @@ LESSON = Lesson(
     outsets=_outsets,
     rates=_rates,
     length=partial(enough_steps, patience=PATIENCE),
+    panels=_panels,
+    picked_rates="best",
     conclude=_conclude,
 )

@@ -70,7 +70,8 @@ def _conclude(runs: Sequence[Descended]) -> list[Descended]:
             return False
         return bool(run.costs[-1] - run.lowest < PLAIN * (run.costs[0] - run.lowest))
 
-    return [replace(run, called="reaches the data") if reaches_the_data(run) else run for run in runs]
+    words = {run: "overshoots" for run in runs if run.verdict is Verdict.OVERSHOOTS}
+    return [replace(run, called="reaches the data" if reaches_the_data(run) else words.get(run)) for run in runs]
 
 
 LESSON = Lesson(

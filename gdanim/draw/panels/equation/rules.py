@@ -49,7 +49,9 @@ def _definitions(picture: Picture, run: Run) -> list[Row]:
     say, fit, function = picture.say, run.fit, picture.recording.function
     if function:
         symbols, vector = picture.parameters(run, run.scaled), picture.notation.parameter
-        formula = f"{picture.cost_title} = {function.formula.pretty()}" if function.formula else function.name
+        formula = (
+            f"{picture.cost_title} = {picture.written(function.formula)}" if function.formula else picture.cost_title
+        )
         listed = ", ".join(symbols if len(symbols) <= MOST_TERMS else [*symbols[:2], "…", symbols[-1]])
         named = [] if symbols == (vector,) else [Row(say("parameters"), [Piece(f"{vector} = ({listed})")], 1)]
         return [Row(say("cost function"), [Piece(formula)], 4), *named]
@@ -67,7 +69,7 @@ def _definitions(picture: Picture, run: Run) -> list[Row]:
 def _hypothesis(picture: Picture, run: Run, fit: Fit) -> str:
     form, inner = fit.form, "x′" if run.scaled else "x"
     if form.formula:
-        return f"h(x) = {linked(fit, form.formula.pretty())}"
+        return f"h(x) = {linked(fit, picture.written(form.formula))}"
     if form.layers:
         for _ in form.layers.widths[1:-1]:
             inner = f"{form.layers.activation}(W {inner} + b)"

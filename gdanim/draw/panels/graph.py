@@ -1,0 +1,74 @@
+"""What the panels of growing lines share: a margin at the right for their live numbers, where no line goes."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from gdanim.draw.page.axes import Axis, View
+from gdanim.draw.page.marks import Mark
+from gdanim.draw.page.text import SMALL, Span
+from gdanim.draw.panels.base import Panel
+from gdanim.draw.runs import StyledRun
+
+INDENT, LINE, SPACE = 12, 18, 6  # points: before a label, from one to the next, and between a name and its number
+MOST_MARGIN = 0.45  # of the width
+
+
+class Entry(NamedTuple):
+    value: float
+    name: str
+    number: str
+    colour: str
+
+
+class Graph(Panel):
+    x_axis: Axis
+    flash = np.inf
+    shows_future = True
+
+    def y_axis(self) -> Axis:
+        raise NotImplementedError
+
+    @cached_property
+    def _y_axis(self) -> Axis:
+        return self.y_axis()
+
+    def plan_views(self) -> list[View]:
+        return [View(self.box, self.x_axis, self._y_axis)]
+
+    def entry(self, name: str, value: float, colour: str, styled: StyledRun) -> Entry:
+        """A number that has run away says only where it goes."""
+        (low, high), picture = self._y_axis.limits, self.picture
+        number = picture.amount(value) if picture.shows("numbers") and not np.isnan(value) else ""
+        if number and styled.diverges and not low <= value <= high and abs(value) > abs(low):
+            number = self.say("keeps rising" if value > high else "keeps falling")
+        return Entry(value, name if picture.shows("labels") else "", number, colour)
+
+    def leave_margin(self, entries: Iterable[Entry]) -> None:
+        """Wide enough for any of these. It must come before the views are planned."""
+        widest = max((self.type.span_width(self._spans(entry), SMALL) for entry in entries), default=0)
+        margin = min(INDENT + widest + SPACE, MOST_MARGIN * self.box.width) if widest else 0
+        self.box = self.box._replace(right=min(self.box.right, self.region.right - margin)).snapped(self.page.zoom)
+
+    def margin(self, entries: Iterable[Entry]) -> list[Mark]:
+        """Each at the height of its line: in the order of their values, and pushed apart where they crowd."""
+        known = (entry for entry in entries if (entry.name or entry.number) and not np.isnan(entry.value))
+        ranked, box = sorted(known, key=lambda entry: -entry.value), self.box
+        if not ranked or LINE * (len(ranked) - 1) > box.height:
+            return []
+        rows, values = LINE * np.arange(len(ranked)), [entry.value for entry in ranked]
+        wanted = self.views[0].place(self.x_axis.limits[1], values)[:, 1].clip(box.top, box.bottom) - rows
+        pushed = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
+        middles = pushed.clip(box.top + LINE / 3, box.bottom - LINE / 3 - rows[-1]) + rows
+        left, marks = box.right + INDENT, []
+        for entry, y in zip(ranked, middles, strict=True):
+            marks += self.type.set_spans(self._spans(entry, self.region.right - left), left, y + 0.3 * SMALL, SMALL)
+        return marks
+
+    def _spans(self, entry: Entry, room: float = np.inf) -> list[Span]:
+        """A long name gives way to its number."""
+        number = self.type.first_fitting([entry.number], room, bold=True)
+        name = self.type.shortened(entry.name, room - SPACE - self.type.width(number, bold=True))
+        return [Span(name, entry.colour), Span(number, entry.colour, True, SPACE if name else 0)]

@@ -1,0 +1,37 @@
+"""What a picture concludes, in words."""
+
+from gdanim.draw.picture import Picture
+from gdanim.draw.runs import StyledRun
+from gdanim.draw.style.numbers import brief
+from gdanim.numbers import round_down
+from gdanim.recording.run import Verdict
+
+
+def verdict_words(picture: Picture, styled: StyledRun) -> list[str]:
+    """In full and in short, or nothing."""
+    run = styled.run
+    if run.verdict is None or not picture.shows("verdict"):
+        return []
+    if run.arrival is not None and run.verdict is not Verdict.LOCAL_MINIMUM:
+        steps = steps_in_words(picture, run.arrival)
+        return [picture.say("arrives", steps=steps), steps]
+    full = picture.say(f"verdict {run.called or run.verdict.value}")
+    short = picture.say(f"short {run.called or run.verdict.value}", or_else=full)
+    if run.trajectory.cut_short and run.verdict is not Verdict.DIVERGES:  # its marker is not at the header's step
+        full = picture.say("stops at", verdict=full, step=f"{run.last:,}")
+    return [full, short]
+
+
+def steps_in_words(picture: Picture, count: int) -> str:
+    return picture.say("one step") if count == 1 else picture.say("steps", count=f"{count:,}")
+
+
+def critical_words(picture: Picture) -> str:
+    """The rate above which descent diverges, where the picture is about that and it holds for all its runs."""
+    about_rates = picture.recording.story.names == ("lr",) if picture.comparison else picture.runs[0].diverges
+    if not about_rates or picture.recording.sweep or not picture.shows("verdict"):
+        return ""
+    rate, *others = {styled.run.critical_lr for styled in picture.runs}
+    if others or not rate:
+        return ""
+    return picture.say("diverges above", rate=f"{picture.notation.rate} = {brief(round_down(rate, 3))}")
