@@ -53,8 +53,8 @@ def _is_not_best(run: Run) -> bool:
 
 
 def _band(run: Run) -> Band:
-    if run.verdict in (*GONE, Verdict.OVERFITS):
+    if run.verdict in (*GONE, Verdict.NEVER_SETTLES, Verdict.OVERFITS):
         return TOO_MUCH
-    if run.verdict in (Verdict.OVERSHOOTS, Verdict.HOVERS, Verdict.NEVER_SETTLES):
+    if run.verdict in (Verdict.OVERSHOOTS, Verdict.HOVERS):
         return RESTLESS
     return TOO_LITTLE if run.verdict in (*SLOW, Verdict.UNDERFITS) and not run.called else RIGHT

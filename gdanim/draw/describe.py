@@ -116,7 +116,7 @@ class Description:
     def _subject(self) -> str:
         picture, look = self.picture, self.picture.look
         if (data := picture.data) is None:
-            return picture.function_titles[0]
+            return picture.function_titles[-1]
         names = [picture.name_of(column.name) for column in data.x]
         x = self.say("comma").join(names if len(names) <= 6 else [*names[:5], "…"])
         y = picture.name_of(data.y.name)
@@ -145,6 +145,6 @@ class Description:
     def _numbers(self, styled: StyledRun, state: State) -> list[str]:
         cost = self.picture.cost_of(styled, state, 4)
         if state.index >= styled.gone:
-            return [f"{self.picture.cost_symbol} {cost}"]
+            return [f"{self.picture.cost_title} {cost}"]
         held_out = [] if state.validation is None else [f"{self.say('held out')} {brief(state.validation)}"]
         return [*(model(state) for model in self._models[styled]), cost, *held_out]

@@ -13,7 +13,6 @@ from gdanim.draw.part import Page, Part
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import shared_settings
 from gdanim.draw.verdicts import critical_words, verdict_words
-from gdanim.recording.run import ARRIVED
 
 FIRST_BASELINE, TITLE_LINE, SMALL_LINE, NOTE_LINE = 36, 28, 22, 25
 LONG_TITLE = 21  # the size of a title that does not fit beside the step
@@ -47,8 +46,8 @@ class Header(Part):
         self._before_the_step: dict[Span | None, list[Mark]] = {}  # by the verdict that is shown
 
     def _subtitles(self) -> list[str]:
-        reason = self.picture.runs[0].run.no_optimum
-        why = self.say(f"no optimum {reason}", or_else="") if self.picture.shows("verdict") else ""
+        reason, *others = {styled.run.no_optimum for styled in self.picture.runs}
+        why = self.say(f"no optimum {reason}", or_else="") if self.picture.shows("verdict") and not others else ""
         return [text for text in (self.look.subtitle, self.picture.help, why) if text]
 
     def fixed(self) -> list[Mark]:
@@ -83,14 +82,13 @@ class Header(Part):
         return self.type.first_fitting(chain(*self._wordings), room)
 
     def _verdict(self, moment: Moment) -> Span | None:
-        """Of a lone run, at its end. A sweep of a penalty is not about whether its runs arrive."""
+        """Of a lone run, at its end."""
         sweep = self.picture.recording.sweep
         if self.picture.comparison or not (moment.final or sweep):
             return None
         (styled,) = moment.states
         words = self.type.first_fitting(verdict_words(self.picture, styled), self.room, MEDIUM, True)
-        beside_the_point = sweep in ("l1", "l2") and styled.run.verdict in ARRIVED
-        return Span(words, styled.colour, True) if words and not beside_the_point else None
+        return Span(words, styled.colour, True) if words else None
 
     def lasting(self, moment: Moment) -> list[Mark]:
         if (verdict := self._verdict(moment)) not in self._before_the_step:

@@ -99,9 +99,9 @@ class Picture:
         return significant(value / unit, digits) + self.units[unit]
 
     def cost_of(self, styled: StyledRun, state: State, digits: int = 3) -> str:
-        """J = 0.649 or, once a run is long gone, which way its cost goes."""
+        """cost = 0.649 or, once a run is long gone, which way its cost goes."""
         if state.index < styled.gone:
-            return f"{self.cost_symbol} = {self.amount(state.cost, digits)}"
+            return f"{self.cost_symbol if self.recording.function else self.cost_title} = {self.amount(state.cost, digits)}"
         return self.say("keeps falling" if state.cost < styled.run.costs[0] else "keeps rising")
 
     @property
@@ -111,7 +111,8 @@ class Picture:
     @property
     def cost_title(self) -> str:
         if self.recording.function is None:
-            return self.say("cost", symbol=self.cost_symbol).strip()
+            needs_symbol = "equation" in self.look.panels or "notation" in self.look.model_fields_set
+            return self.say("cost", symbol=self.cost_symbol * needs_symbol).strip()
         names = self.parameters(self.runs[0].run)
         return f"f({', '.join(names if len(names) <= 3 else [self.notation.parameter])})"
 

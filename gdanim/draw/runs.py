@@ -112,6 +112,8 @@ def _words(run: Run, name: str, say: Say, notation: Notation) -> str:
     """A setting in words, or "" if the run has none."""
     if (value := run.settings.get(name)) is None:
         return ""
+    if name in ("l1", "l2") and not (run.settings.get("l1") or run.settings.get("l2")):
+        return say("no penalty")
     if name in SETTINGS and (symbol := SETTINGS[name].symbol):
         if name in ("l1", "l2") and run.settings.get("l1") and run.settings.get("l2"):
             symbol += "₁" if name == "l1" else "₂"

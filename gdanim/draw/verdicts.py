@@ -4,13 +4,16 @@ from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import brief
 from gdanim.numbers import round_down
-from gdanim.recording.run import Verdict
+from gdanim.recording.run import ARRIVED, Verdict
 
 
 def verdict_words(picture: Picture, styled: StyledRun) -> list[str]:
     """In full and in short, or nothing."""
     run = styled.run
     if run.verdict is None or not picture.shows("verdict"):
+        return []
+    has_ended = run.verdict in ARRIVED or (run.verdict is Verdict.NEVER_ARRIVES and run.no_optimum)
+    if picture.recording.story.about_ends and has_ended and not run.called:
         return []
     if run.arrival is not None and run.verdict is not Verdict.LOCAL_MINIMUM:
         steps = steps_in_words(picture, run.arrival)

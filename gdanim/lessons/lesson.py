@@ -78,7 +78,7 @@ class Lesson:
     panels: Callable[[Sequence[Setup]], tuple[str, ...]] = paths_and_costs
     columns: Callable[[Sequence[Setup]], bool] = lambda setups: False  # whether each run has plots of its own
     colours: Literal["each", "rising", "outcome"] = "each"
-    # What it says of rates that it has picked: their numbers, also that each is the best, or nothing.
-    picked_rates: Literal["numbers", "best", "nothing"] = "numbers"
+    about_ends: bool = False  # the point is where the runs end, and not their rates or that they arrive
+    picks_best_rates: bool = False
     # What it says of each run, beyond its verdict.
     conclude: Callable[[Sequence[Descended]], Sequence[Descended]] = lambda runs: runs

@@ -21,8 +21,8 @@ def story_of(
             names.append(name)
     given = next((each for each, setup in zip(requests, setups, strict=True) if setup.optimizer), requests[0])
     unusual = [name for name, setting in SETTINGS.items() if given[name] not in (None, *setting.usual)]
-    rates = lesson.picked_rates if all(request["lr"] == "good" for request in asked) else "numbers"
-    unsaid = ("start", "lr") if rates == "nothing" else ("start",)  # the picture shows a start
+    is_picked = all(request["lr"] == "good" for request in asked) and any(setup.lr for setup in setups)
+    unsaid = ("start", "lr") if is_picked and lesson.about_ends else ("start",)  # the picture shows a start
     return Story(
         question=lesson.question(setups) if lesson.question else about or "",
         panels=lesson.panels(setups),
@@ -31,7 +31,8 @@ def story_of(
         names=tuple(names),
         details=tuple(name for name in differ if name not in (*names, *unsaid)),
         shared=tuple(name for name in unusual if name not in (*differ, "model", *unsaid)),
-        remark="best rates" if rates == "best" and any(setup.lr for setup in setups) else "",
+        remark="best rates" if is_picked and lesson.picks_best_rates else "",
+        about_ends=lesson.about_ends,
     )
 
 

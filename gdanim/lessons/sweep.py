@@ -38,7 +38,9 @@ def sweep_lesson(option: str) -> Lesson:
             return "fit", "cost" if setup.problem.validation else "weights"
         return map_of(setup) if form is None or has_plain_map(setup) else "fit", "cost"
 
-    return Lesson((option,), question=lambda setups: f"sweep {option}", length=length, panels=panels)
+    return Lesson(
+        (option,), question=lambda setups: f"sweep {option}", length=length, panels=panels, about_ends=of_the_problem
+    )
 
 
 def rehearsed(option: str, setups: Sequence[Setup], picker: Picker) -> Sequence[Setup]:

@@ -21,6 +21,7 @@ class Story(NamedTuple):
     details: tuple[str, ...] = ()  # the others in which they differ
     shared: tuple[str, ...] = ()  # the unusual ones that they all have
     remark: str = ""  # the key of what else is true of them all
+    about_ends: bool = False  # the point is where the runs end, so that it goes without saying that they arrive
 
 
 class Function(NamedTuple):

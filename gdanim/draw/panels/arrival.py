@@ -16,6 +16,7 @@ from gdanim.draw.verdicts import steps_in_words, verdict_words
 from gdanim.recording.run import ARRIVED, Verdict
 
 ROW, TITLE, MARKER, BETWEEN, LEAST_BAR = 26, 22, 22, 14, 50  # points
+BEYOND = 1.5  # times the steps of the last to arrive, for a whole bar
 
 
 class Arrival(Bars):
@@ -55,7 +56,9 @@ class Arrival(Bars):
         return styled.run.arrival is not None and moment.states[styled].step >= styled.run.arrival
 
     def shares(self, moment: Moment) -> list[float]:
-        most = max(styled.run.last for styled in self.runs) or 1
+        """The steps of those that never arrive would dwarf the rest, so their bars may run out of room."""
+        latest = max(styled.run.arrival or 0 for styled in self.runs)
+        most = min(max(styled.run.last for styled in self.runs), BEYOND * latest)
         steps = ((moment.states[styled].time, styled.run.arrival) for styled in self.runs)
         return [min(now, np.inf if arrival is None else arrival) / most for now, arrival in steps]
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdanim.draw.page.axes import Axis, View
+from gdanim.draw.page.layout import GAP
 from gdanim.draw.page.marks import Mark
 from gdanim.draw.page.text import SMALL, Span
 from gdanim.draw.panels.base import Panel
@@ -39,17 +40,19 @@ class Graph(Panel):
         return [View(self.box, self.x_axis, self._y_axis)]
 
     def entry(self, name: str, value: float, colour: str, styled: StyledRun) -> Entry:
-        """A number that has run away says only where it goes."""
+        """A number that has left the plot says only where it goes."""
         (low, high), picture = self._y_axis.limits, self.picture
         number = picture.amount(value) if picture.shows("numbers") and not np.isnan(value) else ""
         if number and styled.diverges and not low <= value <= high and abs(value) > abs(low):
             number = self.say("keeps rising" if value > high else "keeps falling")
+        elif number and 0 <= value < low and self._y_axis.spacing == "log":
+            number = "≈ 0"
         return Entry(value, name if picture.shows("labels") else "", number, colour)
 
     def leave_margin(self, entries: Iterable[Entry]) -> None:
         """Wide enough for any of these. It must come before the views are planned."""
         widest = max((self.type.span_width(self._spans(entry), SMALL) for entry in entries), default=0)
-        margin = min(INDENT + widest + SPACE, MOST_MARGIN * self.box.width) if widest else 0
+        margin = min(INDENT + widest + GAP - 2, MOST_MARGIN * self.box.width) if widest else 0
         self.box = self.box._replace(right=min(self.box.right, self.region.right - margin)).snapped(self.page.zoom)
 
     def margin(self, entries: Iterable[Entry]) -> list[Mark]:

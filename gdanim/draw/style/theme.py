@@ -1,5 +1,6 @@
 """Colours and markers. With its marker, each run stays apart from the others for colour-blind readers."""
 
+import math
 from typing import NamedTuple
 
 SHAPES = (
@@ -7,6 +8,7 @@ SHAPES = (
     *("star", "cross", "plus", "left", "right", "hexagon"),
 )
 CONTRAST = 0.36  # the least difference in lightness between text and its ground
+ALIKE = 45  # the distance in RGB within which two colours are taken for one
 CLASS_SHAPES = ("circle", "up", "square", "diamond", "down", *SHAPES[5:])
 
 
@@ -26,12 +28,14 @@ class Theme(NamedTuple):
 
     @property
     def classes(self) -> tuple[str, ...]:
-        """Blue and orange or, if a run has either, violet and gold."""
+        """Blue and orange or, if a run has either, two others. Those that are like a run's come last."""
+
+        def is_taken(colour: str) -> bool:
+            return any(math.dist(bytes.fromhex(colour[1:]), bytes.fromhex(each[1:])) < ALIKE for each in self.taken)
+
         usual = (self.runs[1], self.runs[0], *self.runs[2:])
-        if not set(usual[:2]) & set(self.taken):
-            return tuple(sorted(usual, key=lambda colour: colour in self.taken))
-        others = (self.runs[index] for index in (8, 4, 9, 7, 11, 3, 10, 6, 5, 2, 1, 0))
-        return tuple(sorted(others, key=lambda colour: colour in self.taken))
+        others = tuple(self.runs[index] for index in (8, 4, 9, 7, 11, 3, 10, 6, 5, 2, 1, 0))
+        return tuple(sorted(others if any(map(is_taken, usual[:2])) else usual, key=is_taken))
 
     @property
     def held_out(self) -> str:

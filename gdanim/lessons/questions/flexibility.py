@@ -32,6 +32,6 @@ LESSON = Lesson(
     panels=lambda setups: ("contour", "cost") if _is_about_weights(setups) else ("fit", "scores"),
     columns=lambda setups: not _is_about_weights(setups),
     colours="outcome",
-    picked_rates="nothing",
+    about_ends=True,
     conclude=compared,
 )

@@ -11,5 +11,5 @@ LESSON = Lesson(
     rates=own_rates,
     length=partial(enough_steps, patience=inf),
     panels=lambda setups: ("fit", "cost"),
-    picked_rates="nothing",
+    about_ends=True,
 )

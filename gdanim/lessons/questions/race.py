@@ -61,6 +61,6 @@ LESSON = Lesson(
     rates=_rates,
     length=partial(enough_steps, patience=PATIENCE),
     panels=_panels,
-    picked_rates="best",
+    picks_best_rates=True,
     conclude=_conclude,
 )
