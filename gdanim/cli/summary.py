@@ -16,7 +16,7 @@ from gdanim.recording.recording import Recording
 from gdanim.recording.run import Run
 from gdanim.scene import Scene
 
-MOST_LISTED = 30  # parameters
+MOST_LISTED = 8  # parameters
 NO_OPTIMUM = {
     "separable": "A class is separable from the others, so there is no optimum: the weights grow for as long as the "
     "run goes on. A penalty such as --l2 0.01 gives one.",
@@ -59,6 +59,7 @@ def _table(data: Dataset, held_out: int) -> Iterator[str]:
 
 def _run_line(scene: Scene, recording: SceneRecording, run: Descended) -> str:
     length = f"ended at step {run.last:,}" if run.trajectory.cut_short else _steps(run.last)
+    length += "" if run.arrival is None else f"; arrives at step {run.arrival:,}"
     line = f"{recording.label(run)}: {run.verdict or 'the start'} ({length}). "
     line += f"{_point(run, run.path[-1])}, cost {short(run.costs[-1], 6)}"
     if run.fit and (right := run.fit.accuracy(run.path[-1:])) is not None:

@@ -39,7 +39,9 @@ class Header(Part):
         needed = type_.width(self._wordings[0][-1]) + GAP if any(self._wordings[0]) else 0
         if used and used > free - min(needed, LEAST_FOR_SETTINGS):  # the step goes on the next line
             self.baseline += SMALL_LINE + 2
-            used, self.subtitle_top = 0, self.baseline
+            used = type_.width(self.subtitle[0]) if self.subtitle else 0
+            if used > free - needed:  # and the subtitle under it
+                used, self.subtitle_top = 0, self.baseline
         self.room = free - used - (GAP if used else 0)
         bottom = max(self.baseline, self.subtitle_top + SMALL_LINE * len(self.subtitle)) + 10
         self.region = page.box._replace(bottom=bottom).snapped(page.zoom)

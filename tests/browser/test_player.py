@@ -210,7 +210,7 @@ def test_it_has_the_pixels_for_a_full_screen_and_the_layout_of_its_own_size(page
         ({"batch": [1, 2], "epochs": 2, "lr": 0.01, "every": 1}, 6, "1.5 / 2", [", step 6", ", step 3"]),
         ({"sweep": "lr", "lr": [0.01, 0.02, 0.04], "steps": 5}, 1, "α = 0.02", [", step 5"]),
         ({"validation": 0.25, "lr": 0.01, "steps": 2, "every": 1}, 1, "1 / 2", [r", held out [\d.]+"]),
-        ({"replay": {"step": [0, 10, 20], "w0": [0, 1, 1], "w1": [0, 1, 2]}}, 1, "0 / 20", [r"J = [\d.]+"]),
+        ({"replay": {"step": [0, 10, 20], "w0": [0, 1, 1], "w1": [0, 1, 2]}}, 1, "0 / 20", [r"cost = [\d.]+"]),
     ],
 )
 def test_the_counter_is_the_pictures_and_a_run_at_another_step_says_so(page, options, frame, counter, words):

@@ -6,9 +6,9 @@ from pictures import Layout
 from samples import KINDS, LINE
 
 from gdanim import Scene
-from gdanim.draw.panels import CHOICES
 from gdanim.options.scenefile import built_in_scenes
 
+ALL = ["fit", "contour", "cost", "bowl", "surface", "equation", "rate", "weights"]
 NAMES = ["x", "Years of experience", "Gross domestic product per head (2017 international $)", "最高気温（℃）"]
 
 
@@ -52,7 +52,7 @@ def test_larger_type():
 @pytest.mark.parametrize("size", ["100x100", "480x270", "300x900", "2000x200"])
 @pytest.mark.parametrize("lr", [0.1, [0.01, 0.1, 0.9]], ids=["one", "three"])
 def test_all_panels_fit_any_size(size, lr):
-    scene = Scene(**LINE, lr=lr, steps=4, panels=CHOICES, size=size, title="A long title, " * 9)
+    scene = Scene(**LINE, lr=lr, steps=4, panels=ALL, size=size, title="A long title, " * 9)
     assert not Layout(scene).faults(smallest=0, share=0.1)
 
 

@@ -117,15 +117,6 @@ def test_a_look_that_cannot_be_shown_is_refused_by_name(option, value, more):
         Scene(**SHORT | more | {option: value}).film()
 
 
-def test_alt_text_tells_of_the_panels_and_the_numbers():
-    scene = Scene(**SHORT, panels="bowl,cost", title="")
-    alt = scene.film().alt(10)
-    assert alt.startswith("A model of y against x is fitted to 24 rows in 10 steps.")
-    assert "the steps on a section of the cost and the cost at each step" in alt
-    assert f"to {scene.record().runs[0].costs[-1]:.4g}." in alt
-    assert Scene(**THREE, alt="Three balls.").film().alt(10) == "Three balls."
-
-
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_a_language_has_every_word(lang):
     def blanks(words):

@@ -25,11 +25,11 @@ def test_fps_times_all_frames_alike():
         assert set(Scene(**LINE, steps=5, fps=20, hold=0, smooth=smooth).film().delays) == {0.05}
 
 
-def test_a_frame_between_steps_is_on_the_path_and_has_the_last_step_s_numbers():
+def test_a_frame_between_steps_is_on_the_path_and_has_its_numbers():
     layout = Layout(Scene(function="x^2 + 2*y^2", start=[4, 2], lr=0.125, steps=3, panels="contour,cost"))
     head = next(mark.points[0] for mark in layout.marks(1.5) if mark.gid == "head")
     assert layout.panels[0].views[0].values_at(head) == approx([2.625, 0.75])
-    assert "f = 11.0" in layout.words(1.5)
+    assert "| 8.02" in layout.words(1.5)  # 2.625² + 2 × 0.75²
     assert "step | 1 |" in layout.words(1.5)
 
 

@@ -40,7 +40,7 @@ def test_the_words_are_of_this_step_and_not_the_last(fitted):
     run, figure = fitted
     shown = texts(figure)
     assert shown[shown.index("step") + 1] == "2"
-    assert f"J = {run.costs[2]:#.3g}" in shown
+    assert f"{run.costs[2]:#.3g}" in shown
     intercept, slope = re.search(r"y = (\S+) \+ (\S+)x", words(figure)).groups()
     assert [float(intercept), float(slope)] == approx(run.params[2], abs=0.006)
     assert lines(axes_of(figure, "cost")[0], "head")[0][0] == approx([2, run.costs[2]])
@@ -242,6 +242,6 @@ def test_the_weights_are_named_in_the_order_of_their_lines():
     x = random.normal(size=(50, 5))
     data = dict(zip("abcde", x.T, strict=True)) | {"y": x @ [0.1, 3, 0, -0.1, 0.05]}
     layout = Layout(Scene(data=data, x=list("abcde"), y="y", panels="weights"))
-    labels = sorted((text for text in layout.texts() if re.match("[a-e] =", text.text)), key=lambda text: text.y)
+    labels = sorted((text for text in layout.texts() if re.fullmatch("[a-e]", text.text)), key=lambda text: text.y)
     assert [label.text[0] for label in labels] == list("baecd")
     assert not layout.faults()

@@ -120,9 +120,8 @@ def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
     alike = set(own) <= set(contents.alike) and not lying  # then only the first column has y axes
     gutters = gutters if lying else dict.fromkeys(own, max(gutters.values()))
     lead = gutters[own[0]] if alike else 0
-    cramped = down > 1 and (body.width / across / (len(own) if lying else 1) < 260 or body.height / down < 150)
-    heights = [(body.height - AXIS_TITLE - (CAPTION - 4) * cramped) / down] * down
-    heights[0] += (CAPTION - 4) * cramped
+    heights = [(body.height - AXIS_TITLE - (CAPTION - 4)) / down] * down
+    heights[0] += CAPTION - 4  # only the first row has words above its plots
     heights[-1] += AXIS_TITLE
     for row, strip in enumerate(_down(body, heights)):
         blocks = _across(strip.inset(left=lead), [1.0] * across)
@@ -133,13 +132,13 @@ def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
                 _across(block, [SHARES[PANELS[name].shape] for name in own]) if lying else _stack(block, own, needs)
             )
             for name, region in zip(own, regions, strict=True):
-                first = not (alike and place)
+                first, captioned = not (alike and place), row == 0
                 if PANELS[name].shape == "text":
-                    box = region.inset(8 if lying else gutters[name] - lead, CAPTION * lying, GAP, TICKS * lying)
-                    cells.append(Cell(name, run, region.inset(left=-lead * first), box, titled=first))
+                    beside = region.inset(8, 4 if captioned else -18, GAP, 6 + AXIS_TITLE * (row == down - 1))
+                    box = beside if lying else region.inset(gutters[name] - lead, 0, GAP)
+                    cells.append(Cell(name, run, region.inset(left=-lead * first), box, titled=first and captioned))
                     continue
                 titled = row == down - 1 or not (lying or name == own[-1])
-                captioned = row == 0 or not cramped
                 box = region.inset(gutters[name] - lead, CAPTION if captioned else 4, GAP, TICKS + AXIS_TITLE * titled)
                 under = Box(box.left, region.bottom - AXIS_TITLE, box.right, region.bottom)
                 if alike:
@@ -148,18 +147,8 @@ def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
                 if is_apart := not first and run in contents.apart:
                     box = box.inset(left=needs.gutters[own[0], run] - GAP / 2)
                 x_title = under if titled and first else None
-                cells.append(
-                    Cell(
-                        name,
-                        run,
-                        region,
-                        box,
-                        first or (is_apart and name == own[0]),
-                        first and captioned,
-                        not cramped,
-                        x_title,
-                    )
-                )
+                y_axis = first or (is_apart and name == own[0])
+                cells.append(Cell(name, run, region, box, y_axis, first and captioned, down == 1, x_title))
     return Layout(cells, headings, None)
 
 

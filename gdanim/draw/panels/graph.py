@@ -54,6 +54,10 @@ class Graph(Panel):
         widest = max((self.type.span_width(self._spans(entry), SMALL) for entry in entries), default=0)
         margin = min(INDENT + widest + GAP - 2, MOST_MARGIN * self.box.width) if widest else 0
         self.box = self.box._replace(right=min(self.box.right, self.region.right - margin)).snapped(self.page.zoom)
+        if under := self.cell.x_title:
+            self.cell = self.cell._replace(
+                x_title=under._replace(right=under.right - self.cell.box.right + self.box.right)
+            )
 
     def margin(self, entries: Iterable[Entry]) -> list[Mark]:
         """Each at the height of its line: in the order of their values, and pushed apart where they crowd."""

@@ -234,7 +234,7 @@ WORDS = {
     "alt model": "{model} となる",
     "alt costs": "コストは {first} から {last} になる",
     "alt joint": "。",
-    "alt verdict too small": "小さすぎる",
+    "alt verdict too small": "学習率が小さすぎる",
     "alt verdict not there yet": "まだ収束しない",
     "alt verdict global minimum": "大域的最適解に収束する",
     # Punctuation

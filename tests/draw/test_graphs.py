@@ -1,0 +1,93 @@
+"""The graphs against time, and the bars that conclude a comparison."""
+
+import numpy as np
+import pytest
+from pictures import Layout
+from pytest import approx
+from samples import LINE, X2, X, Y
+
+from gdanim import Scene
+from gdanim.draw.moment import Moment
+from gdanim.draw.page.marks import Text
+
+
+def marks_of(layout, name, time=None):
+    """For each panel of that name."""
+    moment = Moment.at(layout.picture, layout.picture.recording.steps if time is None else time)
+    return [panel.marks(moment) for panel in layout.panels if panel.cell.panel == name]
+
+
+def texts_of(marks):
+    return [mark.text for mark in marks if isinstance(mark, Text) and mark.text]
+
+
+def margin(layout, time=None):
+    (panel,) = layout.panels
+    beside = (text for text in layout.texts(time) if text.x > panel.box.right and text.y > panel.box.top)
+    return [text.text for text in sorted(beside, key=lambda text: text.y)]
+
+
+@pytest.mark.parametrize("time", [1, 2.5, 9])
+def test_the_costs_stand_in_the_margin_in_their_order(time):
+    rates = np.array([0.011, 0.01, 0.012, 0.1])
+    layout = Layout(Scene(function="x^2", start=10, lr=rates, steps=9, panels="cost"))
+    before, after = (10 * (1 - 2 * np.sort(rates)) ** step for step in (np.floor(time), np.ceil(time)))
+    assert [float(number) for number in margin(layout, time)] == approx(((before + after) / 2) ** 2, rel=0.005)
+
+
+def test_a_cost_that_has_run_away_is_not_spelt_out():
+    scene = Scene(function="x^2", start=10, lr=[0.01, 3], steps=300, panels="cost")
+    assert margin(Layout(scene))[0] == "keeps rising"
+    assert "×10" not in scene.film().caption(300).splitlines()[1]
+
+
+def test_a_line_that_keeps_time_by_epoch_is_drawn_as_far_as_its_marker():
+    layout = Layout(Scene(**LINE, batch=[2, "all"], lr=0.05, epochs=60, panels="cost"))
+    small, whole = layout.picture.runs
+    assert small.times == approx(np.arange(721))
+    assert whole.times == approx(12 * np.arange(61))
+    marks = [mark for mark in layout.marks(360) if getattr(mark, "colour", None) == whole.colour]
+    reach = max(mark.points[:, 0].max() for mark in marks if hasattr(mark, "points"))
+    assert layout.panels[0].views[0].values_at(np.array([reach, 0]))[0] == approx(30)
+
+
+def test_a_schedule_has_a_rate_before_any_step():
+    assert not Layout(Scene(**LINE, schedule="1/t", steps=0, panels="rate")).faults(share=0)
+
+
+def test_a_race_ends_with_its_order_and_does_not_start_with_it():
+    scene = Scene(function="(x^2 + 30*y^2)/2", start=[9, 1], optimizer="gd,newton", steps=300)
+    layout, (slow, quick) = Layout(scene), scene.record().runs
+    names = ["Gradient descent", "Newton"]
+    (first,), (last,) = (map(texts_of, marks_of(layout, "arrival", time)) for time in (0, None))
+    assert [text for text in first if text in names] == names
+    assert [text for text in last if text in names] == names[::-1]
+    assert [text for text in last if text[0].isdigit()] == ["1 step", f"{slow.arrival} steps"]
+    assert quick.arrival == 1
+    assert not marks_of(Layout(scene.replace(hide="verdict")), "arrival")
+
+
+def test_the_two_costs_of_a_penalised_model_leave_the_penalty_out():
+    scene = Scene(**LINE, model="poly:3", l2=[0, 2], validation=0.3, steps=30)
+    layout, lengths, costs = Layout(scene), [], []
+    for run, marks in zip(scene.record().runs, marks_of(layout, "scores"), strict=True):
+        squares = (run.fit.predict(run.path[-1], X[:, None]).ravel() - Y) ** 2 / 2
+        both = [np.delete(squares, run.fit.held_out).mean(), squares[run.fit.held_out].mean()]
+        assert [float(text) for text in texts_of(marks) if text[0].isdigit()] == approx(both, rel=0.005)
+        lengths.append(np.ptp(next(mark for mark in marks if mark.gid == "bar").outline[:, 0]))
+        costs.append(both[0])
+    assert lengths[0] == approx(lengths[1] * costs[0] / costs[1], abs=1.5)
+
+
+def test_a_straight_line_is_not_marked_for_early_stopping():
+    layouts = (Layout(Scene(**LINE, validation=0.3, seed=seed, panels="cost")) for seed in range(6))
+    turning = [each for each in layouts if (costs := each.picture.runs[0].run.validation)[-1] > 1.02 * costs.min()]
+    assert turning
+    assert not any(mark.gid == "best" for layout in turning for mark in layout.marks())
+
+
+def test_a_lasso_path_names_its_weights_in_the_order_in_which_it_keeps_them():
+    data = {"weak": X2[:, 1], "strong": X, "y": 100 + 3 * X + X2[:, 1]}
+    layout = Layout(Scene(data=data, x=["weak", "strong"], y="y", sweep="l1", l1=[0.01, 0.1, 1, 5], steps=60))
+    assert margin(layout) == ["strong", "out at λ = 5", "weak", "out at λ = 1"]
+    assert layout.panels[0].views[0].y.limits[1] < 5, "the intercept is no weight"

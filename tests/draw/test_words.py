@@ -1,0 +1,136 @@
+"""What a picture says: in its header, in its alt text and in the author's own words."""
+
+import re
+
+import numpy as np
+import pytest
+from pictures import Layout
+from samples import CLASSES, KINDS, LINE, X2, X, Y
+
+from gdanim import Scene, SceneError
+from gdanim.draw.page import ticks
+from gdanim.draw.style.notation import NOTATIONS
+
+SHORT = LINE | {"lr": 0.05, "steps": 10}
+THREE = {"function": "x^2", "start": 10, "lr": [0.005, 0.4, 1.1], "steps": 10}
+
+
+def alt(**options):
+    film = Scene(**options).film()
+    return film.alt(film.times[-1])
+
+
+def shown(time=None, **options):
+    return [text.text for text in Layout(Scene(**options)).texts(time)]
+
+
+def test_a_word_is_renamed_wherever_it_stands():
+    options = SHORT | {"rename": ["cost=loss {1}", "step=round", "best fit=OLS"]}
+    film = Scene(**options).film()
+    said = " ".join([*shown(1, **options), film.alt(10), film.caption(3), *film.words.values()])
+    assert not re.search(r"\b(cost|[Ss]tep|best fit)\b", said)
+    assert all(word in said for word in ("loss {1}", "OLS", "Next round", "Round"))
+
+
+def test_to_take_out_a_label_leaves_the_word_in_a_title():
+    options = {"function": "x^2 + y^2", "start": [[1, 2], [2, 1]], "lr": 0.1, "steps": 3}
+    assert "start" in shown(1, **options)
+    assert [text for text in shown(1, **options, rename={"start": ""}) if "start" in text] == [shown(**options)[0]]
+
+
+def test_names_are_renamed_whole_and_can_be_swapped():
+    table = {"data": {"a": X, "b": Y}, "x": "a", "y": "b", "steps": 3}
+    said = alt(**table, rename={"a": "b", "b": "a"})
+    assert said.startswith("Fitting a line")
+    assert "a model of a against b" in said
+    assert "Km" in " ".join(shown(function="(K - 1)^2 + v^2", steps=3, rename={"K": "Km"}))
+    assert "stiff" in shown(**LINE, model="poly:1,poly:3", steps=3, rename={"degree 1": "stiff"})
+
+
+@pytest.mark.parametrize(
+    ("rename", "message"), [("best fti=OLS", "'best fit'"), ("best fit", "as in"), (["step=a", "step=b"], "one new")]
+)
+def test_a_rename_that_cannot_work_is_refused(rename, message):
+    with pytest.raises(SceneError, match=f"^rename: .*{message}"):
+        Scene(**SHORT, rename=rename).film()
+
+
+def test_w_and_b():
+    assert NOTATIONS["wb"].symbols([False, True]) == ["b", "w"]
+    assert NOTATIONS["wb"].symbols([False, True, True]) == ["b", "w₁", "w₂"]
+    said = " ".join(shown(**SHORT, notation="wb", panels="equation"))
+    assert "b + wx" in said
+    assert "θ" not in said
+
+
+@pytest.mark.parametrize("size", ["960x540", "phone", "card"])
+def test_help_is_owned_up_to_at_every_size(size):
+    options = KINDS["poly"] | {"scale": "whiten", "steps": 3, "size": size, "subtitle": "A long source. " * 9}
+    assert "With help: the problem is reshaped" in " ".join(shown(0, **options))
+    assert "with help: the problem is reshaped" in alt(**options)
+    assert "help" not in alt(**options | {"scale": "on"})
+    assert "inputs standardised" in " ".join(shown(0, **options | {"scale": "on"}))
+
+
+def test_best_rates_are_claimed_only_if_gdanim_picked_them():
+    race = {"function": "ravine", "optimizer": "gd,momentum"}
+    assert "each at its best learning rate" in shown(**race)
+    assert "each at its best learning rate" not in shown(**race, lr=[0.01, 0.02])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_alt_text_is_three_sentences(kind):
+    assert len(re.findall(r"[.?](?: |$)", alt(**KINDS[kind], steps=5))) == 3
+
+
+def test_alt_text_answers_the_question():
+    said = alt(**THREE)
+    assert said.startswith("How large should the learning rate be?")
+    assert re.search("0.005” takes steps that are too small, “α = 0.4” converges and “α = 1.1” diverges", said)
+    assert alt(**THREE, alt="Three balls.") == "Three balls."
+    assert not re.search("converges|diverges", alt(**THREE, hide="verdict"))
+
+
+def test_hidden_numbers_are_nowhere():
+    film = Scene(**SHORT, hide="numbers").film()
+    assert not re.search(r"\d\.\d", film.alt(10) + film.alt(3) + film.caption(3))
+    assert re.search(r"\d\.\d", Scene(**SHORT).film().caption(3))
+
+
+def test_a_lambda_has_no_name():
+    options = {"function": lambda p: p[0] ** 2 + p[1] ** 2, "start": [1, 2], "lr": 0.1, "steps": 3}
+    said = " ".join([*shown(**options, panels="contour,equation"), alt(**options)])
+    assert not re.search("lambda|custom|your", said)
+
+
+@pytest.mark.parametrize("lr", [[0.4, 1.1, 1.2], [0.005, 1.1, 1.2], [0.001, 0.005, 0.1, 0.2, 0.3, 0.4, 1.1]])
+def test_a_diverging_run_is_never_green(lr):
+    picture = Layout(Scene(**THREE | {"lr": lr})).picture
+    assert len({styled.colour for styled in picture.runs}) == len(lr)
+    for styled in picture.runs:
+        assert (styled.colour in picture.theme.ramp[-2:]) == styled.diverges
+
+
+@pytest.mark.parametrize("lr", [0.1, [0.01, 0.3, 100]])
+def test_no_run_has_the_colour_of_a_class(lr):
+    picture = Layout(Scene(x=X2, y=CLASSES, model="logistic", lr=lr, steps=20)).picture
+    assert not {styled.colour for styled in picture.runs} & set(picture.theme.classes[:2])
+
+
+def test_an_axis_writes_its_numbers_one_way():
+    units = {1e4: "万", 1e8: "億"}
+    for low, high in np.sort(np.random.default_rng(0).integers(-9, 12, (200, 2))):
+        labels = [label for _, label in ticks.logarithmic((10.0**low, 10.0 ** (high + 0.8)), 5, units)]
+        for way in ("[万億]", "[⁰¹²³⁴-⁹]"):
+            assert len({bool(re.search(way, label)) for label in labels}) == 1, labels
+
+
+@pytest.mark.parametrize("timing", [{"every": 50}, {"every": 50, "fps": 5}])
+def test_no_note_is_lost_between_two_snapshots(timing):
+    film = Scene(**LINE, lr=0.05, steps=100, note={30: "East", 40: "West"}, **timing).film()
+    assert [film.note(time) for time in film.times] == ["", "East", "West", "West", "West"]
+
+
+def test_the_conclusion_stays_to_be_read_unless_the_author_times_it():
+    assert Scene(**THREE).film().delays[-1] > 3
+    assert Scene(**THREE, hold=0).film().delays[-1] < 0.1
