@@ -101,7 +101,8 @@ class Picture:
     def cost_of(self, styled: StyledRun, state: State, digits: int = 3) -> str:
         """cost = 0.649 or, once a run is long gone, which way its cost goes."""
         if state.index < styled.gone:
-            return f"{self.cost_symbol if self.recording.function else self.cost_title} = {self.amount(state.cost, digits)}"
+            name = self.cost_symbol if self.recording.function else self.cost_title
+            return f"{name} = {self.amount(state.cost, digits)}"
         return self.say("keeps falling" if state.cost < styled.run.costs[0] else "keeps rising")
 
     @property

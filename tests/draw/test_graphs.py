@@ -23,7 +23,7 @@ def texts_of(marks):
 
 def margin(layout, time=None):
     (panel,) = layout.panels
-    beside = (text for text in layout.texts(time) if text.x > panel.box.right and text.y > panel.box.top)
+    beside = (mark for mark in marks_of(layout, panel.cell.panel, time)[0] if getattr(mark, "x", 0) > panel.box.right)
     return [text.text for text in sorted(beside, key=lambda text: text.y)]
 
 
@@ -52,7 +52,7 @@ def test_a_line_that_keeps_time_by_epoch_is_drawn_as_far_as_its_marker():
 
 
 def test_a_schedule_has_a_rate_before_any_step():
-    assert not Layout(Scene(**LINE, schedule="1/t", steps=0, panels="rate")).faults(share=0)
+    assert not Layout(Scene(**LINE, schedule="1/(1 + t)", steps=0, panels="rate")).faults(share=0)
 
 
 def test_a_race_ends_with_its_order_and_does_not_start_with_it():

@@ -33,9 +33,10 @@ def test_a_word_is_renamed_wherever_it_stands():
 
 
 def test_to_take_out_a_label_leaves_the_word_in_a_title():
-    options = {"function": "x^2 + y^2", "start": [[1, 2], [2, 1]], "lr": 0.1, "steps": 3}
-    assert "start" in shown(1, **options)
-    assert [text for text in shown(1, **options, rename={"start": ""}) if "start" in text] == [shown(**options)[0]]
+    options = {"function": "x^2 + y^2", "start": [1, 2], "lr": 0.1, "steps": 3, "rename": {"start": ""}}
+    assert "start" in shown(1, **options | {"rename": None})
+    assert "start" not in shown(1, **options)
+    assert "Where does each start end up?" in shown(**options | {"start": [[1, 2], [2, 1]]})
 
 
 def test_names_are_renamed_whole_and_can_be_swapped():
