@@ -12,10 +12,17 @@ if TYPE_CHECKING:
     from gdanim.media import Clip
     from gdanim.post.film import Post
     from gdanim.scene import Scene
+    from gdanim.training.recorder import Recorder
 
-__all__ = ["Clip", "Post", "Scene", "SceneError"]
+__all__ = ["Clip", "Post", "Recorder", "Scene", "SceneError"]
 
-_HOMES = {"Clip": "gdanim.media", "Post": "gdanim.post.film", "Scene": "gdanim.scene", "SceneError": "gdanim.errors"}
+_HOMES = {
+    "Clip": "gdanim.media",
+    "Post": "gdanim.post.film",
+    "Recorder": "gdanim.training.recorder",
+    "Scene": "gdanim.scene",
+    "SceneError": "gdanim.errors",
+}
 
 
 def _imported(name: str) -> object:

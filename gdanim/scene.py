@@ -20,7 +20,7 @@ from gdanim.media import Clip, check_outputs, publish, variants
 from gdanim.media.film import Film, Pixels
 from gdanim.media.outputs import is_series
 from gdanim.options import scenefile
-from gdanim.options.conflicts import overlay, refuse_conflicts
+from gdanim.options.conflicts import is_training, overlay, refuse_conflicts
 from gdanim.options.delivery import Delivery
 from gdanim.options.keywords import DeliveryOptions, SceneOptions
 from gdanim.options.look import FONT_SUFFIXES, Look
@@ -28,7 +28,7 @@ from gdanim.options.runs import RunOptions
 from gdanim.options.source import Source, are_values
 from gdanim.options.tomltext import to_toml
 from gdanim.progress import report
-from gdanim.recording.frames.export import SceneRecording
+from gdanim.recording.frames.export import SceneDescents, SceneRecording
 from gdanim.recording.recording import Recording
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Scene(Look, RunOptions, Source):
         options: dict[str, Any] = dict(keywords)
         if misplaced := [name for name in options if name in Delivery.model_fields]:
             raise SceneError(f"{misplaced[0]} is not part of a scene. Give it to render, build or save, or in a post.")
-        stored = None
+        options, stored = scenefile.with_training_as_replay(options), None
         if all(options.get(name) is None for name in ("data", "x", "y", "function", "replay")):
             stored = scenefile.read(scenefile.DEFAULT_SCENE)
             options = overlay(stored.options, options)
@@ -83,7 +83,11 @@ class Scene(Look, RunOptions, Source):
     def record(self) -> SceneRecording:
         """Run the descent. Draws nothing, and never imports matplotlib."""
         report("reading" if self.files else "fitting")
-        return SceneRecording.of(record(self, self), self._as_recorded())
+        if is_training(self.given()):
+            from gdanim.training.record import record_training
+
+            return record_training(self, self, self._as_recorded())
+        return SceneDescents.of(record(self, self), self._as_recorded())
 
     def _as_recorded(self) -> dict[str, Any]:
         """The options for frame data: without arrays, and with every file as a path."""

@@ -9,7 +9,7 @@ import numpy as np
 from gdanim.arrays import Array
 from gdanim.data.dataset import Dataset
 from gdanim.numbers import as_flags, flag_value, round_down, short
-from gdanim.recording.descended import Descended
+from gdanim.recording.descended import Descents
 from gdanim.recording.fit import Fit, question
 from gdanim.recording.frames.export import SceneRecording
 from gdanim.recording.recording import Recording
@@ -57,7 +57,9 @@ def _table(data: Dataset, held_out: int) -> Iterator[str]:
         yield "Dates count as days since 1970-01-01."
 
 
-def _run_line(scene: Scene, recording: SceneRecording, run: Descended) -> str:
+def _run_line(scene: Scene, recording: SceneRecording, run: Run) -> str:
+    if not run.shows_parameters:
+        return _training_line(recording, run)
     length = f"ended at step {run.last:,}" if run.trajectory.cut_short else _steps(run.last)
     length += "" if run.arrival is None else f"; arrives at step {run.arrival:,}"
     line = f"{recording.label(run)}: {run.verdict or 'the start'} ({length}). "
@@ -69,6 +71,17 @@ def _run_line(scene: Scene, recording: SceneRecording, run: Descended) -> str:
         line += f", held-out cost {short(held_out[-1], 6)} (lowest at step {run.steps[lowest]:,})"
     if scene.predict and run.fit:
         line += f". At {question(run.fit.data, scene.predict)}: {_answer(run.fit, run.path[-1], scene.predict)}"
+    return line
+
+
+def _training_line(recording: SceneRecording, run: Run) -> str:
+    unit = "epoch" if recording.steps_per_epoch else "step"
+    verdict, size = f"{run.verdict}; " if run.verdict else "", f"{run.model_size:,} weights, " if run.model_size else ""
+    name = recording.cost_name or "cost"
+    line = f"{run.label or 'The run'}: {verdict}ends at {unit} {run.last:,}. {size}{name} {short(run.costs[-1], 6)}"
+    if (held_out := run.validation) is not None:
+        last, lowest = held_out[np.isfinite(held_out)][-1], run.steps[np.nanargmin(held_out)]
+        line += f", held-out {name} {short(last, 6)} (lowest at {unit} {lowest:,})"
     return line
 
 
@@ -94,11 +107,11 @@ def _sweep_lines(recording: Recording) -> Iterator[str]:
 
 
 def _theory(recording: SceneRecording) -> Iterator[str]:
-    runs = recording.runs
-    reasons = dict.fromkeys(run.no_optimum for run in runs)
+    reasons = dict.fromkeys(run.no_optimum for run in recording.runs)
     yield from (NO_OPTIMUM[reason] for reason in reasons if reason in NO_OPTIMUM)
-    if not recording.one_cost:
+    if not (recording.one_cost and isinstance(recording, Descents)):
         return
+    runs = recording.runs
     if (optimum := runs[0].problem.optimum) is not None and any(run.status != "converged" for run in runs):
         yield f"Optimum: {_point(runs[0], optimum)}"
     critical = {run.scaling: run.critical_lr for run in runs if run.critical_lr}

@@ -76,8 +76,14 @@ def refuse_conflicts(given: Layer) -> None:
     for conflict in _raised_by(given):
         if other := next((name for name in conflict.others if name in given), None):
             raise ValueError(f"{conflict.option} and {other} cannot go together: {conflict.reason}.")
-    if "replay" in given and not given.keys() & {"data", "x", "function"}:
-        raise ValueError("replay needs the data or the function that its steps were taken on.")
+    unused = (name for name in (*OF_ROWS, *SETTINGS, "seed") if name in given and name != "y")
+    if is_training(given) and (other := next(unused, None)):
+        raise ValueError(f"replay and {other} cannot go together without the data or the function of its steps.")
+
+
+def is_training(layer: Layer) -> bool:
+    """Whether its replays are recorded runs or logs, which need no problem of gdanim's."""
+    return "replay" in layer and not layer.keys() & {"data", "x", "function"}
 
 
 def overlay(*layers: Layer) -> Layer:

@@ -60,6 +60,20 @@ def read(source: str | Path, folder: Path = Path(), depth: int = 0) -> Stored:
     return Stored(table_name(path), {"data": path})
 
 
+def with_training_as_replay(options: Layer) -> Layer:
+    """A saved run or a log may be named as a table is. A log is still a table to whoever gives an x or a model."""
+    data, others = options.get("data"), options.get("replay")
+    if not (isinstance(data, str | os.PathLike) and os.path.isfile(data)):  # noqa: PTH113 (never raises)
+        return options
+    from gdanim.training.columns import is_log
+    from gdanim.training.stored import is_saved_run
+
+    if is_saved_run(Path(data)) or (options.get("x") is None and options.get("model") is None and is_log(Path(data))):
+        replays = [] if others is None else others if isinstance(others, list | tuple) else [others]
+        return options | {"data": None, "replay": [data, *replays]}
+    return options
+
+
 def table_name(path: Path) -> str:
     return "table" if path == STANDARD_INPUT else PurePath(path.name.removesuffix(".gz")).stem
 

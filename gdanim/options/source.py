@@ -38,7 +38,13 @@ def _are_tables(value: Any) -> bool:
     """Whether a list holds several replays, and not the steps of one."""
     from gdanim.data.formats.objects import is_table
 
-    return isinstance(value, list | tuple) and len(value) > 0 and is_table(value[0])
+    return isinstance(value, list | tuple) and len(value) > 0 and (is_recorder(value[0]) or is_table(value[0]))
+
+
+def is_recorder(value: Any) -> bool:
+    from gdanim.training.recorder import Recorder
+
+    return isinstance(value, Recorder)
 
 
 def _replays(value: Any) -> Any:
@@ -68,7 +74,9 @@ class Source(Options):
         "With no table, it may be a file or a list of values. Default: if the table has just two columns of numbers, "
         "the first.",
     )
-    y: Annotated[Any, BeforeValidator(_names)] = Field(None, description="The column to predict, given like x.")
+    y: Annotated[Any, BeforeValidator(_names)] = Field(
+        None, description="The column to predict, given like x. Of a log, the one to draw."
+    )
     where: Annotated[tuple[str, ...], BeforeValidator(_conditions), REPEATED, ALONE] = Field(
         (),
         description='Fit only the rows that meet a condition, such as "state = treated" or "year >= 2000", with =, !=, '
@@ -83,8 +91,8 @@ class Source(Options):
     )
     replay: Annotated[Any, BeforeValidator(_replays), REPEATED] = Field(
         None,
-        description="Animate your own iterates: a table with a row per step and a column per parameter. "
-        "Repeat it for several.",
+        description="Animate your own training: a saved run, a trainer's log, or in Python a Recorder. With data or a "
+        "function, a table with a row per step and a column per parameter. Repeat it for several.",
     )
 
     @property
@@ -96,8 +104,16 @@ class Source(Options):
     def iterates(self, index: int, parameters: Sequence[str], intercept: bool) -> Iterates:
         """Of one of the replays."""
         from gdanim.data.iterates import read_iterates
+        from gdanim.training.stored import is_saved_run
 
-        return read_iterates(self.replays[index], parameters, intercept)
+        replay = self.replays[index]
+        if is_recorder(replay) or (isinstance(replay, Path) and is_saved_run(replay)):
+            raise SceneError("replay: a recorded run has its own model and rows. Give no data or function beside it.")
+        return read_iterates(replay, parameters, intercept)
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(**{name: getattr(self, name) for name in READING_OPTIONS})
 
     @property
     def files(self) -> list[Path]:
@@ -111,7 +127,7 @@ class Source(Options):
         from gdanim.data.choice import Wish
         from gdanim.data.inputs import read_files, read_table, read_values
 
-        reading = Reading(**{name: getattr(self, name) for name in READING_OPTIONS})
+        reading = self.reading
         wish = Wish(classes=classes, models=models, where=self.where, by_hand=by_hand)
         if self.data is not None:
             if are_values(self.y):
@@ -145,7 +161,8 @@ class Source(Options):
         given = [name for name in READING_OPTIONS if name in self.model_fields_set]
         if self.data is not None and "transpose" in given:
             given.remove("transpose")  # an array or a frame can be turned too
-        if given and not isinstance(self.data, Path) and not self._column_files:
+        is_log = self.data is None and self.x is None and getattr(self, "function", None) is None and self.files
+        if given and not (isinstance(self.data, Path) or self._column_files or is_log):
             raise ValueError(f"{given[0]} says how to read a file, and data is not one.")
         if self.files.count(STANDARD_INPUT) > 1:
             raise ValueError("Standard input holds one table, and - is given twice. Save one of them as a file.")

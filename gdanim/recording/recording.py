@@ -38,6 +38,7 @@ class Recording:
     story: Story
     sweep: str | None = None  # the option that a sweep moves through
     steps_per_epoch: int | None = None  # of the longest run, if the runs keep pace by epoch
+    cost_name: str = ""  # the user's own, if another number stands in the cost's place
     picks: dict[str, list[Any]] = field(default_factory=dict)  # what was left open, as options that repeat the runs
     advice: Callable[[], dict[str, list[Any]]] = dict  # options that were tried and do arrive, if no run here does
     notes: tuple[str, ...] = ()  # sentences for the summary

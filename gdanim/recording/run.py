@@ -79,6 +79,8 @@ class Run:
     no_optimum: str | None = None  # why there is no one lowest point
     critical_lr: float | None = None
     has_named_parameters: bool = False  # as a formula's are; the others are numbered
+    shows_parameters: bool = True  # if not, they at most place it on a map, and are no model to write out
+    model_size: int = 0  # the weights of a model that is not written out, if that is known
     fit: Fit | None = None
     rule: Rule | None = None
     noisy: bool = False
@@ -156,6 +158,10 @@ class Run:
             None if self.validation is None else between(self.validation),
         )
 
+    def measures_at(self, steps: Rows) -> dict[str, Array]:
+        """Its numbers at some of its steps, by their names in frame data. NaN where one was not measured."""
+        return {"cost": self.costs[self.steps.searchsorted(steps)]}
+
     def batch_at(self, step: int) -> Rows | None:
         """The rows of the table whose gradient leads on from this step."""
         return None
@@ -182,8 +188,8 @@ class Run:
         return np.asarray(np.abs(self.costs) / max(abs(self.costs[0]), 1e-300))
 
     def state_at(self, time: float) -> State:
-        """`time` counts the steps of the longest run. A run that has ended stays at its last step."""
-        own = min(time * self.pace.numerator / self.pace.denominator, self.last)
+        """`time` counts the steps of the longest run. A run waits at its first step, and stays at its last."""
+        own = min(max(time * self.pace.numerator / self.pace.denominator, int(self.steps[0])), self.last)
         index = int(self.steps.searchsorted(own, "right")) - 1
         step, w, record = int(self.steps[index]), self.path[index], self.trajectory
         following = self.path[index + 1] if step < self.last else record.beyond

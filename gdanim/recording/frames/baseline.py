@@ -7,6 +7,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from gdanim.errors import SceneError
+from gdanim.fit.descent.optimizers import REPLAY
 from gdanim.recording.frames.export import FORMAT, VERSION
 
 REMAKE = "Restore it, or delete it and write a new one with --update (GDANIM_UPDATE=1 in a test)."
@@ -17,10 +18,13 @@ class Stored(BaseModel):
 
 
 class Frame(Stored):
+    """Only a run that was trained elsewhere may lack a cost or a gradient. Its other numbers are the user's own."""
+
+    model_config = ConfigDict(extra="allow")
     step: int
     params: list[float]
-    cost: float
-    gradient: list[float]
+    cost: float | None = None
+    gradient: list[float] | None = None
     lr: float | None = None
     validation: float | None = None
     accuracy: float | None = None
@@ -47,6 +51,11 @@ class Run(Stored):
     reproducible_until: int | None = Field(None, ge=0)
     frames: list[Frame] = Field(min_length=1)
 
+    @property
+    def is_training(self) -> bool:
+        """Whether it is of a recorder or a log."""
+        return self.optimizer == REPLAY and all(frame.gradient is None for frame in self.frames)
+
 
 class Data(Stored):
     rows: int
@@ -64,7 +73,11 @@ class Baseline(Stored):
     @model_validator(mode="after")
     def _a_value_for_each_parameter(self) -> Self:
         for run in self.runs:
-            vectors = [vector for frame in run.frames for vector in (frame.params, frame.gradient)]
+            vectors = [frame.params for frame in run.frames]
+            if not run.is_training:
+                vectors += [frame.gradient or [] for frame in run.frames]
+                if any(frame.cost is None for frame in run.frames):
+                    raise ValueError("not every frame has a cost")
             vectors += [optimum.params for optimum in (self.optimum, run.optimum) if optimum]
             if any(len(vector) != len(self.parameters_of(run)) for vector in vectors):
                 raise ValueError("not every frame has a value for each parameter")

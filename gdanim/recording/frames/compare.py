@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from gdanim.recording.frames import baseline as stored
 from gdanim.recording.frames.export import SceneRecording, optimum_of
 from gdanim.recording.frames.rounding import SMALL, differing, rounding_of
 from gdanim.recording.frames.rounding import TOLERANCE as TOLERANCE
-from gdanim.recording.frames.table import ACCURACIES, field_names, from_frame, values_of
+from gdanim.recording.frames.table import ACCURACIES, field_names, frames_of, from_frame, values_of
+from gdanim.recording.run import Run
 
 TWINS = 3
 SOLVED = 1e-13  # how well a closed form gives an optimum, times the condition number
@@ -46,14 +47,15 @@ def compare(baseline: stored.Baseline, recording: SceneRecording, tolerance: flo
         differences.append(_change("the number of rows", old_rows, rows))
     for number, (old, run) in enumerate(zip(baseline.runs, recording.runs, strict=False), start=1):
         name = f"run {number} ({old.label})"
-        if (before := baseline.parameters_of(old)) != (now := list(run.problem.parameters)):
+        if (before := baseline.parameters_of(old)) != (now := list(run.parameters)):
             differences.append(f"{name}: {_change('the parameters', before, now)}")
             continue
-        found = [
-            *_setting_differences(old, recording.run_header(run), tolerance),
-            *_optimum_differences(baseline.optimum or old.optimum, run, tolerance),
-            *_frame_differences(old, run, tolerance),
-        ]
+        found = list(_setting_differences(old, recording.run_header(run), tolerance))
+        if isinstance(run, Descended) and not old.is_training:
+            found += _optimum_differences(baseline.optimum or old.optimum, run, tolerance)
+            found += _frame_differences(old, run, tolerance)
+        else:
+            found += _measured_differences(old, run, tolerance)
         differences += [f"{name}: {text}" for text in found]
         if (until := old.reproducible_until) is not None:
             notes.append(
@@ -134,11 +136,40 @@ def _frame_differences(old: stored.Run, run: Descended, tolerance: float) -> Ite
     if unsure.any() and "diverged" in (old.status, run.status):
         odd = {step for step in odd if step < run.snapshots[max(int(unsure.argmax()) - 1, 0)]}
     if odd:
-        yield (
-            f"step {min(odd)} is a frame only in the {'baseline' if min(odd) in old_steps else 'scene'}; there were "
-            f"{len(old_steps)} frames up to step {old_steps[-1]}, now {len(run.snapshots)} up to step {run.last}"
-        )
+        yield _odd_frame(min(odd), old_steps, run)
     if (wrong := differing(run, before, after, tolerance, rounding[in_new])).any():
         frame, field = np.argwhere(wrong)[0]
         change = _change(field_names(run.problem.parameters)[field], before[frame, field], after[frame, field])
         yield f"at step {steps[frame]}, {change}; {wrong.any(axis=1).sum()} of {len(steps)} frames differ"
+
+
+def _measured_differences(old: stored.Run, run: Run, tolerance: float) -> Iterator[str]:
+    """Steps that were taken elsewhere cannot be taken again with noise, so only the tolerance is allowed."""
+    before = {frame.step: frame.model_dump(exclude_none=True) for frame in old.frames}
+    if old.status != run.status:
+        yield _change("status", old.status, run.status)
+    if odd := before.keys() ^ set(run.snapshots):
+        yield _odd_frame(min(odd), list(before), run)
+    reach = max((abs(value) for frame in old.frames for value in frame.params), default=0)
+
+    def change_in(frame: dict[str, Any]) -> str | None:
+        then, now = (
+            each | dict(zip(run.parameters, each["params"], strict=True)) for each in (before[frame["step"]], frame)
+        )
+        for name in (name for name in then | now if name != "params"):
+            a, b, least = then.get(name), now.get(name), tolerance * reach * (name in run.parameters)
+            are_numbers = isinstance(a, float) and isinstance(b, float)
+            if not (math.isclose(a, b, rel_tol=tolerance, abs_tol=least) if are_numbers else a == b):  # type: ignore[arg-type]
+                return f"at step {frame['step']}, {_change(name, a, b)}"
+        return None
+
+    changes = [change_in(frame) for frame in frames_of(run) if frame["step"] in before]
+    if wrong := list(filter(None, changes)):
+        yield f"{wrong[0]}; {len(wrong)} of {len(changes)} frames differ"
+
+
+def _odd_frame(step: int, old_steps: list[int], run: Run) -> str:
+    return (
+        f"step {step} is a frame only in the {'baseline' if step in old_steps else 'scene'}; there were "
+        f"{len(old_steps)} frames up to step {old_steps[-1]}, now {len(run.snapshots)} up to step {run.last}"
+    )

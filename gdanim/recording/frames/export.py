@@ -12,27 +12,24 @@ from gdanim.numbers import flag_value
 from gdanim.options.settings import SETTINGS
 from gdanim.recording.descended import Descended, Descents
 from gdanim.recording.frames.rounding import reproducible_until
-from gdanim.recording.frames.table import OPTIONAL, to_frame, values_of
+from gdanim.recording.frames.table import OPTIONAL, REQUIRED, frames_of
+from gdanim.recording.recording import Recording
+from gdanim.recording.run import Run
 
 FORMAT = "gdanim-frames"
 VERSION = 1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SceneRecording(Descents):
+class SceneRecording(Recording):
     """A recording that knows the options it came from, and can write itself out."""
 
     options: dict[str, Any]
 
-    @classmethod
-    def of(cls, recording: Descents, options: dict[str, Any]) -> Self:
-        given = {name: _plain(value) for name, value in options.items()}
-        return cls(**{field.name: getattr(recording, field.name) for field in fields(recording)}, options=given)
-
-    def label(self, run: Descended) -> str:
+    def label(self, run: Run) -> str:
         """The user's own, or a neutral one that no appearance option changes."""
         names = [name for name in (*self.story.names, *self.story.details) if name in run.settings]
-        names = names or ["lr" if run.setup.lr else "optimizer"]
+        names = names or ["lr" if run.settings.get("lr") else "optimizer"]
         return run.label or " ".join(f"{name}={flag_value(run.settings[name])}" for name in names)
 
     def header(self) -> dict[str, Any]:
@@ -40,23 +37,23 @@ class SceneRecording(Descents):
         return {
             "format": FORMAT,
             "version": VERSION,
-            "scene": self.options,
+            "scene": {name: _plain(value) for name, value in self.options.items()},
             "data": data
             and {"rows": data.rows, "skipped": data.skipped, "x": [x.name for x in data.x], "y": data.y.name},
             "parameters": list(first.parameters) if self.one_set_of_parameters else None,
             "optimum": optimum_of(first) if self.one_cost else None,
         }
 
-    def run_header(self, run: Descended) -> dict[str, Any]:
+    def run_header(self, run: Run) -> dict[str, Any]:
         return {
             "label": self.label(run),
             "optimizer": run.settings["optimizer"],
-            "lr": run.setup.lr,
-            "scaled": run.problem.scaled,
-            "critical_lr": run.setup.critical_lr,
+            "lr": run.settings.get("lr"),
+            "scaled": run.scaled,
+            "critical_lr": run.critical_lr,
             "status": run.status,
             "verdict": run.verdict and run.verdict.value,
-            "settings": _deciding(run),
+            "settings": _deciding(run) if isinstance(run, Descended) else {},
             "parameters": list(run.parameters),
             "optimum": optimum_of(run),
         }
@@ -64,10 +61,10 @@ class SceneRecording(Descents):
     def to_dict(self) -> dict[str, Any]:
         runs = []
         for run in self.runs:
-            entry, values = self.run_header(run), values_of(run)
-            if (until := reproducible_until(run, values)) is not None:
+            entry = self.run_header(run)
+            if isinstance(run, Descended) and (until := reproducible_until(run)) is not None:
                 entry["reproducible_until"] = until
-            runs.append(entry | {"frames": list(map(to_frame, run.snapshots, values.tolist()))})
+            runs.append(entry | {"frames": frames_of(run)})
         return self.header() | {"runs": runs}
 
     def to_json(self) -> str:
@@ -82,21 +79,30 @@ class SceneRecording(Descents):
 
     def to_csv(self) -> str:
         parameters = list(dict.fromkeys(name for run in self.runs for name in run.parameters))
-        frames = [(run, frame) for run in self.runs for frame in map(to_frame, run.snapshots, values_of(run).tolist())]
-        optional = [name for name in OPTIONAL if any(name in frame for _, frame in frames)]
+        frames = [(run, frame) for run in self.runs for frame in frames_of(run)]
+        found = dict.fromkeys(name for _, frame in frames for name in frame if name not in REQUIRED)
+        optional = [name for name in dict.fromkeys([*OPTIONAL, *found]) if name in found]
         text = io.StringIO()
         writer = csv.writer(text)
-        writer.writerow(["run", "step", "cost", *parameters, *optional])
+        writer.writerow(["run", "step", "cost", *parameters, *map(_as_text, optional)])
         for run, frame in frames:
             params = dict(zip(run.parameters, frame["params"], strict=True))
-            head = [_as_text(self.label(run)), frame["step"], frame["cost"]]
+            head = [_as_text(self.label(run)), frame["step"], frame.get("cost")]
             writer.writerow([*head, *map(params.get, parameters), *map(frame.get, optional)])
         return text.getvalue()
 
 
-def optimum_of(run: Descended) -> dict[str, Any] | None:
-    problem = run.problem
-    if problem.optimum is None:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SceneDescents(Descents, SceneRecording):
+    runs: tuple[Descended, ...]
+
+    @classmethod
+    def of(cls, recording: Descents, options: dict[str, Any]) -> Self:
+        return cls(**{field.name: getattr(recording, field.name) for field in fields(recording)}, options=options)
+
+
+def optimum_of(run: Run) -> dict[str, Any] | None:
+    if not isinstance(run, Descended) or (problem := run.problem).optimum is None:
         return None
     return {"params": (problem.to_data(problem.optimum) + 0.0).tolist(), "cost": problem.solution.lowest}
 

@@ -11,7 +11,7 @@ import numpy as np
 from gdanim.arrays import Array, Mask
 from gdanim.fit.descent.loop import Descent
 from gdanim.recording.descended import Descended
-from gdanim.recording.frames.table import values_at
+from gdanim.recording.frames.table import values_at, values_of
 
 TOLERANCE = 1e-6
 NOISE = 1e-13  # some hundred last bits, so that a twin parts from the run before any machine would
@@ -57,11 +57,11 @@ def differing(run: Descended, expected: Array, actual: Array, tolerance: float, 
 
 
 @np.errstate(all="ignore")
-def reproducible_until(run: Descended, values: Array) -> int | None:
+def reproducible_until(run: Descended) -> int | None:
     """The last frame's step at which every parameter is sure to the usual tolerance. None if that is so to the end."""
     if run.setup.optimizer is None:
         return None
-    parted = rounding_of(run, values, twins=1).unsure
+    parted = rounding_of(run, values_of(run), twins=1).unsure
     return run.snapshots[max(int(parted.argmax()) - 1, 0)] if parted.any() else None
 
 

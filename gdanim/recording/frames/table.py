@@ -7,7 +7,9 @@ import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.recording.descended import Descended
+from gdanim.recording.run import Run
 
+REQUIRED = ("step", "params", "cost", "gradient")  # in a frame of a descent
 ACCURACIES = ("accuracy", "validation_accuracy")  # baselines before 0.3.0 have none
 OPTIONAL = ("lr", "validation", *ACCURACIES)  # NaN in the array, and left out of a frame, where a run has none
 
@@ -36,6 +38,19 @@ def values_of(run: Descended) -> Array:
     values = values_at(run, run.path[rows], rates)
     values[0, : len(run.setup.start)] = run.setup.start + 0.0  # as it was given, not as it comes back from scaling
     return values
+
+
+def frames_of(run: Run) -> list[dict[str, Any]]:
+    """A run that was trained elsewhere has just what was measured of it, and no gradient."""
+    if isinstance(run, Descended):
+        return list(map(to_frame, run.snapshots, values_of(run).tolist()))
+    steps = np.array(run.snapshots)
+    params, measures = run.params[run.steps.searchsorted(steps)] + 0.0, run.measures_at(steps)
+    return [
+        {"step": step, "params": params[row].tolist()}
+        | {name: float(values[row]) for name, values in measures.items() if np.isfinite(values[row])}
+        for row, step in enumerate(run.snapshots)
+    ]
 
 
 def to_frame(step: int, row: Sequence[float]) -> dict[str, Any]:

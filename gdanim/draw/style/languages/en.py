@@ -14,6 +14,8 @@ WORDS = {
     "title network classes": "A small network learns a boundary",
     "title function": "Minimising a function by gradient descent",
     "title optimizer": "Which optimizer arrives first?",
+    "title training": "A model in training",
+    "title trainings": "Which run learns faster?",
     "title replay": "Which run arrives first?",
     "title model": "How flexible should the model be?",
     "title cost": "How does the loss change the fit?",

@@ -14,6 +14,8 @@ WORDS = {
     "title network classes": "ニューラルネットワークによる分類",
     "title function": "勾配降下法による関数の最小化",
     "title optimizer": "どの最適化手法が最も速いか",
+    "title training": "モデルの学習",
+    "title trainings": "どの学習が速く進むか",
     "title replay": "どの学習が最も速いか",
     "title model": "モデルはどこまで複雑にすべきか",
     "title cost": "損失関数で結果はどう変わるか",

@@ -1,0 +1,65 @@
+"""Whether a model tells classes apart, and how its outputs say which."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gdanim.arrays import Array
+from gdanim.training.models import Model, numbers_in
+
+SUREST = 1e-7  # a probability is taken as no nearer than this to 0 or 1
+
+
+@dataclass(frozen=True)
+class Classes:
+    names: tuple[str, ...]
+    are_probabilities: bool  # or else the outputs are log-odds, or scores whose sign decides
+
+    @classmethod
+    def of(cls, model: Model, outputs: Any, y: Any) -> "Classes | None":
+        """None for a model of numbers, or of anything but one class a row."""
+        scores, targets = numbers_in(outputs), numbers_in(y)
+        if scores is None or targets is None or scores.ndim not in (1, 2) or targets.shape[:1] != scores.shape[:1]:
+            return None
+        values, heads = set(np.unique(targets).tolist()), scores.size // len(scores)
+        if heads == 1:
+            if targets.size != len(scores) or values not in ({0, 1}, {-1, 1}):
+                return None
+            return cls(("−1", "1"), False) if -1 in values else cls(("0", "1"), _parts_at_a_half(model, outputs, y))
+        is_one_hot = targets.shape == scores.shape and values == {0, 1} and (targets.sum(axis=1) == 1).all()
+        if not (is_one_hot or (targets.size == len(scores) and values <= set(range(heads)))):
+            return None
+        add_up = scores.min() >= 0 and np.allclose(scores.sum(axis=1), 1, atol=0.02)
+        return cls(tuple(map(str, range(heads))), bool(add_up))
+
+    def numbers(self, y: Any) -> Array:
+        """The class of each row, from 0."""
+        targets = _columns(y)
+        return np.asarray(targets.argmax(axis=1) if targets.shape[1] > 1 else targets[:, 0].clip(0), float)
+
+    def log_odds(self, outputs: Any) -> Array:
+        """A row for each class or, of two, one row."""
+        scores: Sequence[Array] | Array = _columns(outputs).T
+        if self.are_probabilities:
+            scores = np.log(np.clip([1 - scores[0], scores[0]] if len(scores) == 1 else scores, SUREST, None))
+        return np.asarray([scores[1] - scores[0]] if len(scores) == 2 else scores)
+
+    def accuracy(self, outputs: Any, y: Any) -> float:
+        scores = self.log_odds(outputs)
+        return float(np.mean((scores[0] > 0 if len(scores) == 1 else scores.argmax(axis=0)) == self.numbers(y)))
+
+
+def _columns(values: Any) -> Array:
+    array = np.asarray(numbers_in(values), float)
+    return array.reshape(len(array), -1)
+
+
+def _parts_at_a_half(model: Model, outputs: Any, y: Any) -> bool:
+    """Only the loss knows. An output of 0.25 speaks for class 1 as log-odds, and against it as a probability."""
+    with suppress(TypeError, ValueError, RuntimeError):
+        quarter = outputs * 0 + 0.25
+        return model.cost(quarter, y * 0) < model.cost(quarter, y * 0 + 1)
+    return bool(((scores := _columns(outputs)) >= 0).all() and (scores <= 1).all())
