@@ -55,6 +55,6 @@ def _is_not_best(run: Run) -> bool:
 def _band(run: Run) -> Band:
     if run.verdict in (*GONE, Verdict.NEVER_SETTLES, Verdict.OVERFITS):
         return TOO_MUCH
-    if run.verdict in (Verdict.OVERSHOOTS, Verdict.HOVERS):
+    if run.verdict in (Verdict.OVERSHOOTS, Verdict.HOVERS) or run.called == "zigzags":
         return RESTLESS
     return TOO_LITTLE if run.verdict in (*SLOW, Verdict.UNDERFITS) and not run.called else RIGHT

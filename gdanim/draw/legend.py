@@ -51,16 +51,26 @@ class Heading(Entries):
         self.styled = styled
         self.size = LARGE if region.width > 330 else MEDIUM if region.width > 235 else SMALL
 
+    def _is_due(self, moment: Moment) -> bool:
+        """A verdict waits for a first step or, if it speaks of the end, for that."""
+        run = self.styled.run
+        if run.arrival is not None:
+            return moment.states[self.styled].step >= max(run.arrival, 1)
+        return (
+            moment.time >= 1
+            and run.verdict is not Verdict.NOT_THERE_YET
+            and not self.picture.recording.story.about_ends
+        )
+
     def passing(self, moment: Moment) -> list[Mark]:
-        """The verdict waits for a first step or, if it speaks of the end or needs the details' room, for the end."""
-        styled, room = self.styled, self.region.width - 6
-        early = moment.time >= 1 and styled.run.verdict is not Verdict.NOT_THERE_YET
-        judged = WITH_VERDICT if moment.final else WITH_VERDICT[:2] if early else ()
+        """Only at the end may a verdict take the room of the details."""
+        styled, room = self.styled, self.region.width - 12
+        judged = WITH_VERDICT if moment.final else WITH_VERDICT[:2] if self._is_due(moment) else ()
         spans = self.entry(styled, self.fullest(judged + WITHOUT_VERDICT, {styled: room}), room)
         return self.type.set_spans(spans, self.region.left, self.region.bottom - 6, self.size)
 
     def signature(self, moment: Moment) -> Hashable:
-        return moment.time >= 1, moment.final
+        return self._is_due(moment), moment.final
 
 
 class Legend(Entries):
@@ -70,7 +80,8 @@ class Legend(Entries):
         super().__init__(page, region)
         self.runs = self.picture.runs
         self.size, self.line = (MEDIUM, 26) if len(self.runs) <= FEW_RUNS and page.box.width > 600 else (SMALL, 21)
-        self.number = NUMBER * self.size if self.picture.shows("numbers") and "cost" not in panels else 0
+        needs_costs = "cost" not in panels and not self.picture.recording.story.about_ends
+        self.number = NUMBER * self.size if needs_costs and self.picture.shows("numbers") else 0
 
     def _spans_page(self, width: float) -> bool:
         """Then it lies on a band of its own, so that its entries do not read as the headings of the plots below."""

@@ -88,9 +88,6 @@ class Picture:
     def units(self) -> Units:
         return {float(size): word for size, word in (each.split("=") for each in self.say("units").split())}
 
-    def line_colour(self, styled: StyledRun) -> str:
-        return styled.colour
-
     def amount(self, value: float, digits: int = 3) -> str:
         """A live number that may be of any size: 0.649, 6,535 or 73.6M."""
         if not 1e6 <= abs(value) < 1e12:

@@ -9,11 +9,12 @@ from gdanim.draw.page.geometry import Box
 from gdanim.draw.panels import PANELS
 
 MARGIN = 22
-CAPTION, TICKS, AXIS_TITLE, HEADING = 27, 22, 20, 27  # heights
+CAPTION, TICKS, AXIS_TITLE, HEADING = 27, 22, 20, 29  # heights
 GAP = 12  # beside a plot, for the half of a marker or a tick's label that sticks out
 LEAST_GUTTER = 20
 ROOMY = 150  # a shorter cell puts the title of its x axis in the row of its ticks
 SHARES = {"plot": 1.0, "strip": 0.8, "text": 0.55}  # of the room in a run's block
+ONE_ROW = 3  # runs, of a legend
 WIDE, UPRIGHT = 2.3, 1.15  # aspects of the page
 
 
@@ -61,7 +62,8 @@ def arrange(body: Box, contents: Contents, needs: Needs) -> Layout:
 def _by_panel(body: Box, contents: Contents, needs: Needs) -> Layout:
     names, aspect, legend = list(contents.panels), body.width / body.height, None
     side_by_side = aspect > UPRIGHT * 1.2 and not (contents.flat and len(names) <= 3 and aspect < WIDE)
-    beside = side_by_side and (len(names) == 1 or any(PANELS[name].shape == "strip" for name in names[1:]))
+    has_place = any(PANELS[name].shape == "strip" for name in names[1:]) if names[1:] else contents.runs > ONE_ROW
+    beside = side_by_side and has_place
     if contents.legend and not beside:
         legend, body = _cut(body, needs.legend_height(body.width))
     if not side_by_side:

@@ -165,7 +165,7 @@ class Bowl(Panel):
         """The slope if the bowl is all that there is to the cost, and otherwise the cost."""
         if self.one_variable:
             return f"{self.say('slope')} {self.picture.amount(self._slope(styled, state))}"
-        return f"{self.picture.cost_symbol} = {self.picture.amount(state.cost)}"
+        return self.picture.cost_of(styled, state)
 
     @property
     def caption_width(self) -> float:

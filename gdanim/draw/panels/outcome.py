@@ -121,7 +121,7 @@ class Outcome(Graph):
         return lines + over + self.margin(self.entries(index))
 
     def entries(self, index: int) -> list[Entry]:
-        marked = (track for track in self.tracks if track.marked)
+        marked = (track for track in self.tracks if track.marked and track.name)
         return [self.entry(track.name, track.values[index], track.colour, self.runs[index]) for track in marked]
 
     def trace(self, view: View, moment: Moment) -> Array:

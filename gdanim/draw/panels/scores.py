@@ -64,7 +64,7 @@ class Scores(Bars):
         marks: list[Mark] = []
         for held_out, row in enumerate(zip(self._names, self.shares(moment), self.readout(moment), strict=False)):
             (name, share, number), middle = row, box.top + TITLE + height * (held_out * (1 + is_narrow) + 0.5)
-            room = Box(after_name, middle, box.right - number_width - BETWEEN, middle)
+            room = Box(after_name, middle, box.right - number_width - 3 * BETWEEN, middle)
             after_bar = room.left + room.width * min(np.nan_to_num(share), 1) + BETWEEN
             if is_narrow:
                 room, after_bar = Box(box.left, middle, box.right, middle + 1.6 * height), after_name

@@ -1,7 +1,7 @@
 """What the panels of a number against time share: the axis of steps or epochs, and lines that grow along it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,7 @@ from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import DASHED, Line, Mark
+from gdanim.draw.page.marks import DASHED, Line, Mark, arrowhead
 from gdanim.draw.panels import trails
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.graph import Entry, Graph
@@ -98,16 +98,19 @@ class SeriesPanel(Graph):
             else:
                 lines += trail.whole() if self.picture.recording.sweep else trail.newest(state.index, point)
             if each.marked:
-                tip = self._way_out(each, state, point)
-                over += trails.head_of_graph(each.styled, tip, self.box, self.theme, each.colour)
+                over += self._head(each, state, point)
         return lines + over + self.margin(self._entries(moment))
 
-    def _way_out(self, each: Series, state: State, head: Array) -> Array:
-        """A line that has left at the top is pointed to where it left."""
-        points = np.concatenate([self._points[each][: state.index + 1], head[None]])
-        if not (head[1] < self.box.top and len(inside := np.flatnonzero(points[:, 1] >= self.box.top))):
-            return head
-        return np.array([self.box.way_out(*points[inside[-1] : inside[-1] + 2])[0][0], head[1]])
+    def _head(self, each: Series, state: State, head: Array) -> list[Mark]:
+        """A line that has left the plot ends in an arrowhead, where it left."""
+        if not self.box.grown(1).contains(*head) and np.isfinite(head).all():
+            points = np.concatenate([self._points[each][: state.index + 1], head[None]])
+            if len(inside := np.flatnonzero(self.box.grown(1).holds(points))):
+                tip, heading = self.box.way_out(*points[inside[-1] : inside[-1] + 2])
+                return [
+                    replace(arrowhead(tip + 3 * heading, heading, trails.HEAD + 1, each.colour), gid="off the chart")
+                ]
+        return trails.head_of_graph(each.styled, head, self.box, self.theme, each.colour)
 
     def _entries(self, moment: Moment) -> list[Entry]:
         shown = ((each, moment.states.get(each.styled)) for each in self.series if each.marked)

@@ -105,9 +105,8 @@ class SweptWeights(Named, Outcome):
         for track in (track for track in reversed(self.tracks) if track.marked):
             entry = self.entry(track.name, track.values[index], track.colour, self.runs[index])
             since = int(np.flatnonzero(track.values[: index + 1]).max(initial=-1)) + 1
-            if entry.number and 0 < since <= index:
-                name = f"{self.runs[since].name.partition('=')[0]}= {brief(self.swept[since], 2)}"
-                entry = entry._replace(number=self.say("zero from", value=name))
+            if entry.number and 0 < since <= index and self.picture.recording.sweep == "l1":
+                entry = entry._replace(number=self.say("zero from", value=brief(self.swept[since], 2)))
             entries.append(entry)
         return entries
 

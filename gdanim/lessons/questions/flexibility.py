@@ -25,11 +25,18 @@ def _is_about_weights(setups: Sequence[Setup]) -> bool:
     return one_model and form is not None and form.kind == "features" and all(map(has_plain_map, setups))
 
 
+def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
+    """Costs with different penalties in them do not compare, so they are drawn only beside held-out ones."""
+    if not _is_about_weights(setups):
+        return "fit", "scores"
+    return "contour", "cost" if setups[0].problem.validation else "weights"
+
+
 LESSON = Lesson(
     about=("model", "l2", "l1"),
     rates=_rates,
     length=partial(enough_steps, patience=inf),  # the point is where each ends
-    panels=lambda setups: ("contour", "cost") if _is_about_weights(setups) else ("fit", "scores"),
+    panels=_panels,
     columns=lambda setups: not _is_about_weights(setups),
     colours="outcome",
     about_ends=True,

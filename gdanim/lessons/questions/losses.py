@@ -10,6 +10,6 @@ LESSON = Lesson(
     about=("cost",),
     rates=own_rates,
     length=partial(enough_steps, patience=inf),
-    panels=lambda setups: ("fit", "cost"),
+    panels=lambda setups: ("fit",),  # different losses do not compare
     about_ends=True,
 )

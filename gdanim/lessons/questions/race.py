@@ -37,6 +37,12 @@ def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
     )
 
 
+def _question(setups: Sequence[Setup]) -> str:
+    if not any(setup.optimizer for setup in setups):
+        return "replay"
+    return "optimizer" if setups[0].problem.rows or setups[0].problem.minima else "escape"
+
+
 def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
     """A function's map has equal units, so it is no wider than tall and leaves room for the costs."""
     paths, costs = paths_and_costs(setups)
@@ -57,6 +63,7 @@ def _conclude(runs: Sequence[Descended]) -> list[Descended]:
 
 LESSON = Lesson(
     about=("optimizer", "replay"),
+    question=_question,
     outsets=_outsets,
     rates=_rates,
     length=partial(enough_steps, patience=PATIENCE),

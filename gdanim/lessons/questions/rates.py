@@ -19,6 +19,7 @@ from gdanim.lessons.picks.outset import QUICK, outsets
 from gdanim.recording.descended import Descended
 
 MOST_COLUMNS = 4
+SWINGS = 4  # to and fro, in a row, for a zigzag
 ROUND, THIN = (
     1.7,
     36,
@@ -70,8 +71,13 @@ def _conclude(runs: Sequence[Descended]) -> list[Descended]:
             return False
         return bool(run.costs[-1] - run.lowest < PLAIN * (run.costs[0] - run.lowest))
 
-    words = {run: "overshoots" for run in runs if run.verdict is Verdict.OVERSHOOTS}
-    return [replace(run, called="reaches the data" if reaches_the_data(run) else words.get(run)) for run in runs]
+    def word(run: Descended) -> str | None:
+        if not reaches_the_data(run):
+            return "overshoots" if run.verdict is Verdict.OVERSHOOTS else None
+        moves = np.diff(run.path[: SWINGS + 2], axis=0)
+        return "zigzags" if ((moves[1:] * moves[:-1]).sum(axis=1) < 0).sum() == SWINGS else "reaches the data"
+
+    return [replace(run, called=word(run)) for run in runs]
 
 
 LESSON = Lesson(

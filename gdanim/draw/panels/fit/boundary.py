@@ -115,7 +115,7 @@ class Boundary(RowsPanel):
                     if patch := grid.between(lead, np.inf):
                         colour = self.theme.tint(self.class_style(index)[0], strength)
                         shades.append(Area(patch[0], colour, patch[1], clip=self.box, gid=f"class {index}"))
-            colour = self.picture.line_colour(styled)
+            colour = styled.colour
             over.append(Line(border := self._border(grids), colour, 2.6, clip=self.box, gid="model"))
             if self.alone and self.picture.shows("labels") and np.isnan(border).all():
                 name = self.classes[self._leads(styled, state.position, self.features[:1]).argmax()]

@@ -184,7 +184,7 @@ class RowsPanel(Panel):
         marks: list[Mark] = []
         avoid: list[Box] = []
         for styled, state in moment.of(self.runs):
-            text, colour, beside = self._answer(x, styled, state), self.picture.line_colour(styled), []
+            text, colour, beside = self._answer(x, styled, state), styled.colour, []
             if place and self.box.contains(*(point := place(self.fits[styled].answer(styled.position(state), x)))):
                 marks.append(Dots(point[None], 12, colour, self.theme.ground, 1.5, "diamond", gid="prediction"))
                 beside = scenery.space.at_marker(text, point, colour, avoid)
