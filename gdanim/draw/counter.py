@@ -14,7 +14,7 @@ class Counter(NamedTuple):
 
     def counts(self, step: int) -> bool:
         """Whether it stands at that step of a run."""
-        return self.unit == "step" and self.now == f"{step:,}"
+        return self.unit != "" and self.now == f"{step:,}"
 
 
 def counter_at(picture: Picture, moment: Moment) -> Counter:
@@ -24,7 +24,7 @@ def counter_at(picture: Picture, moment: Moment) -> Counter:
         return Counter("", styled.name)
     if per_epoch := recording.steps_per_epoch:
         tenths = int(moment.time) * 10 // per_epoch
-        unit, now, last = "epoch", fixed(tenths / 10, 1), -(-recording.steps // per_epoch)
+        unit, now, last = "epoch", fixed(tenths / 10, int(per_epoch > 1)), -(-recording.steps // per_epoch)
     else:
         unit, now, last = "step", f"{_step(picture, moment):,}", recording.steps
     return Counter(unit, now, f" / {last:,}" if last else "")

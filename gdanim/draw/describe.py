@@ -116,7 +116,7 @@ class Description:
     def _subject(self) -> str:
         picture, look = self.picture, self.picture.look
         if (data := picture.data) is None:
-            return picture.function_titles[-1]
+            return picture.function_titles[-1] if picture.recording.function else self.say("alt training")
         names = [picture.name_of(column.name) for column in data.x]
         x = self.say("comma").join(names if len(names) <= 6 else [*names[:5], "…"])
         y = picture.name_of(data.y.name)

@@ -43,6 +43,8 @@ class Wording(NamedTuple):
 def hypotheses(picture: Picture, styled: StyledRun, whole: bool = False) -> list[Words]:
     """Ways to write it, from the fullest to the shortest. With `whole`, only those that leave no term out."""
     run, fit = styled.run, styled.run.fit
+    if not run.shows_parameters:
+        return []
     if fit and (layers := fit.form.layers):
         units = picture.say("hidden units", widths=" + ".join(map(str, layers.widths[1:-1])))
         return [lambda state: units]

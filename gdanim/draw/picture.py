@@ -108,6 +108,8 @@ class Picture:
 
     @property
     def cost_title(self) -> str:
+        if self.recording.cost_name:
+            return self.say("", or_else=self.recording.cost_name)
         if self.recording.function is None:
             needs_symbol = "equation" in self.look.panels or "notation" in self.look.model_fields_set
             return self.say("cost", symbol=self.cost_symbol * needs_symbol).strip()
@@ -162,7 +164,15 @@ class Picture:
     def own_texts(self) -> list[str]:
         """All that the user wrote, which may need any font."""
         look = self.look
-        texts = [look.title, look.subtitle, look.xlabel, look.ylabel, *look.note.values(), *self.function_titles]
+        texts = [
+            look.title,
+            look.subtitle,
+            look.xlabel,
+            look.ylabel,
+            self.recording.cost_name,
+            *look.note.values(),
+            *self.function_titles,
+        ]
         texts += look.rename.values()
         texts += [text for styled in self.runs for text in (styled.name, *styled.run.parameters[:20])]
         if data := self.data:

@@ -102,7 +102,9 @@ def shared_settings(recording: Recording, say: Say, notation: Notation) -> list[
     """What is worth saying of all the runs, the most important first."""
     run = next((run for run in recording.runs if run.rule), None)
     if run is None:
-        return [say("replay")]
+        size, *others = {each.model_size for each in recording.runs}
+        counted = [say("weight count", count=f"{size:,}")] if size > 1 and not others else []
+        return [say("replay")] if recording.runs[0].shows_parameters else counted
     names = sorted(recording.story.shared, key=lambda name: (name != "optimizer", name != "lr"))
     names = [name for name in names if name != "scale" or "whiten" not in run.help]  # which has a line of its own
     return list(filter(None, [*(_words(run, name, say, notation) for name in names), say(recording.story.remark, "")]))

@@ -138,7 +138,7 @@ def _notes(histories: Sequence[History]) -> Iterator[str]:
     for history in histories:
         yield from history.notes
         if chart := history.chart:
-            yield f"The landscape is on the plane that holds {chart.share:.0%} of the weights' movement."
+            yield f"The landscape is on the plane that holds {int(100 * chart.share + 1e-6)}% of the weights' movement."
             if chart.sampled_rows:
                 yield f"It is the cost of one sample of {chart.sampled_rows:,} of the {history.rows:,} rows."
         if (fit := history.predictions) and (drawn := len(fit.y) - len(fit.held_out)) < history.rows:

@@ -6,6 +6,8 @@ This list imports none of them, so that options can be checked without matplotli
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from gdanim.recording.recording import Recording
 
 
@@ -18,6 +20,19 @@ class Kind(NamedTuple):
     label: str = ""  # of its axes in a figure, if not its name
 
 
+def _shows_parameters(recording: Recording) -> bool:
+    return recording.runs[0].shows_parameters
+
+
+def _has_accuracy(recording: Recording) -> bool:
+    return recording.runs[0].accuracy is not None or recording.runs[0].validation_accuracy is not None
+
+
+def _has_rates(recording: Recording) -> bool:
+    return all(run.rule or np.isfinite(run.rates).any() for run in recording.runs)
+
+
+OWN = "parameters of its own, and a recorded run or a log keeps none"
 RACE, SCORED = "a race in which some run arrives", "data, and no sweep"
 PANELS = {
     "fit": Kind("plot", lambda recording: recording.data is not None, "data"),
@@ -25,10 +40,10 @@ PANELS = {
     "cost": Kind("strip"),
     "bowl": Kind("plot", lambda recording: recording.dimensions > 0, "a cost that is known off the path", True),
     "surface": Kind("plot", lambda recording: recording.dimensions == 2, "two parameters or more", True, axes=False),
-    "equation": Kind("text", axes=False),
-    "rate": Kind("strip", lambda recording: all(run.rule for run in recording.runs), "a rate, and a replay has none"),
-    "weights": Kind("strip", of_parameters=True),
-    "accuracy": Kind("strip", lambda recording: recording.runs[0].accuracy is not None, "a y of classes"),
+    "equation": Kind("text", _shows_parameters, OWN, axes=False),
+    "rate": Kind("strip", _has_rates, "a rate, and a replay has none"),
+    "weights": Kind("strip", _shows_parameters, OWN, of_parameters=True),
+    "accuracy": Kind("strip", _has_accuracy, "a y of classes"),
     "network": Kind(
         "plot",
         lambda recording: all(run.fit and run.fit.hidden for run in recording.runs),

@@ -62,7 +62,7 @@ class Cost(SeriesPanel):
         costs, styled, box, muted = held_out.values, held_out.styled, self.box, self.theme.muted
         best = int(np.nan_to_num(costs, nan=np.inf).argmin())
         is_straight = styled.run.fit and styled.run.fit.is_straight
-        if is_straight or styled.diverges or not (best and costs[-1] > TURNS_UP * costs[best]):
+        if is_straight or styled.diverges or not (best and costs[~np.isnan(costs)][-1] > TURNS_UP * costs[best]):
             return []
         x, y = scenery.view.place(self.along(styled)[best], costs[best])
         marks: list[Mark] = [Dots(np.array([(x, y)]), 9, self.theme.ground, held_out.colour, 2, gid="best", clip=box)]
@@ -70,7 +70,10 @@ class Cost(SeriesPanel):
             marks.insert(0, rule := Line(np.array([(x, box.top), (x, box.bottom)]), muted, 1, DASHED, clip=box))
             scenery.space.add_line(rule.points)
         if self.alone and self.picture.shows("labels"):
-            text = self.say("lowest at", step=f"{styled.run.steps[best]:,}")
+            text = self.say(
+                "lowest in" if self.picture.recording.steps_per_epoch == 1 else "lowest at",
+                step=f"{styled.run.steps[best]:,}",
+            )
             spots = [(x, box.top + 14), (x, box.bottom - 14)]
             marks += scenery.space.label(text, spots, muted, gaps=(6,), sides=((-1, 0), (1, 0)))
         for mark in marks:

@@ -149,7 +149,9 @@ def _falls_early(picture: Picture) -> bool:
         costs = styled.run.costs[: styled.gone]
         if styled.diverges:
             return styled.gone < EARLY * picture.recording.steps
-        if styled.run.validation is not None and styled.run.validation.argmin() < 2 * EARLY * len(costs):
+        if styled.run.validation is not None and np.nan_to_num(
+            styled.run.validation, nan=np.inf
+        ).argmin() < 2 * EARLY * len(costs):
             return True
         heights = np.log(np.maximum(costs, costs[0] * 10.0**-MOST_DECADES)) if reads_better_in_log(costs) else costs
         return bool(heights[0] - heights[int(EARLY * (len(costs) - 1))] > 0.72 * (heights[0] - heights.min()))
