@@ -26,6 +26,8 @@ def refuse_what_cannot_be_shown(picture: Picture, panels: tuple[str, ...]) -> No
         raise SceneError("add: squares are for a y of numbers. To see the errors of classes, use --residuals.")
     if "velocity" in look.add and all(run.trajectory.velocities is None for run in recording.runs):
         raise SceneError("add: no optimizer here has a velocity. Add --optimizer momentum, nesterov or adam.")
+    if "basins" in look.add:
+        _refuse_basins(picture)
     of_steps = {"smooth": look.smooth, "compare": look.compare, "add": set(look.add) - {"field", "squares"}}
     if recording.sweep and (given := [option for option, value in of_steps.items() if value]):
         raise SceneError(f"{given[0]}: each frame of a sweep is one whole run, so this has nothing to act on.")
@@ -38,6 +40,18 @@ def refuse_what_cannot_be_shown(picture: Picture, panels: tuple[str, ...]) -> No
         question(picture.data, look.predict)
     if look.cost_axis == "log" and any(run.costs.min() < 0 for run in recording.runs):
         raise SceneError("cost_axis: log cannot show a cost below zero. Use --cost-axis linear.")
+
+
+def _refuse_basins(picture: Picture) -> None:
+    runs, story = picture.recording.runs, picture.recording.story
+    if any(run.rule is None for run in runs):
+        raise SceneError("add: basins are found by taking steps from every place, and a replay has no rule for them.")
+    if any(run.no_optimum in ("countless", "separable", "separated", "inseparable") for run in runs):
+        raise SceneError("add: basins need minima that stand apart, and this model has none.")
+    if picture.has_legend and (others := [name for name in (*story.names, *story.details) if name != "start"]):
+        raise SceneError(
+            f"add: basins change with {others[0]}, so these runs have none in common. Use --compare columns."
+        )
 
 
 def _refuse_panel(picture: Picture, name: str) -> None:

@@ -111,7 +111,7 @@ class Description:
         data = self.picture.data
         if panel != "fit" or data is None or len(data.x) == 1:
             return panel
-        return "boundary" if len(data.x) == 2 and data.y.classes else "parity"
+        return "boundary" if len(data.x) == 2 and data.labels else "parity"
 
     def _subject(self) -> str:
         picture, look = self.picture, self.picture.look

@@ -20,7 +20,7 @@ FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 MIN_SIDE, MAX_SIDE = 100, 4096
 SIZES = {"slide": (1920, 1080), "square": (1080, 1080), "phone": (720, 900), "card": (1200, 630)}
 HIDDEN = ("title", "numbers", "verdict", "optimum", "future", "ghosts", "gradient", "labels")
-ADDED = ("field", "components", "velocity", "squares")
+ADDED = ("field", "components", "velocity", "basins", "squares")
 LONGEST_TEXT = 500
 
 
@@ -192,7 +192,8 @@ class Look(Options):
     add: Annotated[tuple[str, ...], _any_of(ADDED)] = Field(
         (),
         description="Arrows on the contours: field (the gradient everywhere), components (the gradient split by "
-        "axis) or velocity (momentum's share of the step). In fit: squares (each error as a square).",
+        "axis) or velocity (momentum's share of the step). On them also basins (each place tinted by the minimum "
+        "that a start there reaches). In fit: squares (each error as a square).",
     )
     cost_axis: Annotated[str, PlainValidator(OneOf(("log", "linear")))] | None = Field(
         None, description="log or linear. Default: whichever reads better."

@@ -145,6 +145,7 @@ def _fit(problem: TableProblem, trajectory: Trajectory) -> Fit:
         weights=task.model.weights,
         best=problem.optimum,
         task=task,
+        margin=task.loss.margin,
         loss_tex=task.loss.tex,
         penalty=task.penalty,
         hidden=(lambda w, x: model.hidden(problem.to_data(w), x)) if isinstance(model, Network) else None,
@@ -187,4 +188,4 @@ class Descents(Recording):
             own = [run for run in self.runs if run.problem is problem]
         elif len(scalings) > 1:
             problem = next((run.problem for run in own if not run.scaled), problem)
-        return slice_of(problem, {run: run.problem for run in own}, dimensions, is_bare)
+        return slice_of(problem, {run: run.setup for run in own}, dimensions, is_bare)

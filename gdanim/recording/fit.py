@@ -30,6 +30,7 @@ class Fit:
     weights: Mask = field(default_factory=lambda: np.zeros(0, bool))  # the parameters that are not intercepts
     best: Array | None = None  # the optimum, as a point like those of the path
     task: Hashable = None  # equal for fits of one model under one cost
+    margin: float | None = None  # of a loss that a row does not feel once its output is so far on its own side
     loss_tex: str = ""  # in terms of the residual r
     penalty: Penalty = field(default_factory=Penalty)
     # Of a network: (a point, rows of features) -> each hidden layer's weighted sums and their activations.

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gdanim.arrays import Array, Range
+from gdanim.arrays import Array, Range, Rows
 from gdanim.recording.run import EARLY_STEPS, GONE, Run
 
 
@@ -18,6 +18,12 @@ class Direction(NamedTuple):
     # one straight path, across the valley, and the directions in which the runs move most.
     kind: Literal["parameter", "height", "path", "valley", "principal"]
     number: int = 0  # of the parameter, or of the principal direction
+
+
+class BasinMap(NamedTuple):
+    numbers: Rows  # on an even mesh from the lower left: which of the minima a start there reaches, or −1
+    minima: Array  # as rows
+    of_runs: dict[Run, int]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -59,6 +65,10 @@ class Landscape(ABC):
 
     def start_at(self, point: Array) -> tuple[float, ...] | None:
         """The parameters there, in data units."""
+        return None
+
+    def basins(self, run: Run, corners: Array) -> BasinMap | None:
+        """For starts between the lower left corner and the upper right, that take their steps as this run does."""
         return None
 
     def penalty_of(self, run: Run) -> Array | None:

@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from gdanim.arrays import Array
+from gdanim.fit.descent.setup import Setup
 from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.functions import FunctionProblem
-from gdanim.recording.landscape import Landscape
+from gdanim.recording.basins import NONE, Basins
+from gdanim.recording.landscape import BasinMap, Landscape
 from gdanim.recording.planes import Plane, across_the_valley, of_parameters, principal, share_of
 from gdanim.recording.run import Run
 
@@ -18,8 +20,9 @@ ON_IT = 0.9999  # of a run's movement: the rest is a hundredth of its way
 ENDLESS = 1e3  # times its width: along an intercept, which has no penalty, a penalty's outline is a band
 
 
-def slice_of(problem: Problem, runs: Mapping[Run, Problem], dimensions: int, without_penalty: bool) -> Landscape:
-    """`runs` has the problem of each run, in whose coordinates its path is."""
+def slice_of(problem: Problem, setups: Mapping[Run, Setup], dimensions: int, without_penalty: bool) -> Landscape:
+    """A run's path is in the coordinates of its own setup's problem."""
+    runs = {run: setup.problem for run, setup in setups.items()}
     paths = [_moved(run.path[: max(run.framed, 3 * (dimensions == 1))], own, problem) for run, own in runs.items()]
     minima = _minima(problem, runs)
     anchor = _anchor(problem, runs, minima)
@@ -46,6 +49,7 @@ def slice_of(problem: Problem, runs: Mapping[Run, Problem], dimensions: int, wit
         without_penalty=without_penalty,
         sampled_rows=0 if problem.sample is problem else problem.sample.rows,
         problem=problem,
+        setups=setups,
         problems=runs,
         plane=plane,
     )
@@ -54,6 +58,7 @@ def slice_of(problem: Problem, runs: Mapping[Run, Problem], dimensions: int, wit
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Slice(Landscape):
     problem: Problem
+    setups: Mapping[Run, Setup]
     problems: Mapping[Run, Problem]
     plane: Plane
 
@@ -82,6 +87,13 @@ class Slice(Landscape):
 
     def start_at(self, point: Array) -> tuple[float, ...]:
         return tuple(self.problem.to_data(self.plane.lifted(point)).tolist())
+
+    def basins(self, run: Run, corners: Array) -> BasinMap:
+        own = self.problems[run]
+        basins = Basins(self.setups[run], run.last)
+        numbers = basins.over(lambda points: _moved(self.plane.lifted(points), self.problem, own), corners)
+        ends = {each: NONE if each.minimum is None else basins.number_of(each.minimum) for each in self.runs}
+        return BasinMap(numbers, self.place(run, np.reshape(basins.minima, (-1, len(own.parameters)))), ends)
 
     def heights(self, run: Run) -> Array:
         own = self.problems[run]

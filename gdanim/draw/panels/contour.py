@@ -7,7 +7,7 @@ import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.draw.hypothesis import Wording
-from gdanim.draw.landscape import arrows, penalties
+from gdanim.draw.landscape import arrows, basins, penalties
 from gdanim.draw.landscape.contours import Grid, Rings, contours_of, levels_of
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.window import Window, close_up, window_of
@@ -22,6 +22,7 @@ from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.theme import mix
+from gdanim.recording.landscape import BasinMap
 from gdanim.recording.run import State
 
 
@@ -59,6 +60,8 @@ class Contour(Panel):
     def remarks(self) -> list[str]:
         times = arrows.Arrows(self.terrain, self.runs[0], self.views[-1]).magnification
         return [
+            self.say("basins") if self._basins else "",
+            self.say("no basin") if self._basins and (self._basins.numbers < 0).mean() > 0.02 else "",
             *self.terrain.remarks,
             self.say("magnified", times=times) if "velocity" in self.look.add and times > 1 else "",
         ]
@@ -103,6 +106,8 @@ class Contour(Panel):
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view, box, sweep = scenery.view, self.box, self.picture.recording.sweep
         marks = self._bands(view) + self.tick_labels(view)
+        if self._basins:
+            marks += basins.tints(self.terrain, self._basins, self.window, view)
         if "field" in self.look.add:
             marks.append(field := arrows.field(self.terrain, view))
             scenery.space.add_line(field.points, 0.5)
@@ -121,9 +126,14 @@ class Contour(Panel):
             marks += self._penalty(scenery, self.runs[0], named=self.picture.shows("labels") and self.cell.titled)
         return marks + self._landmarks(scenery) + self.remarks_inside(scenery.space)
 
+    @cached_property
+    def _basins(self) -> BasinMap | None:
+        return self.land.basins(self.runs[0].run, np.array(self.window).T) if "basins" in self.look.add else None
+
     def _bands(self, view: View) -> list[Mark]:
         contours, levels, theme, box = self._contours_in(view), self._levels, self.theme, self.box
-        colours = [mix(*theme.bands, share) for share in np.linspace(0, 1, len(levels) + 1)]
+        shades = (theme.ground, mix(theme.ground, theme.muted, 0.2)) if self._basins else theme.bands  # under tints
+        colours = [mix(*shades, share) for share in np.linspace(0, 1, len(levels) + 1)]
         marks: list[Mark] = [Area(box.corners, theme.plot)]
         for patch, colour in zip(contours.bands(levels), reversed(colours), strict=True):
             marks += [Area(view.place_points(patch[0]), colour, patch[1], clip=box)] if patch else []
@@ -133,7 +143,7 @@ class Contour(Panel):
 
     def _landmarks(self, scenery: Scenery) -> list[Mark]:
         view, space, labels = scenery.view, scenery.space, self.picture.shows("labels")
-        minima = view.place_points(self.land.minima)[: None if self._optimum else 0]
+        minima = view.place_points((self._basins or self.land).minima)[: None if self._optimum else 0]
         starts = np.unique([scenery.kept[styled].points[0] for styled in self.runs], axis=0)
         space.taken += [self.marker_box(point) for point in (*minima, *starts)]
         scenery.kept["crosses"] = trails.crosses(minima, self.theme.ink, self.box)

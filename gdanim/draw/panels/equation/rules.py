@@ -103,7 +103,7 @@ def _update(picture: Picture, run: Run) -> list[Row]:
     gradient = _tex(picture, run, f"g = ∂J / ∂θ{noise}") + [Piece(say("comma") + aside) for aside in asides]
     rows.append(Row(say("gradient"), gradient, 5 if run.noisy else 2))
     if clip:
-        rows.append(Row(say("clipping"), _tex(picture, run, rf"g := g\,\min(1, {brief(clip)}\,/\,|g|)"), 5))
+        rows.append(Row(say("clipping"), _tex(picture, run, rf"g := g × \min(1, {brief(clip)}\,/\,|g|)"), 5))
     title = say("update") if rule.is_plain else say(f"name {rule.title}", or_else=rule.title)
     if not rule.lines:
         return [*rows, Row(title, [Piece(say("own rule"))], 6)]

@@ -14,5 +14,5 @@ from gdanim.draw.runs import StyledRun
 def panel(page: Page, cell: Cell, runs: Sequence[StyledRun]) -> Panel:
     data = page.picture.data
     assert data is not None
-    kind = Curve if len(data.x) == 1 else Boundary if len(data.x) == 2 and data.y.classes else Parity
+    kind = Curve if len(data.x) == 1 else Boundary if len(data.x) == 2 and data.labels else Parity
     return kind(page, cell, runs)

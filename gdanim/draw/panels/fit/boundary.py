@@ -10,19 +10,21 @@ from gdanim.draw.landscape.contours import Grid, mesh
 from gdanim.draw.landscape.window import Window
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import View, padded
-from gdanim.draw.page.geometry import joined
+from gdanim.draw.page.geometry import joined, unit
 from gdanim.draw.page.labels import backed
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark
+from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark, arrow
 from gdanim.draw.page.text import SMALL
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.fit.ghosts import MOST_CURVES, ghosts_of
-from gdanim.draw.panels.fit.rows import RowsPanel
+from gdanim.draw.panels.fit.margin import named_margin
+from gdanim.draw.panels.fit.rows import FEW_ROWS, RowsPanel
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 
 # How far a class leads the next, in log-odds (for two classes: 50%, 70% and 90%), and the strength of its tint.
 SHADES = ((0.0, 0.07), (0.85, 0.14), (2.2, 0.22))
+SHADES_BY_MARGIN = {None: SHADES, 0.0: ((0.0, 0.16),), 1.0: ((0.0, 0.05), (1.0, 0.2))}
 KEY_MARKER = 15
 
 
@@ -32,6 +34,8 @@ class Boundary(RowsPanel):
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
         across, up = self.data.x
+        labels = self.data.labels or self.data.y
+        self.classes, self.y = self.picture.classes_of(labels), labels.values[self.rows]
         self.x_title, self.y_title = self.title(across, self.look.xlabel), self.title(up, self.look.ylabel)
 
     def plan_views(self) -> list[View]:
@@ -41,6 +45,15 @@ class Boundary(RowsPanel):
             for column, more, chosen in zip(self.data.x, asked, (self.look.xlim, self.look.ylim), strict=True)
         )
         return [View(self.box, x, y)]
+
+    def remarks(self) -> list[str]:
+        return [*super().remarks(), self.say("wrong rows") if self._marks_wrong_rows else ""]
+
+    @property
+    def _marks_wrong_rows(self) -> bool:
+        """As the author says or else, for a perceptron, which learns only from them."""
+        usual = self.fit.margin == 0 and self.alone and len(self.rows) <= FEW_ROWS
+        return usual if self.look.residuals is None else self.look.residuals
 
     @cached_property
     def _flat(self) -> bool:
@@ -59,6 +72,8 @@ class Boundary(RowsPanel):
     def _leads(self, styled: StyledRun, w: Array, points: Array) -> Array:
         """For each class, how far its output is above the best of the others."""
         h = self.fits[styled].outputs(w, points.reshape(-1, 2)).reshape(-1, *points.shape[:-1])
+        if not self.data.y.classes:  # y's own two values are as sure as the darkest shade
+            h = (h - self.data.threshold) * SHADES[-1][0] / (self.data.y.values.max() - self.data.threshold)
         if len(h) == 1:
             return np.concatenate([-h, h])
         second, first = np.partition(h, -2, axis=0)[-2:]
@@ -74,7 +89,7 @@ class Boundary(RowsPanel):
 
     @cached_property
     def _best(self) -> Array | None:
-        best = self.best if self._flat else None  # a bent one, or several, would only be clutter
+        best = self.best if self._flat and not self.fit.margin else None  # more lines would only be clutter
         return None if best is None else self._border(self._grids(self.runs[0], best))
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
@@ -85,9 +100,8 @@ class Boundary(RowsPanel):
         for styled in self.runs[-1:] if self.alone else self.runs:
             space.add_line(self._border(self._grids(styled, styled.run.path[styled.framed - 1])), 3)
         first = self.runs[0]
-        ghosts = (
-            ghosts_of(first, partial(self._probes, first), box, MOST_CURVES) if self._flat and self.shows_ghosts else []
-        )
+        has_ghosts = self._flat and self.shows_ghosts and self.fit.margin is None
+        ghosts = ghosts_of(first, partial(self._probes, first), box, MOST_CURVES) if has_ghosts else []
         borders = [(self._border(self._grids(first, ghost.w)), ghost.since) for ghost in ghosts]
         kept["ghosts"] = [Line(line, self.theme.ink, 1, alpha=0.2, clip=box, since=since) for line, since in borders]
         kept["rows"] = self.dots(points, counted=True)
@@ -111,7 +125,7 @@ class Boundary(RowsPanel):
         for styled, state in moment.of(self.runs):
             grids = self._grids(styled, state.position)
             for index, grid in enumerate(grids if self.alone else ()):
-                for lead, strength in SHADES:
+                for lead, strength in SHADES_BY_MARGIN[self.fits[styled].margin]:
                     if patch := grid.between(lead, np.inf):
                         colour = self.theme.tint(self.class_style(index)[0], strength)
                         shades.append(Area(patch[0], colour, patch[1], clip=self.box, gid=f"class {index}"))
@@ -122,9 +136,15 @@ class Boundary(RowsPanel):
                 text = self.say("no boundary", name=name) if state.time else self.say("no boundary yet")
                 over += backed(scenery.space.corner(text, self.theme.ink, avoid=[]), self.theme.plot)
             over += self.batch(styled, state, lambda rows: view.place_points(self.features_of(rows)))
-            if self.look.residuals:
+            if self.alone and self.fits[styled].margin:
+                edges = [grid.line(1) for grid in grids]
+                over.append(Line(joined(edges), colour, 1.1, clip=self.box, gid="margin"))
+                if self._flat and self.picture.shows("labels"):
+                    over += named_margin(self, edges, view.place_points(self.features), colour)
+            if self._marks_wrong_rows:
                 wrong = self._leads(styled, state.position, self.features).argmax(axis=0) != self.y
-                over.append(Dots(view.place_points(self.features[wrong]), 14, None, colour, 1, "square", clip=self.box))
+                size = 15 * self.emphasis
+                over.append(Dots(view.place_points(self.features[wrong]), size, None, colour, 1, "square", clip=self.box))
         ghosts = [ghost for ghost in scenery.kept["ghosts"] if ghost.since < moment.time]
         asked = self.predictions(scenery, moment, lambda outputs: view.place_points(np.array(self.look.predict)))
         return [*shades, *ghosts, *scenery.kept["rows"], *over, *scenery.kept["words"], *asked]
