@@ -69,6 +69,7 @@ def render(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values:
       gdanim render ads.csv --x TV --y Sales -o ads.gif -o ads.mp4
       gdanim render houses.csv --lr 0.01,0.1,1 --steps 200 --lang ja
       gdanim render --function himmelblau --optimizer gd,momentum,adam
+      gdanim render moons.csv --x a,b --y side --model net:4 --panels network,fit
       gdanim render post.toml -o film.mp4 -o film.vtt
 
     An option marked "Per run" takes one value, or several to compare: with commas, or by repeating --start

@@ -18,7 +18,7 @@ from gdanim.options.settings import PER_RUN
 from gdanim.options.source import Source
 
 SECTIONS: dict[type[Options], str] = {Source: "Data", RunOptions: "Runs", Look: "Look", Delivery: "Publishing"}
-# What --help lists first, in this order, each with a word for its value.
+# What --help lists first, in this order, each with a word for its value. With -o, they are ten.
 COMMON = {
     "x": "COLUMN",
     "y": "COLUMN",
@@ -26,14 +26,9 @@ COMMON = {
     "function": "FORMULA",
     "lr": "RATE",
     "steps": "N",
-    "start": "VALUES",
     "optimizer": "NAME",
-    "panels": "NAMES",
     "title": "TEXT",
-    "size": "SIZE",
     "lang": "CODE",
-    "site": "NAME",
-    "embed": "KIND",
 }
 
 
@@ -68,11 +63,11 @@ class Command(click.Command):
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         shared = {option.name: option for option in options if isinstance(option, Flag)}
         common = [shared.pop(name) for name in COMMON if name in shared]
-        sections: dict[str, Sequence[click.Option]] = {
-            "Common options": [*common, *(option for option in options if not isinstance(option, Flag))]
-        }
+        general = [option for option in options if option.name in ("quiet", "help")]
+        own = [option for option in options if not isinstance(option, Flag) and option not in general]
+        sections: dict[str, Sequence[click.Option]] = {"Common options": [*common, *own]}
         sections |= {title: [flag for flag in shared.values() if flag.section == title] for title in SECTIONS.values()}
-        for title, members in sections.items():
+        for title, members in (*sections.items(), ("General", general)):
             if records := [record for option in members if (record := option.get_help_record(ctx))]:
                 with formatter.section(title):
                     formatter.write_dl(records, col_max=22)
