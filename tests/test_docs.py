@@ -28,7 +28,7 @@ def test_examples_run(page, gdanim, monkeypatch):
         if language in ("toml", "csv"):
             Path(file).write_text(code, "utf-8")
         elif language == "sh":
-            for program, *args in (shlex.split(line, comments=True) for line in code.splitlines()):
+            for program, *args in filter(None, (shlex.split(line, comments=True) for line in code.splitlines())):
                 result = gdanim(*args, *QUICKER.get(page.name, []))
                 assert (program, result.status) == ("gdanim", 0), (args, result.err)
         else:

@@ -63,7 +63,7 @@ class Command(click.Command):
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         shared = {option.name: option for option in options if isinstance(option, Flag)}
         common = [shared.pop(name) for name in COMMON if name in shared]
-        general = [option for option in options if option.name in ("quiet", "help")]
+        general = [option for option in options if {"--quiet", "--help"} & set(option.opts)]
         own = [option for option in options if not isinstance(option, Flag) and option not in general]
         sections: dict[str, Sequence[click.Option]] = {"Common options": [*common, *own]}
         sections |= {title: [flag for flag in shared.values() if flag.section == title] for title in SECTIONS.values()}

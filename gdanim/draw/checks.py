@@ -48,7 +48,11 @@ def _refuse_basins(picture: Picture) -> None:
         raise SceneError("add: basins are found by taking steps from every place, and a replay has no rule for them.")
     if any(run.no_optimum in ("countless", "separable", "separated", "inseparable") for run in runs):
         raise SceneError("add: basins need minima that stand apart, and this model has none.")
-    if picture.has_legend and (others := [name for name in (*story.names, *story.details) if name != "start"]):
+    if (
+        picture.comparison
+        and not picture.in_columns
+        and (others := [name for name in (*story.names, *story.details) if name != "start"])
+    ):
         raise SceneError(
             f"add: basins change with {others[0]}, so these runs have none in common. Use --compare columns."
         )

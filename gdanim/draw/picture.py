@@ -145,7 +145,7 @@ class Picture:
     @cached_property
     def title(self) -> str:
         if self.look.title is not None:
-            return self.look.title
+            return self.say(f"name {self.look.title}", or_else=self.look.title) if self.sample_data else self.look.title
         question, steps = self.recording.story.question, max(styled.run.last for styled in self.runs)
         return self.say(f"title {question}", or_else=self.say("title comparison"), steps=f"{steps:,}")
 

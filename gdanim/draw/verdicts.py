@@ -20,6 +20,11 @@ def verdict_words(picture: Picture, styled: StyledRun) -> list[str]:
         return [picture.say("arrives", steps=steps), steps]
     full = picture.say(f"verdict {run.called or run.verdict.value}")
     short = picture.say(f"short {run.called or run.verdict.value}", or_else=full)
+    if run.place:
+        point = f"({', '.join(brief(value, 3) for value in run.place)})" if run.place[1:] else brief(run.place[0], 3)
+        has_rank = run.called or run.verdict is Verdict.LOCAL_MINIMUM
+        full = picture.say("verdict at" if has_rank else "minimum at", verdict=short, point=point)
+        short = short if has_rank else picture.say("to", point=point)
     if run.trajectory.cut_short and run.verdict is not Verdict.DIVERGES:  # its marker is not at the header's step
         full = picture.say("stops at", verdict=full, step=f"{run.last:,}")
     return [full, short]

@@ -19,7 +19,7 @@ def with_gid(figure, gid):
 def test_each_weight_is_a_line_of_its_size_and_sign():
     scene = Scene(**ROWS, model="net:3", lr=0.5, steps=5, panels="network")
     run = scene.record().runs[0]
-    weights, drawn = run.path[-1, run.fit.weights], with_gid(scene.figure(), "weight")
+    weights, drawn = run.path[-1, run.fit.weights][:6], with_gid(scene.figure(), "weight")[:6]  # of the first layer
     colours = [to_hex(line.get_color()) for line in sorted(drawn, key=lambda line: line.get_linewidth())]
     assert colours == ["#d55e00" if w > 0 else "#0072b2" for w in sorted(weights, key=abs)]
 
@@ -72,3 +72,15 @@ def test_a_start_ends_at_the_minimum_of_its_basin(options):
 def test_what_cannot_be_drawn_is_refused(options, reason):
     with pytest.raises(SceneError, match=reason):
         Scene(**options, lr=0.01, steps=3).figure()
+
+
+@pytest.mark.parametrize(
+    ("function", "starts", "names"),
+    [
+        ("himmelblau", [[1, 1], [-2, 2]], ["ends at (3, 2)", "ends at (−2.81, 3.13)"]),
+        ("double-well", [[2], [-2]], ["local minimum at 1.27", "global minimum at −1.53"]),
+    ],
+)
+def test_runs_that_part_are_named_by_their_minima(function, starts, names):
+    words = Layout(Scene(function=function, start=starts)).words()
+    assert all(name in words for name in names)

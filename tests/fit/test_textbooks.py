@@ -37,9 +37,13 @@ def test_an_svm_has_the_widest_margin():
 
 
 def test_the_accuracy_of_held_out_rows_and_of_adaline():
-    frame = Scene(x=X2, y=4 * CLASSES - 1, lr=0.01, steps=9, validation=0.25).record().to_dict()["runs"][0]["frames"][-1]
+    frame = (
+        Scene(x=X2, y=4 * CLASSES - 1, lr=0.01, steps=9, validation=0.25).record().to_dict()["runs"][0]["frames"][-1]
+    )
     right, order = (ROWS @ frame["params"] > 1) == CLASSES, np.random.RandomState(0).permutation(24)
-    assert (frame["accuracy"], frame["validation_accuracy"]) == approx((right[order[6:]].mean(), right[order[:6]].mean()))
+    assert (frame["accuracy"], frame["validation_accuracy"]) == approx(
+        (right[order[6:]].mean(), right[order[:6]].mean())
+    )
 
 
 def test_conjugate_gradients_take_a_step_for_each_variable():
@@ -72,9 +76,15 @@ def test_minmax_and_a_constant_feature():
     assert run.path[1] == approx([4 / 3, 0.5 * (0.75 + 4) / 3, 0])
 
 
-def test_one_row_and_rows_can_be_typed(gdanim):
-    assert "w = 0.6," in gdanim("render", *"--x [2] --y [3] --model w*x --start 0 --lr 0.1 --steps 1 -o a.png".split()).out
-    assert "accuracy 100%" in gdanim("render", "--x", str(GATE), *"--y 0,1,1,1 --model perceptron -o b.png".split()).out
+@pytest.mark.parametrize(
+    ("flags", "result"),
+    [
+        ("--x [2] --y [3] --model w*x --start 0 --lr 0.1 --steps 1", "w = 0.6,"),
+        ("--x [[0,0],[0,1],[1,0],[1,1]] --y 0,1,1,1 --model perceptron", "accuracy 100%"),
+    ],
+)
+def test_one_row_and_rows_can_be_typed(gdanim, flags, result):
+    assert result in gdanim("render", *flags.split(), "-o", "a.png").err
 
 
 @pytest.mark.parametrize(

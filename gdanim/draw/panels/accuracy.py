@@ -4,8 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.page.axes import Axis
+from gdanim.draw.panels.graph import Entry
 from gdanim.draw.panels.series import Series, SeriesPanel
+from gdanim.draw.runs import StyledRun
+from gdanim.recording.run import State
 
 
 class Accuracy(SeriesPanel):
@@ -19,12 +23,28 @@ class Accuracy(SeriesPanel):
             training, held_out = styled.run.accuracy, styled.run.validation_accuracy
             colour, both = styled.colour, held_out is not None and self.alone
             if training is not None:
-                series.append(Series(styled, 100 * training, colour, self.say("training") if both else ""))
+                series.append(self._series(styled, training, colour, self.say("training") if both else ""))
             if held_out is not None and both:
-                series.append(Series(styled, 100 * held_out, self.theme.held_out, self.say("held out"), dashed=True))
+                series.append(self._series(styled, held_out, self.theme.held_out, self.say("held out"), held_out=True))
             elif held_out is not None:
                 series.append(Series(styled, 100 * held_out, colour, dashed=True, width=2, marked=False))
         return series
+
+    @staticmethod
+    def _series(styled: StyledRun, shares: Array, colour: str, name: str, held_out: bool = False) -> Series:
+        """Between two steps, its number is that of the boundary as it is drawn."""
+
+        def live(state: State) -> float:
+            fit, glides = styled.run.fit, state.time != state.step and styled.run.rule is not None
+            between = fit.accuracy(state.position[None], held_out) if fit and glides else None
+            return 100 * float(shares[state.index] if between is None else between[0])
+
+        return Series(styled, 100 * shares, colour, name, dashed=held_out, live=live)
+
+    def entry(self, name: str, value: float, colour: str, styled: StyledRun) -> Entry:
+        """100% means that no row is wrong."""
+        entry = super().entry(name, value, colour, styled)
+        return entry._replace(number=entry.number and f"{value if value == 100 else min(value, 99):.0f}%")
 
     def y_axis(self) -> Axis:
         """The same in every column, and always up to 100."""

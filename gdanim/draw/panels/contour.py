@@ -74,7 +74,8 @@ class Contour(Panel):
             and self.cell.run in (None, 0)
             and not {"surface", "equation"} & set(self.look.panels)
         ):
-            text = self.type.first_fitting(self.picture.function_titles, self.caption_room, MEDIUM)
+            room = self.caption_room - (self.type.width(self.say("basins")) + 20 if self._basins else 0)
+            text = self.type.first_fitting(self.picture.function_titles, room, MEDIUM)
             return Wording(lambda state: text, self.type.width(text, MEDIUM), MEDIUM)
         return None
 

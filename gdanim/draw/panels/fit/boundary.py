@@ -10,10 +10,10 @@ from gdanim.draw.landscape.contours import Grid, mesh
 from gdanim.draw.landscape.window import Window
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import View, padded
-from gdanim.draw.page.geometry import joined, unit
+from gdanim.draw.page.geometry import joined
 from gdanim.draw.page.labels import backed
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark, arrow
+from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark
 from gdanim.draw.page.text import SMALL
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.fit.ghosts import MOST_CURVES, ghosts_of
@@ -144,7 +144,9 @@ class Boundary(RowsPanel):
             if self._marks_wrong_rows:
                 wrong = self._leads(styled, state.position, self.features).argmax(axis=0) != self.y
                 size = 15 * self.emphasis
-                over.append(Dots(view.place_points(self.features[wrong]), size, None, colour, 1, "square", clip=self.box))
+                over.append(
+                    Dots(view.place_points(self.features[wrong]), size, None, colour, 1, "square", clip=self.box)
+                )
         ghosts = [ghost for ghost in scenery.kept["ghosts"] if ghost.since < moment.time]
         asked = self.predictions(scenery, moment, lambda outputs: view.place_points(np.array(self.look.predict)))
         return [*shades, *ghosts, *scenery.kept["rows"], *over, *scenery.kept["words"], *asked]

@@ -28,6 +28,7 @@ from gdanim.recording.run import State
 
 FEW_ROWS, MANY_ROWS, A_CLOUD = 60, 250, 1000
 USUAL_AREA = 170_000  # of a plot, in square points
+TRUTH_TABLE = 8  # so few rows of classes are drawn larger
 RARE = 0.15  # of the rows
 MOST_RINGS = 300
 
@@ -47,6 +48,7 @@ class RowsPanel(Panel):
             self.rows = np.sort(np.random.default_rng(0).choice(self.data.rows, self.most_rows, replace=False))
         self.features, self.y = self.features_of(self.rows), self.data.y.values[self.rows]
         self.held_out = np.isin(self.rows, self.fit.held_out)
+        self.emphasis = 1.6 if len(self.data.x) == 2 and self.data.labels and self.data.rows <= TRUTH_TABLE else 1
 
     def features_of(self, rows: Rows) -> Array:
         return np.column_stack([column.values[rows] for column in self.data.x])
@@ -101,7 +103,7 @@ class RowsPanel(Panel):
                 continue
             colour, shape = self.class_style(kind) if by_class else style or (self.theme.dots, "circle")
             rare = totals[kind] < RARE * len(points)
-            size = (max(usual, 7) if rare else usual) * 1.3**grade * (1.2 if by_class else 1)
+            size = (max(usual, 7) if rare else usual) * 1.3**grade * (1.2 * self.emphasis if by_class else 1)
             if hollow:
                 dots = Dots(part, size - 1.6, ground, colour, 1.3, shape)
             elif crowd <= MANY_ROWS or rare or grade:
@@ -135,7 +137,7 @@ class RowsPanel(Panel):
         """Rings round the rows that the next step is taken on. The more there are, the finer."""
         if state.rows is None or self.picture.recording.sweep:
             return []
-        size = float(np.clip(16 - 1.5 * np.log2(len(state.rows)), 6, 16))
+        size = self.emphasis * float(np.clip(16 - 1.5 * np.log2(len(state.rows)), 6, 16))
         return [Dots(place(state.rows[:MOST_RINGS]), size, None, styled.colour, size / 7, clip=self.box, gid="batch")]
 
     # The model

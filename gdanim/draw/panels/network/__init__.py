@@ -24,7 +24,7 @@ from gdanim.draw.style.theme import CLASS_SHAPES
 
 KEY_LINE, ROOM_FOR_KEY = 21, 330  # a lower panel has one line of key, and not two
 THICKEST = 9  # points
-MESH, CURVE = 26, 48  # points along a tile
+MESH, CURVE = 32, 48  # points along a tile
 FEW_ROWS, ROOM_FOR_ROWS = 12, 56  # so few rows are drawn in a tile that is so wide
 PLAIN_SIDE = 30  # of a unit that has no picture
 
@@ -38,7 +38,8 @@ class Network(Panel):
         assert fit is not None
         assert fit.form.layers is not None
         self.fit, self.layers, self.data = fit, fit.form.layers, fit.data
-        self.low, self.high = self.theme.classes[:2]  # as in `fit`, where a high output means the second class
+        # As in `fit`, where a high output means the second class.
+        self.low, self.high = self.theme.classes[:2] if self.data.labels else self.theme.runs[1::-1]
         self.has_pictures = len(self.data.x) <= 2
         self.names = [self.picture.name_of(column.name) for column in self.data.x]
 
@@ -49,7 +50,7 @@ class Network(Panel):
         columns = columns_of(
             room,
             self.layers.matrices(np.abs(ends).max(axis=0)),
-            input_width=float(np.clip(widest, 36, max(0.24 * room.width, 36))),
+            input_width=float(np.clip(widest, 36, max(0.25 * room.width, 36))),
             most_side=MOST_SIDE if self.has_pictures else PLAIN_SIDE,
         )
         self.columns = [each._replace(boxes=[box.snapped(page.zoom) for box in each.boxes]) for each in columns]
@@ -63,10 +64,10 @@ class Network(Panel):
         return [View(self.box, Axis((0, 1)), Axis((0, 1)))]
 
     @cached_property
-    def _largest(self) -> float:
-        """The weight of the thickest line. It is the same in every frame, so that weights are seen to grow."""
-        paths = (styled.run.path[: styled.framed, self.fit.weights] for styled in self.runs)
-        return max(float(np.abs(path).max()) for path in paths) or 1
+    def _largest(self) -> list[float]:
+        """The weight of each layer's thickest line. It is the same in every frame, so that weights are seen to grow."""
+        sizes = np.max([np.abs(styled.run.path[: styled.framed]).max(axis=0) for styled in self.runs], axis=0)
+        return [float(matrix[:, 1:].max()) or 1 for matrix in self.layers.matrices(sizes)]
 
     @cached_property
     def _limits(self) -> list[tuple[float, float]]:
@@ -93,8 +94,10 @@ class Network(Panel):
             outline = tiles.pill(box)
             over += [Area(outline, theme.ground), Line(outline, theme.muted, 1.3)]
         for unit, box in zip(inputs.units, inputs.boxes, strict=True):
-            name = self.type.shortened(self.names[unit], box.width - 10)
-            over.append(self.type.set(name, box.centre[0], box.centre[1] + 5, theme.ink, align=CENTRE))
+            lines = self.type.wrapped(self.names[unit], box.width - 14, most=2 if box.height > 40 else 1)
+            for row, line in enumerate(lines):
+                baseline = box.centre[1] + 5 + 17 * (row - (len(lines) - 1) / 2)
+                over.append(self.type.set(line, box.centre[0], baseline, theme.ink, align=CENTRE))
         scenery.kept.update(under=under, over=over)
         return self._left_out()
 
@@ -146,8 +149,12 @@ class Network(Panel):
         muted = self.theme.muted
 
         def line(what: str, high: str, low: str, *more: str) -> list[Span]:
-            spans = [Span(self.say(what), muted), Span(self.say(high), self.high, True), Span(self.say("or"), muted)]
-            spans.append(Span(self.say(low), self.low if low != "zero" else muted, True))
+            spans = [
+                Span(self.say(what), muted),
+                Span(self.say(high), self.high, True),
+                Span(self.say("or"), muted, gap=4),
+            ]
+            spans.append(Span(self.say(low), self.low if low != "zero" else muted, True, gap=4))
             choices = ([*spans, *(Span(self.say(each), muted) for each in more)], spans)
             return next((each for each in choices if self.type.span_width(each, SMALL) <= self.box.width), [])
 
@@ -176,7 +183,7 @@ class Network(Panel):
         thickest = min(THICKEST, *(1.2 + self.box.height / 2 / curves[..., 0, 0].size for _, _, curves in self.wires))
         for before, after, curves in self.wires:
             weights = matrices[before.layer][np.ix_(after.units, before.units + 1)].ravel()
-            sizes = np.minimum(np.abs(weights) / self._largest, 1) ** 0.8
+            sizes = np.minimum(np.abs(weights) / self._largest[before.layer], 1) ** 0.8
             for k in sizes.argsort():
                 colour, size = self.high if weights[k] > 0 else self.low, round(float(sizes[k]), 2)
                 points = curves.reshape(len(weights), -1, 2)[k]
@@ -212,7 +219,7 @@ class Network(Panel):
     def trace(self, view: View, moment: Moment) -> Array:
         """Points that move as far as the edges of the lines do."""
         styled, state = moment.of(self.runs)[0]
-        shares = np.clip(np.nan_to_num(styled.position(state)[:200]) / self._largest, -1, 1)
+        shares = np.clip(np.nan_to_num(styled.position(state)[:200]) / max(self._largest), -1, 1)
         return np.column_stack([np.full(len(shares), self.box.left), self.box.centre[1] + 2 * THICKEST * shares])
 
 

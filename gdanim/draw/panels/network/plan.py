@@ -39,7 +39,11 @@ def columns_of(box: Box, matrices: Sequence[Array], input_width: float, most_sid
 
     widest = min(0.52 * room / (len(layers) - 1), most_side)
     hidden = min(widest, FILL * min(pitches[1:-1]))  # so that all the hidden units are alike
-    sides = [min(36, FILL * pitches[0]), *[hidden] * (len(layers) - 2), min(widest, FILL * pitches[-1], 2.2 * hidden)]
+    sides = [
+        min(input_width, 46, FILL * pitches[0]),
+        *[hidden] * (len(layers) - 2),
+        min(widest, FILL * pitches[-1], 2.2 * hidden),
+    ]
     widths = [input_width, *sides[1:]]
     gap, left, columns = (box.width - sum(widths)) / (len(layers) - 1), box.left, []
     for k, layer in enumerate(layers):
