@@ -113,6 +113,14 @@ class Space:
         return self.label(text, spots, colour, bold=bold, gaps=(4,), sides=sides, avoid=avoid)
 
 
+def parted(line: Array, labels: Iterable[Mark]) -> Array:
+    """A line of many points, with a gap wherever it would strike through a label."""
+    for label in labels:
+        if isinstance(label, Text):
+            line = np.where(label.box.grown(4).holds(line)[:, None], np.nan, line)
+    return line
+
+
 def backed(labels: Sequence[Mark], ground: str) -> list[Mark]:
     """Each on a patch of the plot's ground, so that no line under it strikes it through."""
     patches = [Area(text.box.grown(1.5).corners, ground, since=text.since) for text in labels if isinstance(text, Text)]

@@ -183,7 +183,9 @@ class Panel(Part):
         return ticks
 
     def _y_ticks(self, view: View) -> Ticks:
-        return view.y.ticks(int(np.clip(self.box.height / 32, 3, 7)), self.picture.units)
+        most = int(np.clip(self.box.height / 32, 3, 7))
+        ticks = view.y.ticks(most, self.picture.units)
+        return ticks if len(ticks) > 1 else view.y.ticks(most + 2, self.picture.units)  # one alone gives no scale
 
     # The words round the plot
 

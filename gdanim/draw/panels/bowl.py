@@ -22,7 +22,7 @@ from gdanim.draw.style.theme import mix
 from gdanim.recording.run import SLOW, State
 
 MOST_ARROWS = 24
-LEAST_ARROW, TANGENT, NUMBERS_WIDTH = 17, 36, 132  # points
+LEAST_ARROW, ARROW_GAP, TANGENT, NUMBERS_WIDTH = 17, 7, 36, 132  # points
 
 
 class Bowl(Panel):
@@ -121,13 +121,15 @@ class Bowl(Panel):
         return marks
 
     def _steps(self, styled: StyledRun) -> list[Mark]:
-        """A dot for each step that can be told from the last, and an arrow for each of the first long ones."""
+        """A dot for each step that can be told from the last, and an arrow for each long one that can."""
         points, colour, box = self._points[styled][:2000], styled.colour, self.box
         marks: list[Mark] = []
-        arrows, dots, last = 0, 0, points[0]
+        dots, last, drawn = 0, points[0], np.empty((0, 2))
         for row in np.flatnonzero(box.holds(points[:-1])):
             tail, tip, first = points[row], points[row + 1], len(marks)
-            if (length := np.hypot(*(tip - tail))) > LEAST_ARROW and (arrows := arrows + 1) <= MOST_ARROWS:
+            is_new = (np.abs(drawn - (tail + tip) / 2).max(axis=1) > ARROW_GAP).all()  # or they would merge into a blot
+            if (length := np.hypot(*(tip - tail))) > LEAST_ARROW and is_new and len(drawn) < MOST_ARROWS:
+                drawn = np.vstack([drawn, (tail + tip) / 2])
                 shaft = _hop(tail, tip, np.linspace(0, 1 - 4 / length, 16))
                 marks.append(Line(shaft[:-1], colour, 1.6, clip=box))
                 marks.append(arrowhead(shaft[-1], unit(shaft[-1] - shaft[-2]), 9, colour, box))
@@ -163,6 +165,8 @@ class Bowl(Panel):
 
     def _numbers(self, styled: StyledRun, state: State) -> str:
         """The slope if the bowl is all that there is to the cost, and otherwise the cost."""
+        if state.index >= styled.gone:
+            return self.say("off the chart")
         if self.one_variable:
             return f"{self.say('slope')} {self.picture.amount(self._slope(styled, state))}"
         return self.picture.cost_of(styled, state)

@@ -14,6 +14,7 @@ from gdanim.draw.landscape.window import Window, close_up, window_of
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, span
 from gdanim.draw.page.geometry import Box, joined, unit
+from gdanim.draw.page.labels import parted
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Area, Line, Mark
 from gdanim.draw.page.text import MEDIUM
@@ -123,9 +124,12 @@ class Contour(Panel):
             marks += [] if sweep else trail.lasting()
         for styled in self.runs[:: len(self.runs) // 13 + 1]:  # a sweep has very many
             scenery.space.add_line(scenery.kept[styled].outline())
+        if self._has_ring(first := self.runs[0]):  # the word "start" keeps clear of it
+            scenery.space.add_line(self._ring(view, first, first.run.state_at(0)).points)
         if not sweep:
             marks += self._penalty(scenery, self.runs[0], named=self.picture.shows("labels") and self.cell.titled)
-        return marks + self._landmarks(scenery) + self.remarks_inside(scenery.space)
+        scenery.kept["labels"] = self._landmarks(scenery) + self.remarks_inside(scenery.space)
+        return [*marks, *scenery.kept["labels"]]
 
     @cached_property
     def _basins(self) -> BasinMap | None:
@@ -170,15 +174,15 @@ class Contour(Panel):
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         view, box, theme, shown = scenery.view, self.box, self.theme, moment.of(self.runs)
+        rings: list[Line] = []
         under: list[Mark] = []
         over: list[Mark] = []
         heads = self.traced(moment)
         avoid = [self.marker_box(point) for point in heads]
         for (styled, state), point in zip(shown, heads, strict=True):
             trail: trails.Trail = scenery.kept[styled]
-            has_ring = self.alone and not self.land.without_penalty and self.land.is_true_of(styled.run)
-            if has_ring and box.contains(*point) and self.picture.shows("gradient"):
-                under.append(self._ring(view, styled, state))
+            if self._has_ring(styled) and box.contains(*point):
+                rings.append(self._ring(view, styled, state))
             if self.picture.recording.sweep:
                 under += [*self._penalty(scenery, styled), *trail.whole()]
             else:
@@ -191,9 +195,15 @@ class Contour(Panel):
                 over += self.off_the_chart(scenery, styled, avoid)
         if self._wording:
             over += self.caption(self._wording.text(shown[0][1]), theme.ink, bold=False)
-        return [*under, *scenery.kept["crosses"], *over]
+        for ring in rings:
+            ring.points = parted(ring.points, [*scenery.kept["labels"], *over])
+        return [*rings, *under, *scenery.kept["crosses"], *over]
 
-    def _ring(self, view: View, styled: StyledRun, state: State) -> Mark:
+    def _has_ring(self, styled: StyledRun) -> bool:
+        is_true = not self.land.without_penalty and self.land.is_true_of(styled.run)
+        return self.alone and is_true and self.picture.shows("gradient")
+
+    def _ring(self, view: View, styled: StyledRun, state: State) -> Line:
         """The contour through the run's point. A step across the valley does not make it shrink and grow again."""
         points = np.array([state.position, state.w, state.w if state.next is None else state.next])
         here, *ends = self.land.costs(self.land.place(styled.run, points)).tolist()

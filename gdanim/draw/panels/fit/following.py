@@ -49,10 +49,12 @@ def pulling_back(picture: Picture, runs: Sequence[StyledRun], data: Range, value
     needs = [padded(pair) for pair in zip(np.minimum.accumulate(lows), np.maximum.accumulate(highs), strict=True)]
     if not picture.smooth:
         return [(0, needs[-1])]
-    sizes, ranges, index = np.array([span(need) for need in needs]), [], 0
+    opening = following(picture, data, values)[0][1]  # so that all the columns begin alike
+    is_within = np.logical_and.accumulate((opening[0] <= lows) & (highs <= opening[1]))
+    sizes, ranges, index = np.array([span(need) for need in needs]), [(0, opening)], max(int(is_within.sum()), 1)
     while index < len(steps):  # each range serves until the swings have grown by the least move
         until = max(int(sizes.searchsorted(LEAST_MOVE * sizes[index], "right")), index + 1)
-        ranges.append((int(steps[index]), needs[until - 1]))
+        ranges.append((int(steps[index]), padded([*opening, *needs[until - 1]], 0)))
         index = until
     return ranges
 

@@ -190,7 +190,7 @@ WORDS = {
     "gradient arrow": "gradient",
     # Remarks
     "hollow": "● training   ○ held out",
-    "ringed": "ringed: this step’s rows",
+    "ringed": "ringed: this batch",
     "dashed held out": "dashed: held out",
     "hinges": "◇ where a unit bends",
     "days": "days since 1970",
@@ -202,7 +202,7 @@ WORDS = {
     "own losses": "different losses: heights do not compare",
     "primes on": "x′ is x standardised",
     "primes minmax": "x′ is x scaled to 0–1",
-    "primes whiten": "whitened coordinates",
+    "primes whiten": "′ marks rescaled values",
     "largest of": "the largest {shown} of {count}",
     # Equations
     "scaling": "Scaling",
