@@ -14,7 +14,7 @@ from gdanim.fit.verdict import arrival, digits
 from gdanim.fit.verdict.arrival import PLAIN, SEEN
 from gdanim.fit.verdict.symptoms import Symptoms
 from gdanim.lessons.picks.length import enough_steps, most_steps
-from gdanim.lessons.picks.trials import COARSE, FINE, Trial, ladder, rehearsal
+from gdanim.lessons.picks.trials import FINE, Trial, ladder, rehearsal
 from gdanim.numbers import round_down, round_up
 
 WATCHABLE = 110  # steps: a run that arrives sooner is over before the eye has followed it
@@ -47,20 +47,20 @@ def good_rate(setup: Setup) -> float:
 
 
 def best_rate(setup: Setup) -> Best | None:
-    """The calm rate that arrives soonest or, if none does, gets lowest. None where there is no race to win."""
+    """The rate that arrives soonest or, if none does, gets lowest. None where there is no race to win."""
     if setup.problem.has_countless_minima or setup.searches or (setup.optimizer and setup.optimizer.usual_rate):
         return None
-    rates = ladder(setup, FINE)
+    rates = Trial(setup, ladder(setup), SHORT_TRIAL).promising(ladder(setup, FINE))
     lengths = [LONG_TRIAL] if setup.bounded else [SHORT_TRIAL, LONG_TRIAL]  # trembling starts late
     for steps in [*lengths, LONGEST_TRIAL] if setup.problem.quadratic else lengths:
         trial = Trial(setup, rates, steps)
         if not trial.minima:
             return None
         arrivals = staying_from(trial.left_on_map <= SEEN)
-        if (there := trial.calm & (arrivals <= STAYS * steps)).any():
+        is_fair = trial.calm | setup.problem.solution.convex  # elsewhere a wild leap may win by luck
+        if (there := is_fair & (arrivals <= STAYS * steps)).any():
             # Of those that all but tie, the gentlest zigzags least.
             return Best(float(rates[there][np.argmax(arrivals[there] <= 1.1 * arrivals[there].min())]), arrives=True)
-        rates = trial.promising(len(FINE)) if setup.problem.rows else rates
     return Best(trial.lowest, arrives=False)
 
 
@@ -126,7 +126,7 @@ def _good_by_trial(setup: Setup) -> float:
         # A bounded optimizer can arrive at any rate, and then hovers as widely as that rate is large.
         if (there := (arrivals <= STAYS * steps) & (trial.calm | (not setup.bounded))).any():
             return _gentlest(rates[there], (arrivals * np.where(trial.calm, 1, 3))[there])  # a climb teaches less
-        rates = trial.promising(len(COARSE)) if problem.rows else rates
+        rates = trial.promising(rates)
     left, rates = trial.left_on_map, trial.rates
     approaches = staying_from(left < SEEN)
     if setup.batch:  # its noise is there to be seen, so it need only come near and mostly stay

@@ -17,7 +17,7 @@ from gdanim.progress import report
 
 GRADIENT_BITS = 32
 COARSE = (1, 1.5, 2, 3, 5, 7)
-FINE = (1, 1.2, 1.5, 1.8, 2, 2.5, 3, 3.5, 4, 5, 6, 7, 8)
+FINE = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3.2, 3.6, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
 FIRST_STEPS, LATER_STEPS = 8, 40  # whose costs a trial looks at
 
 
@@ -55,10 +55,10 @@ class Trial:
         """The calm rate that ends lowest."""
         return float(self.rates[self.calm][self.late[self.calm].argmin()])
 
-    def promising(self, per_decade: int) -> Array:
-        """The rates about the lowest so far. Only they are worth a longer trial."""
-        best = int(self.late.argmin())
-        return self.rates[max(best - 2 * per_decade + 1, 0) : best + per_decade]
+    def promising(self, rates: Array) -> Array:
+        """Those that are worth a longer trial. On a function's bumpy ground, any may be."""
+        best = self.rates[self.late.argmin()]
+        return rates[(best / 100 < rates) & (rates < 10 * best)] if self.setup.problem.rows else rates
 
     @cached_property
     def minima(self) -> list[Array]:
