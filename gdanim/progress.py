@@ -15,6 +15,10 @@ def report(stage: str, done: int = 0, total: int = 0) -> None:
         listener(stage, done, total)
 
 
+def is_heard() -> bool:
+    return _listener.get() is not None
+
+
 @contextmanager
 def listening(listener: Listener | None) -> Iterator[None]:
     """Send this thread's reports to `listener`, which may raise an exception to cancel the work."""

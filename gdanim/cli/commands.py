@@ -10,7 +10,6 @@ import click
 from gdanim.cli.completion import complete_scene
 from gdanim.cli.film import render_post
 from gdanim.cli.flags import Command, Once, flags
-from gdanim.cli.progress import progress_bar
 from gdanim.cli.summary import summarise
 from gdanim.cli.values import as_typed, given, options_from, scene_from
 from gdanim.cli.written import describe_files, describe_snippets, print_snippets, tell
@@ -24,6 +23,7 @@ from gdanim.options.source import Source
 from gdanim.post.figures import Figure, delivery_for, naming, read_post, write_post
 from gdanim.post.inputs import inputs_of, refuse_missing
 from gdanim.post.sheet import SHEET
+from gdanim.progress_bar import progress_bar
 from gdanim.recording.frames.compare import TOLERANCE
 from gdanim.testing import check_frames, write_baseline
 

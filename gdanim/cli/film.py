@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from gdanim.cli.progress import progress_bar
 from gdanim.cli.summary import summarise
 from gdanim.cli.values import given, options_from
 from gdanim.cli.written import describe_files, describe_snippets, print_snippets
@@ -12,6 +11,7 @@ from gdanim.files import Batch
 from gdanim.options.delivery import Delivery
 from gdanim.post.figures import delivery_for
 from gdanim.post.film import Post
+from gdanim.progress_bar import progress_bar
 from gdanim.recording.frames.export import SceneRecording
 
 

@@ -74,14 +74,13 @@ def _run_line(scene: Scene, recording: SceneRecording, run: Run) -> str:
     return line
 
 
-def _training_line(recording: SceneRecording, run: Run) -> str:
-    unit = "epoch" if recording.steps_per_epoch else "step"
-    verdict, size = f"{run.verdict}; " if run.verdict else "", f"{run.model_size:,} weights, " if run.model_size else ""
-    name = recording.cost_name or "cost"
-    line = f"{run.label or 'The run'}: {verdict}ends at {unit} {run.last:,}. {size}{name} {short(run.costs[-1], 6)}"
+def _training_line(recording: Recording, run: Run) -> str:
+    unit, name = "epoch" if recording.steps_per_epoch else "step", recording.cost_name or "cost"
+    line = f"{run.label or 'The run'}: {run.verdict or 'recorded'} (to {unit} {run.last:,}), "
+    line += f"{name} {short(run.costs[-1], 6)}"
     if (held_out := run.validation) is not None:
-        last, lowest = held_out[np.isfinite(held_out)][-1], run.steps[np.nanargmin(held_out)]
-        line += f", held-out {name} {short(last, 6)} (lowest at {unit} {lowest:,})"
+        line += f", held-out {name} {short(held_out[np.isfinite(held_out)][-1], 6)}"
+        line += "" if recording.cost_name else f" (lowest at {unit} {run.steps[np.nanargmin(held_out)]:,})"
     return line
 
 

@@ -29,7 +29,8 @@ def contents_of(picture: Picture) -> Contents:
 
 def _for_each_run(picture: Picture, panel: str) -> bool:
     """In columns, the runs still share a graph against time, unless each has two lines in it."""
-    held_out = panel in ("cost", "accuracy") and picture.recording.runs[0].validation is not None
+    first = picture.recording.runs[0]
+    held_out = panel in ("cost", "accuracy") and first.validation is not None and first.shows_parameters
     return PANELS[panel].shape == "plot" or PANELS[panel].of_parameters or held_out or panel == "scores"
 
 

@@ -55,6 +55,10 @@ class Landscape(ABC):
         """Whether the run stays on it, so that the cost under its marker is its own."""
         return False
 
+    def hides(self, run: Run) -> bool:
+        """Whether most of the run's own movement is off it, whatever its share of all."""
+        return False
+
     def is_descended_by(self, run: Run) -> bool:
         """Whether the run's gradient is its gradient too, when the axes are drawn in equal `units`."""
         return False

@@ -79,6 +79,7 @@ class History:
     rows: int = 0
     places: Array = field(default_factory=lambda: np.zeros((0, 0)))  # on the chart, at each step of the cost
     chart: Chart | None = None
+    is_off_the_chart: bool = False  # in a race: most of its own movement is in other directions
     predictions: Predictions | None = None
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,9 @@ def read_log(source: Any, y: object, reading: Reading) -> History:
     cost, held_out = chosen["cost"], chosen.get("validation")
     rows = known[cost] | known[cost if held_out is None else held_out]
     clock = next((column for column in clocks if _counts(values[column], rows, known[cost])), None)
-    steps, resumed = _resumed(np.maximum(np.cumsum(known[cost]) - 1.0, 0) if clock is None else values[clock], rows)
+    steps, resumed = _resumed(
+        np.maximum(np.cumsum(known[cost]) - 1.0, 0) if clock is None else values[clock], known[cost]
+    )
     series = {name: each for name, column in chosen.items() if len((each := _series(steps, values[column])).steps)}
     # With no count of its own, a log that has both losses in every row is one of epochs, as Keras's is.
     by_epoch = (
@@ -109,18 +112,14 @@ def _loaded(table: Table, columns: set[int]) -> dict[int, Cells]:
 
 def _counts(clock: Array, rows: Mask, costs: Mask) -> bool:
     """Whether it has a whole number in each of these rows, mostly a new one for each cost, and seldom goes back."""
-    counts = clock[rows]
+    counts, moves = clock[rows], np.diff(clock[costs])
     is_whole = ((counts % 1 == 0) & (counts >= 0) & (counts <= MAX_STEP)).all()
-    return bool(
-        is_whole
-        and (np.diff(counts) < 0).sum() <= MOST_RESUMES
-        and 2 * np.count_nonzero(np.diff(clock[costs])) >= costs.sum() - 1
-    )
+    return bool(is_whole and 2 * np.count_nonzero(moves) >= len(moves) and (moves < 0).sum() <= MOST_RESUMES)
 
 
-def _resumed(clock: Array, rows: Mask) -> tuple[Array, list[str]]:
+def _resumed(clock: Array, costs: Mask) -> tuple[Array, list[str]]:
     """The step of each row, or NaN if it was taken again later. A count that starts afresh is carried on."""
-    own = np.flatnonzero(rows)
+    own = np.flatnonzero(costs)
     steps, notes = clock.copy(), []
     for row in own[1:][np.diff(clock[own]) < 0]:
         before = steps[own[own < row]]
@@ -142,11 +141,11 @@ def _series(steps: Array, values: Array) -> Series:
 
 
 def _blew_up(cells: Cells, costs: Array, rows: Mask) -> bool:
-    """Whether it ends in nan or inf. A frame of pandas writes its gaps so too, but has them all along."""
-    written = np.array([label(cell).lower().lstrip("+-") in ("nan", "inf", "infinity") for cell in cells.cells])
-    last = np.flatnonzero(np.isfinite(costs))[-1]
-    are_gaps = (written & rows)[:last].sum() > 1 or written[:last].mean() > 0.2 if last else False
-    return bool(written[last:].any() and not are_gaps and not (written & rows)[last:].any())
+    """Whether it ends in nan or inf. A frame of pandas has nan for a gap too, but all along or beside other numbers."""
+    end = np.flatnonzero(np.isfinite(costs))[-1] + 1
+    last = [label(cell).lower().lstrip("+-") in ("nan", "inf", "infinity") for cell in islice(cells.cells, end, None)]
+    has_gaps = np.isnan(costs[:end]).sum() > 1 and label(cells.at(int(np.isnan(costs).argmax()))).lower() == "nan"
+    return any(last) and not has_gaps and not rows[end:][np.array(last)].any()
 
 
 def _told(table: Table, chosen: dict[str, int], others: Sequence[int], clock: int | None) -> Iterator[str]:

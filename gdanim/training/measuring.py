@@ -103,7 +103,14 @@ class Study:
             cost = self.model.cost(self.model.outputs(theirs.weights, self.training.x), self.training.y)
         return bool(np.isclose(cost, theirs.measures["cost"], rtol=1e-3, atol=0))
 
-    def sample(self) -> Examples:
+    def chart(self, plane: Plane, origin: Weights, places: Array) -> Chart:
+        with self.model.undisturbed():
+            sample = self._sample()
+            budget = int(np.clip(WORK / (sample.rows or MOST_ROWS) / len(origin.flat), FEWEST_COSTS, MOST_COSTS))
+            chart = plane.chart(self.model.landscape(origin, sample), places, budget)
+        return replace(chart, sampled_rows=0 if sample is self.training else sample.rows)
+
+    def _sample(self) -> Examples:
         """Of many rows, always the same ones."""
         count = self.training.rows
         row = numbers_in(self.training.only(np.arange(1)).x) if count else None
@@ -123,36 +130,40 @@ class Study:
             return predictions_of(self.model, weights, self.training, self.held_out, self.classes)
 
 
-def histories_of(studies: Sequence[Study]) -> list[History]:
+def histories(studies: Sequence[Study]) -> list[History]:
     """On one plane if they have one cost, and otherwise on a plane each."""
     race = [study.snapshots for study in studies]
     known = [study.known[1] for study in studies if study.known and study.known[0] == race]
     if len(known) == len(studies):
         return known
     if not all(studies[0].has_the_cost_of(other) for other in studies[1:]):
-        return [histories_of([study])[0] for study in studies]
-    chart, places = _charted(studies)
-    histories = [
-        replace(study.history, chart=chart, places=own, predictions=study.predictions())
-        for study, own in zip(studies, places, strict=True)
+        return [histories([study])[0] for study in studies]
+    results = [
+        replace(history, predictions=study.predictions())
+        for study, history in zip(studies, _charted(studies), strict=True)
     ]
-    for study, history in zip(studies, histories, strict=True):
+    for study, history in zip(studies, results, strict=True):
         study.known = race, history
-    return histories
+    return results
 
 
 @np.errstate(all="ignore")
-def _charted(studies: Sequence[Study]) -> tuple[Chart, list[Array]]:
+def _charted(studies: Sequence[Study]) -> list[History]:
     """The far end of a run that blows up has no say in the plane."""
     counts = framed_rows([Trained.of(study.history) for study in studies])
-    framed = [study.snapshots[:count] for study, count in zip(studies, counts, strict=True)]
-    best = min((each for snapshots in framed for each in snapshots), key=lambda each: each.measures["cost"])
-    plane = Plane.of([[each.weights.flat for each in snapshots] for snapshots in framed], best.weights.flat)
-    places = [plane.place([each.weights.flat for each in study.snapshots]) for study in studies]
-    shown = np.vstack([own[: len(snapshots)] for own, snapshots in zip(places, framed, strict=True)])
-    study = next(study for study in studies if best in study.snapshots)
-    with study.model.undisturbed():
-        sample = study.sample()
-        budget = int(np.clip(WORK / (sample.rows or MOST_ROWS) / len(plane.origin), FEWEST_COSTS, MOST_COSTS))
-        chart = plane.chart(study.model.landscape(best.weights, sample), shown, budget)
-    return replace(chart, sampled_rows=0 if sample is study.training else sample.rows), places
+    framed = {study: study.snapshots[:count] for study, count in zip(studies, counts, strict=True)}
+    paths = {study: [each.weights.flat for each in snapshots] for study, snapshots in framed.items()}
+    best = min((each for snapshots in framed.values() for each in snapshots), key=lambda each: each.measures["cost"])
+    plane = Plane.of(list(paths.values()), best.weights.flat)
+    places = {study: plane.place([each.weights.flat for each in study.snapshots]) for study in studies}
+    shown = np.vstack([places[study][: len(path)] for study, path in paths.items()])
+    chart = next(study for study in studies if best in study.snapshots).chart(plane, best.weights, shown)
+    return [
+        replace(
+            study.history,
+            chart=chart,
+            places=places[study],
+            is_off_the_chart=len(studies) > 1 and plane.hides(paths[study]),
+        )
+        for study in studies
+    ]

@@ -48,6 +48,11 @@ class Plane(NamedTuple):
     def place(self, path: Sequence[Array]) -> Array:
         return np.array([self.axes @ (w.astype(float) - self.origin) for w in path])
 
+    def hides(self, path: Sequence[Array]) -> bool:
+        """Whether most of a path's way from its start lies in other directions."""
+        ways = (w.astype(float) - path[0] for w in path)
+        return bool(sum(way @ way - 2 * np.square(self.axes @ way).sum() for way in ways) > 0)
+
     def chart(self, costs_of: Map, places: Array, budget: int) -> Chart:
         """Round `places`, from `budget` costs: a coarse lattice first, and then the knots that are hardest to guess."""
         middle, length = (places.min(axis=0) + places.max(axis=0)) / 2, np.ptp(places, axis=0).max() or 1.0

@@ -11,7 +11,7 @@ import torch
 
 from gdanim.arrays import Array, Map
 from gdanim.errors import SceneError
-from gdanim.training.models import Examples, Model, Weights, refuse_too_many
+from gdanim.training.models import MARKS, Examples, Model, Weights, refuse_too_many
 
 ROWS_AT_ONCE = 2048  # which bounds the memory of a forward pass
 
@@ -27,7 +27,7 @@ class Module(Model):
         refuse_too_many(sum(each.numel() for each in parameters))
         self.module, self.twin = module, _copy_of(module).eval().requires_grad_(False)
         self.shapes = tuple(tuple(each.shape) for each in parameters)
-        self._marked = min(parameters, key=lambda each: (not each.requires_grad, each.numel()))
+        self._marked = max(reversed(parameters), key=lambda each: each.requires_grad)  # the last one that learns
         self._first = self._buffers = tuple(each.detach().cpu().clone() for each in module.buffers())
         self._dtype = torch.float64 if any(each.dtype == torch.float64 for each in parameters) else torch.float32
         self.note(None)
@@ -35,10 +35,12 @@ class Module(Model):
     def note(self, w: Any) -> None:
         if w is not None:
             raise SceneError("Recorder: step() reads the weights from the module. Give other numbers by name: loss=….")
-        self._marks = self._marked.detach().clone()  # on its own device, so nothing waits for it
+        self._marks = self._marked.detach().flatten()[:MARKS].clone()  # on its own device, so nothing waits for it
 
     def is_as_noted(self) -> bool:
-        return bool(torch.equal(self._marked.detach().to(self._marks).nan_to_num(), self._marks.nan_to_num()))
+        return bool(
+            torch.equal(self._marked.detach().flatten()[:MARKS].to(self._marks).nan_to_num(), self._marks.nan_to_num())
+        )
 
     def weights(self) -> Weights:
         parameters, buffers = list(self.module.parameters()), [each.detach().cpu() for each in self.module.buffers()]

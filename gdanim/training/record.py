@@ -17,8 +17,7 @@ from gdanim.recording.recording import Story
 from gdanim.recording.run import Run
 from gdanim.training.history import History
 from gdanim.training.logs import read_log
-from gdanim.training.measuring import histories_of
-from gdanim.training.recorder import Recorder
+from gdanim.training.recorder import Recorder, histories_of
 from gdanim.training.runs import Charted, Trained
 from gdanim.training.stored import is_saved_run, read_history
 
@@ -67,7 +66,7 @@ def record_training(options: RunOptions, source: Source, given: dict[str, Any]) 
 
 def _histories(source: Source) -> list[History]:
     recorders = [each for each in source.replays if isinstance(each, Recorder)]
-    recorded = dict(zip(recorders, histories_of([each.study() for each in recorders]), strict=True))
+    recorded = dict(zip(recorders, histories_of(recorders), strict=True))
 
     def history(replay: Any) -> History:
         if isinstance(replay, Recorder):
@@ -125,12 +124,15 @@ def _dimensions(runs: Sequence[Trained]) -> int:
 
 
 def _panels(runs: Sequence[Trained]) -> Iterator[str]:
-    if all(run.fit for run in runs):
+    """A plane for each run leaves room only for the cost."""
+    dimensions = _dimensions(runs)
+    has_room = not dimensions or len({run.history.chart for run in runs}) == 1
+    if has_room and all(run.fit for run in runs):
         yield "fit"
-    if dimensions := _dimensions(runs):
+    if dimensions:
         yield "contour" if dimensions == 2 else "bowl"
     yield "cost"
-    if all(run.accuracy is not None or run.validation_accuracy is not None for run in runs):
+    if has_room and all(run.accuracy is not None or run.validation_accuracy is not None for run in runs):
         yield "accuracy"
 
 

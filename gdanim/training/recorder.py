@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from gdanim.errors import SceneError
-from gdanim.training.history import Series
-from gdanim.training.measuring import Snapshot, Study, histories_of
+from gdanim.progress_bar import progress_bar
+from gdanim.training.history import History, Series
+from gdanim.training.measuring import Snapshot, Study, histories
 from gdanim.training.models import Examples, Function, Model, numbers_in
 from gdanim.training.stored import write_history
 from gdanim.training.thinning import Thinned
@@ -79,10 +80,9 @@ class Recorder:
         """Write all that the picture needs to an .npz file, which opens without the model."""
         if Path(path).suffix.lower() != ".npz":
             raise SceneError(f"A run is saved as .npz, not as {path}. For a picture, use Scene(replay=recorder).save.")
-        write_history(Path(path).expanduser(), lambda: histories_of([self.study()])[0])
+        write_history(Path(path).expanduser(), lambda: histories_of([self])[0])
 
-    def study(self) -> Study:
-        """The run so far."""
+    def _study_so_far(self) -> Study:
         if not self._count:
             raise SceneError("The recorder has no steps. Call recorder.step() after each update of the weights.")
         snapshots, notes = list(self._snapshots.kept.values()), []
@@ -127,6 +127,12 @@ class Recorder:
         from gdanim.scene import Scene
 
         return Scene(replay=self)._repr_html_() if self._count else None
+
+
+def histories_of(recorders: Sequence[Recorder]) -> list[History]:
+    """This is the slow part, and no command is there to show how far it has come."""
+    with progress_bar(quiet=not recorders):
+        return histories([recorder._study_so_far() for recorder in recorders])
 
 
 def _model_of(model: Any, loss: Callable[[Any, Any], Any], start: Any) -> Model:

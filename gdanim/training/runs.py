@@ -83,7 +83,7 @@ def framed_rows(runs: Sequence[Run]) -> list[int]:
 
 
 def _fit(predictions: Predictions) -> Fit:
-    names = ["x"] if predictions.x.shape[1] == 1 else ["x₁", "x₂"]
+    names = ["x"] if predictions.x.shape[1] == 1 else ["x1", "x2"]
     x = tuple(map(Column, names, predictions.x.T))
     heads = predictions.outputs.shape[1]
 
@@ -125,6 +125,9 @@ class Charted(Landscape):
 
     def place(self, run: Run, w: Array) -> Array:
         return w[..., : len(self.directions)]
+
+    def hides(self, run: Run) -> bool:
+        return isinstance(run, Trained) and run.history.is_off_the_chart
 
     def is_true_of(self, run: Run) -> bool:
         return run in self._agreeing

@@ -15,7 +15,7 @@ from PIL import Image
 from samples import ROOT
 
 from gdanim import Scene
-from gdanim.cli import progress
+from gdanim import progress_bar as progress
 from gdanim.progress import report
 
 HOUSES = ROOT / "scenes/houses.csv"

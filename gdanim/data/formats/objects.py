@@ -21,6 +21,7 @@ from gdanim.errors import SceneError, listing
 
 Named = tuple[str, Any]  # a column's name, or "", and its values: anything with a length that can be sliced
 
+LATE_KEYS = 20  # as those of a trainer's first evaluation
 _READY = {float, str, bool}  # cells as they are
 _BUILT_IN = {*_READY, int, list, tuple, dict}
 
@@ -84,11 +85,13 @@ def table_of_arrays(source: str, arrays: Mapping[str, Any]) -> Table:
 
 
 def _columns_of_records(what: str, records: list[Any]) -> list[Named]:
-    """A record may lack a key. Keys that first appear below the top of the table are no columns."""
+    """A record may lack a key. Of the keys that first appear below the top of the table, only a few are columns."""
     for number, record in enumerate(records, 1):
         if not isinstance(record, Mapping):
             raise SceneError(f"Row {number} of {what} is not a record with names like row 1.")
     names = dict.fromkeys(name for record in records[:TOP_ROWS] for name in record)
+    late = dict.fromkeys(name for record in records[TOP_ROWS:] for name in record if name not in names)
+    names |= dict.fromkeys(islice(late, LATE_KEYS))
     return [(str(name).strip(), [record.get(name) for record in records]) for name in names]
 
 

@@ -75,7 +75,8 @@ class Terrain:
     def remarks(self) -> list[str]:
         say = self.picture.say
         loss, *others = dict.fromkeys(run.settings.get("cost") for run in self.land.runs)
-        return [say("cost shown", name=say(f"name {loss}", or_else=loss))] if others else []
+        hidden = [say("off the plane", name=styled.name) for styled in self.company if self.land.hides(styled.run)]
+        return [say("cost shown", name=say(f"name {loss}", or_else=loss))] if others else hidden
 
 
 def meanings_of(picture: Picture, run: Run) -> list[str]:

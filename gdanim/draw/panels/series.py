@@ -35,7 +35,14 @@ class Series:
     marked: bool = True  # with a marker, and a number in the margin
     live: Callable[[State], float | None] | None = None  # its value between steps, if that is not the last step's
 
+    @cached_property
+    def last(self) -> int:
+        """The last point that has a value. A log's held-out cost may end before its run does."""
+        return int(np.flatnonzero(~np.isnan(self.values)).max(initial=0))
+
     def value_at(self, state: State) -> float:
+        if state.index >= self.last:
+            return float(self.values[self.last])
         value = self.live(state) if self.live else self.values[state.index]
         return np.nan if value is None else float(value)
 
@@ -120,7 +127,7 @@ class SeriesPanel(Graph):
         heads = []
         for each, points in self._points.items():
             if state := moment.states.get(each.styled):
-                here, share = points[state.index], each.styled.share(state)
+                here, share = points[min(state.index, each.last)], each.styled.share(state) * (state.index < each.last)
                 heads.append(here + share * (points[state.index + 1] - here) if share else here)
         return np.array(heads)
 

@@ -135,6 +135,7 @@ WORDS = {
     "height": "height",
     "cost map": "map of the cost",
     "plane": "the plane that holds {share} of the weights’ movement",
+    "off the plane": "{name} moves mostly off this plane",
     "brief plane": "{share} of the movement",
     "axis principal": "direction {number}",
     "actual": "actual {name}",

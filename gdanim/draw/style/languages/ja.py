@@ -135,6 +135,7 @@ WORDS = {
     "height": "高さ",
     "cost map": "コストの等高線",
     "plane": "重みの動きの {share} を含む平面",
+    "off the plane": "{name} は主にこの平面の外を動く",
     "brief plane": "動きの {share} を含む平面",
     "axis principal": "第 {number} 方向",
     "actual": "{name}の実測値",

@@ -1,11 +1,11 @@
-"""A line of progress for work that takes long, on terminals only."""
+"""A line of progress for work that takes long, on terminals and in notebooks only."""
 
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gdanim.progress import listening
+from gdanim.progress import is_heard, listening
 
 PATIENCE = 1.0  # seconds before anything is shown
 REFRESH = 0.1  # seconds
@@ -16,7 +16,7 @@ SPINNER = "|/-\\"
 @contextmanager
 def progress_bar(quiet: bool) -> Iterator[None]:
     """It has a thread of its own, so that it also moves during one long call. It leaves no trace."""
-    if quiet or not sys.stderr.isatty():
+    if quiet or is_heard() or not (sys.stderr.isatty() or "ipykernel" in sys.modules):
         yield
         return
     latest, finished = ("starting", 0, 0), threading.Event()
