@@ -39,7 +39,7 @@ def _length(descents: Sequence[Descent]) -> int:
     gaps, paths = staying[0].problem.fit_gaps, [run.shown.path for run in staying]
 
     def apart(step: int) -> float:
-        return min(float(gaps(paths[0][step], paths[-1][step])), OFF_THE_PLOT)
+        return min(float(gaps(paths[0][step], paths[min(1, len(paths) - 1)][step])), OFF_THE_PLOT)
 
     def moves_late(length: int) -> bool:
         return any(gaps(path[length // 4], path[length]) > 2 * PLAIN for path in paths)
