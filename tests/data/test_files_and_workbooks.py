@@ -41,12 +41,15 @@ def test_encodings(read, encoding, noted):
     [
         ("温度,価格", "cp932"),
         ("気温の平均(℃),25℃以上の日数(日)", "cp932"),
+        ("ばねの伸び,ｻｲｽﾞ", "cp932"),
+        ("ID,差", "cp932"),
+        ("説明変数,血糖値", "cp932"),
         ("Größe,Preis", "cp1252"),
         ("Temp (°C),Sales", "cp1252"),
         ("año,población", "cp1252"),
         ("площадь,цена", "cp1251"),
         ("면적,가격", "cp949"),
-        ("学习时间,成绩", "gbk"),
+        ("学生每周的学习时间,期末考试的平均成绩", "gbk"),
         ("x²,€", "utf-8"),
         ("size,price", "utf-16-le"),
     ],
@@ -54,6 +57,11 @@ def test_encodings(read, encoding, noted):
 def test_a_few_words_over_many_numbers(read, header, encoding, rows):
     data = read((f"{header}\r\n" + "".join(f"{n},{n * n}\r\n" for n in range(rows))).encode(encoding))
     assert f"{data.x[0].name},{data.y.name}" == header
+
+
+def test_the_only_word_may_stand_far_down(read):
+    rows = "".join(f"{n},{n * n},{'東京' if n == 777 else 'ok'}\n" for n in range(3000))
+    assert "cp932" in read(f"x,y,note\n{rows}".encode("cp932")).notes[0]
 
 
 def test_the_encoding_can_be_overruled(read, refusal):

@@ -4,14 +4,15 @@ import codecs
 import io
 import re
 from contextlib import suppress
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from gdanim.data.table import MAX_ROWS, TOP_ROWS, too_many_rows
 from gdanim.errors import SceneError
 
 # The earlier wins a tie. The wider cp949 and GBK would take almost any bytes, such as those of °C, for their own.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932", "cp1251", "euc_kr", "gb2312", "utf_16_le", "utf_16_be"]
-_NUMBERS = re.compile(rb"(?:[\t-?]{2}){2,}+")  # in pairs of bytes, which keeps UTF-16 in step
+_CODE_PAGES = ["cp1252", "cp932", "cp1251", "euc_kr", "gb2312"]
+_WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"]  # for bytes with a NUL among them
 
 
 class Text(NamedTuple):
@@ -51,8 +52,13 @@ def _encoding(data: bytes) -> str | None:
             return "utf-8"
     from charset_normalizer import from_bytes
 
-    # It is made for prose: numbers drown a table's few words, and a short text gets no look at its language.
-    words = _NUMBERS.sub(b"  ", data)
-    matches = from_bytes(words * (1 + 200 // len(words)), cp_isolation=_ENCODINGS, threshold=1)
+    sample, names = (data, _WIDE) if b"\0" in data else (_words(data), _CODE_PAGES)
+    matches = from_bytes(sample, cp_isolation=names, threshold=1)
     found = {name: match for match in matches for name in match.could_be_from_charset}
-    return min((name for name in _ENCODINGS if name in found), key=found.__getitem__, default=None)
+    return min((name for name in names if name in found), key=found.__getitem__, default=None)
+
+
+def _words(data: bytes) -> bytes:
+    """Each word once. The detector is made for prose, and a table's numbers would drown its few words."""
+    lines = islice(filterfalse(bytes.isascii, io.BytesIO(data)), TOP_ROWS)
+    return b" ".join(dict.fromkeys(re.findall(rb"[@-\xff]+", b"".join(lines)))) + b" "
