@@ -2,20 +2,22 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import filterfalse, islice, pairwise
 from typing import TypeVar
 
 import numpy as np
 
-from gdanim.data.cells.kinds import Cell, fold, is_gap, is_value, label, mostly_values, quote
+from gdanim.data.cells.kinds import Cell, is_gap, is_value, label, mostly_values, quote
 from gdanim.data.cells.numerals import number
 from gdanim.data.parsing import Parsed
 from gdanim.data.table import Cells
 from gdanim.errors import SceneError, listing
 
 T = TypeVar("T")
+_Key = tuple[float, str, str]
 
 MAX_CLASSES = 20
 MAX_WORDS = 50
@@ -51,7 +53,7 @@ def as_words(column: Cells) -> Parsed:
 
 def holds_classes(column: Cells) -> bool:
     """Whether a column holds words, or just two values."""
-    keys = (_class_key(label(cell)) for cell in _distinct(column.cells) if not is_gap(cell))
+    keys = (class_key(label(cell)) for cell in _distinct(column.cells) if not is_gap(cell))
     return holds_words(column) or len(list(islice(_distinct(keys), 3))) == 2
 
 
@@ -83,30 +85,26 @@ def _distinct(items: Iterable[T]) -> Iterator[T]:
 
 def _coded(column: Cells, limit: int, noun: str) -> Parsed:
     """Each label as its place among the sorted labels."""
-    keys: dict[Cell, tuple[float, str]] = {}
-    names: dict[tuple[float, str], str] = {}
+    keys: dict[Cell, _Key] = {}
+    names: dict[_Key, str] = {}
     is_missing = is_missing_word if holds_words(column) else is_gap
-    for cell in _distinct(column.cells):
-        if not is_missing(cell):
-            keys[cell] = key = _class_key(text := label(cell))
-            names.setdefault(key, label(key[0]) if "e" in text.lower() and not key[1] else text)  # savetxt's 1.0e+00
+    for cell in filterfalse(is_missing, _distinct(column.cells)):
+        keys[cell] = key = class_key(text := label(cell))
+        names.setdefault(key, label(key[0]) if "e" in text.lower() and not key[1] else text)  # savetxt's 1.0e+00
         if len(names) > limit:
             raise SceneError(
                 f"{column.table.source}: {column.title} is past the limit of {limit} {noun}: "
                 f"{listing(map(quote, names.values()), 4)}. Choose another column."
             )
-    if is_missing is is_missing_word and len(names) == 1:  # letter case is the whole difference, as in AA, Aa and aa
-        keys = {cell: (math.inf, label(cell)) for cell in keys}
-        names = {key: key[1] for key in keys.values()}
     ordered = sorted(names)
     codes = {cell: ordered.index(key) for cell, key in keys.items()}
     values = np.fromiter((codes.get(cell, math.nan) for cell in column.cells), np.float64)
-    joined = [f"{quote(c)} as {quote(names[key])}" for c, key in keys.items() if key[1] and label(c) != names[key]]
-    note = f"In {column.title}, spellings are joined: {listing(joined, 4)}." if joined else ""
+    twins = [f"{quote(names[a])} is not {quote(names[b])}" for a, b in pairwise(ordered) if a[:2] == b[:2]]
+    note = f"In {column.title}, letter case counts: {listing(twins, 4)}." if twins else ""
     return Parsed(values, classes=tuple(names[key] for key in ordered), note=note)
 
 
-def _class_key(text: str) -> tuple[float, str]:
-    """Numbers by size, then words by the alphabet. Letter case and a full stop make no new word."""
-    value = number(text, ".")
-    return (math.inf, fold(text).rstrip(".。")) if value is None else (value, "")
+def class_key(text: str) -> _Key:
+    """Numbers by size, then words by the alphabet. Letter case makes a new word; width and a full stop do not."""
+    value, word = number(text, "."), unicodedata.normalize("NFKC", text).rstrip(".。")
+    return (math.inf, word.casefold(), word) if value is None else (value, "", "")

@@ -2,14 +2,15 @@
 
 import operator
 import re
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from gdanim.data.cells.dates import days, hours
-from gdanim.data.cells.kinds import fold, is_gap, is_value, label
+from gdanim.data.cells.kinds import is_value, label
 from gdanim.data.cells.numerals import number
-from gdanim.data.classes import MAX_WORDS, holds_words, is_missing_word
+from gdanim.data.classes import MAX_WORDS, class_key, holds_words, is_missing_word
 from gdanim.data.keys import Variable, named, resolve
 from gdanim.data.table import Cells, Table
 from gdanim.data.variables import Loaded, Mask
@@ -40,14 +41,11 @@ class Condition(NamedTuple):
     def _holds_of_words(self, column: Cells) -> Mask:
         if self.test not in ("eq", "ne"):
             raise SceneError(f"where: {column.title} holds words, which have no order. Use = or !=.")
-        words = {cell: label(cell) for cell in column.cells if cell == cell}
-        spellings = {word for word in words.values() if fold(word) == fold(self.value)}
-        if not spellings:
-            nearest = suggest(self.value, list(dict.fromkeys(filter(None, words.values())))[:MAX_WORDS])
+        words, wanted = {cell: label(cell) for cell in column.cells if cell == cell}, class_key(self.value)
+        equal = {c: same for c, word in words.items() if (same := class_key(word) == wanted) or not is_missing_word(c)}
+        if not any(equal.values()):
+            nearest = suggest(self.value, [words[cell] for cell in islice(equal, MAX_WORDS)])
             raise SceneError(f"where: {column.title} never holds {self.value!r}. {nearest}")
-        if len({fold(word) for cell, word in words.items() if not is_gap(cell)}) == 1:  # as in AA, Aa and aa
-            spellings &= {self.value}
-        equal = {cell: w in spellings for cell, w in words.items() if w in spellings or not is_missing_word(cell)}
         return np.array([equal.get(cell) == (self.test == "eq") for cell in column.cells], bool)
 
 

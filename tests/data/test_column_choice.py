@@ -70,8 +70,8 @@ def test_two_classes_in_their_natural_order(read, labels):
     assert (data.y.values.tolist(), data.y.classes, data.skipped) == ([1, 0, 1], labels, 1)
 
 
-def test_spelling_makes_no_new_class(read):
-    assert read("x,y\n1,yes\n2,No\n3,YES \n", classes=True).y.values.tolist() == [1, 0, 1]
+def test_width_and_a_full_stop_make_no_new_class(read):
+    assert read("x,y\n1,yes\n2,No\n3,ｙｅｓ. \n", classes=True).y.values.tolist() == [1, 0, 1]
 
 
 def test_the_column_of_two_labels_is_found_beside_other_text(read):

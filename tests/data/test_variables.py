@@ -110,19 +110,23 @@ def test_a_model_names_its_columns(read, header, model, y, names):
 
 
 def test_words_become_features(read):
-    data = read("town,y\nWest,1\neast,2\nNorth,3\nEast. ,4\nNA,5\nNone,6\nSouth,\n", "town", "y")
+    data = read("town,y\nWest,1\neast,2\nNorth,3\neast. ,4\nNA,5\nNone,6\nSouth,\n", "town", "y")
     assert columns(data) == {
         "town: None": [0, 0, 0, 0, 1],
         "town: North": [0, 0, 1, 0, 0],
         "town: West": [1, 0, 0, 0, 0],
         "y": [1, 2, 3, 4, 6],
     }
-    assert "'None', 'North', 'West'. Each is measured against 'east'" in data.notes[1]
-    assert "'East.' as 'east'" in data.notes[0]
+    assert "'None', 'North', 'West'. Each is measured against 'east'" in data.notes[0]
 
 
-def test_letter_case_can_be_the_whole_difference(read):
-    assert list(columns(read("g,y\nAA,1\nAa,2\naa,3\nAA,4\n", "g", "y"))) == ["g: Aa", "g: aa", "y"]
+@pytest.mark.parametrize("words", [["AA", "Aa", "aa"], ["AA", "Aa", "aa", "unknown"], ["A", "a", "B", "b"]])
+def test_letter_case_never_joins_words(read, words):
+    text = "g,n\n" + "".join(f"{word},{n}\n" for n, word in enumerate(words * 2))
+    assert list(columns(read(text, "g", "n"))) == [*(f"g: {word}" for word in words[1:]), "n"]
+    data = read(text, "n", "g", classes=True)
+    assert (data.y.classes, data.y.values.tolist()) == (tuple(words), [*range(len(words))] * 2)
+    assert f"{words[0]!r} is not {words[1]!r}" in data.notes[0]
 
 
 def test_numbers_with_a_unit_are_no_words(read, refusal):
