@@ -103,8 +103,7 @@ class Scene(Look, RunOptions, Source):
         report("drawing")
         from gdanim.draw.animation import animate  # matplotlib loads here
 
-        sample_data = isinstance(self.data, Path) and self.data.resolve().parent == scenefile.BUILT_IN
-        return animate(recording, self, sample_data)
+        return animate(recording, self, self.has_sample_data)
 
     def images(self) -> Iterator[Pixels]:
         """An (H, W, 3) array for each snapshot, yours to keep."""
@@ -162,6 +161,11 @@ class Scene(Look, RunOptions, Source):
         if self.function is None:
             return "scene"
         return self.function if self.function in FUNCTIONS else "function"
+
+    @property
+    def has_sample_data(self) -> bool:
+        """Whether its table is that of a built-in scene."""
+        return isinstance(self.data, Path) and self.data.resolve().parent == scenefile.BUILT_IN
 
     @property
     def inputs(self) -> list[Path]:

@@ -15,6 +15,7 @@ MAY_IMPORT = {
     "frames": {"data", "fit", "options"},
     "post": BELOW_SCENE | {"scene"},
     "preview": BELOW_SCENE | {"scene", "post", "PIL"},
+    "explain": BELOW_SCENE | {"scene", "post"},
     "cli": BELOW_SCENE | {"scene", "post", "preview", "click"},
 }
 LIBRARIES = {"click", "matplotlib", "scipy", "imageio", "av", "PIL", "pandas", "polars"}

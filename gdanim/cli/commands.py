@@ -8,12 +8,13 @@ from typing import Any
 import click
 
 from gdanim.cli.completion import complete_scene
-from gdanim.cli.film import render_post
+from gdanim.cli.film import render_post, write_lesson
 from gdanim.cli.flags import Command, Once, flags
 from gdanim.cli.summary import summarise
 from gdanim.cli.values import as_typed, given, options_from, scene_from
 from gdanim.cli.written import describe_files, describe_snippets, print_snippets, tell
 from gdanim.errors import SceneError
+from gdanim.explain import OPTIONS
 from gdanim.files import Batch
 from gdanim.options import scenefile
 from gdanim.options.delivery import Delivery
@@ -43,6 +44,7 @@ def gdanim() -> None:
       gdanim render houses.csv                         fit a line to your table
       gdanim render houses.csv --lr small,good,large   compare learning rates
       gdanim render contour-path -o path.mp4           a built-in scene, as video
+      gdanim explain houses.csv -o lesson.mp4          the whole lesson, as a film
       gdanim preview houses.csv                        try rates and starts in the browser
       gdanim render --help                             every option
 
@@ -90,6 +92,36 @@ def render(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values:
             summary = [*summarise(scene, recording), *describe_files(clips), *describe_snippets(clips)]
         print_snippets(clips, delivery)
     _tell(summary, quiet)
+
+
+@gdanim.command(
+    cls=Command,
+    params=[
+        *(flag for flag in flags(*SCENE_OPTIONS) if flag.name in OPTIONS),
+        *(flag for flag in flags(Delivery) if flag.name != "at"),
+    ],
+)
+@click.argument("source", metavar="[TABLE]", required=False)
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=FILE,
+    multiple=True,
+    help="A .mp4, .gif, .webp, .html or .vtt, or a new .toml to edit; repeat it for more. Default: output/NAME.mp4.",
+)
+@quiet_flag
+def explain(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values: Any) -> None:
+    """Teach gradient descent on your table, as a film.
+
+    \b
+      gdanim explain sales.csv -o lesson.mp4
+      gdanim explain exams.csv --x hours --y passed --lang ja -o lesson.toml
+      gdanim explain --function "x^2 + 5y^2" --size slide
+
+    It takes one x, with a y of numbers or of two classes, or a function of one or two variables.
+    """
+    _tell(write_lesson(source, outputs, values, quiet), quiet)
 
 
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))

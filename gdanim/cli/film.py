@@ -1,18 +1,25 @@
 """The work of the commands that write a film."""
 
+import os
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from gdanim.cli.summary import summarise
-from gdanim.cli.values import given, options_from
+from gdanim.cli.values import as_typed, given, options_from, scene_from
 from gdanim.cli.written import describe_files, describe_snippets, print_snippets
-from gdanim.files import Batch
+from gdanim.errors import SceneError
+from gdanim.explain import OPTIONS, Unexplainable, explain
+from gdanim.files import STANDARD_INPUT, Batch
+from gdanim.media import check_outputs
 from gdanim.options.delivery import Delivery
-from gdanim.post.figures import delivery_for
+from gdanim.post.figures import delivery_for, write_post
 from gdanim.post.film import Post
+from gdanim.post.inputs import inputs_of
 from gdanim.progress_bar import progress_bar
 from gdanim.recording.frames.export import SceneRecording
+from gdanim.scene import Scene
 
 
 def render_post(file: Path, outputs: Sequence[Path], values: dict[str, Any], quiet: bool) -> list[str]:
@@ -30,3 +37,38 @@ def render_post(file: Path, outputs: Sequence[Path], values: dict[str, Any], qui
             clips = post.render(outputs, delivery, batch, recorded)
         print_snippets(clips, delivery)
     return [*(line for each in summaries.values() for line in each), *describe_files(clips), *describe_snippets(clips)]
+
+
+def write_lesson(source: str | None, outputs: Sequence[Path], values: dict[str, Any], quiet: bool) -> list[str]:
+    """Gives what there is to tell."""
+    if source is None and not any(values[name] for name in ("data", "x", "function")):
+        raise SceneError("Give a table, or a --function: gdanim explain sales.csv -o lesson.mp4")
+    scene = scene_from(source, values)
+    if STANDARD_INPUT in scene.files:
+        raise SceneError("A lesson is a post, which cannot read standard input. Save the table as a file.")
+    outputs = outputs or [Path("output", f"{scene.name}.mp4")]
+    posts = [path for path in outputs if path.suffix.lower() == ".toml"]
+    films = [path for path in outputs if path not in posts]
+    delivery = Delivery(**given(Delivery, values))
+    check_outputs(films, site=delivery.site)
+    if taken := [path for path in posts if os.path.lexists(path)]:
+        raise SceneError(f"{taken[0]} is there already, and may hold your edits. Remove it, or give another name.")
+    with Batch(inputs_of(scene)) as batch:
+        with progress_bar(quiet):
+            post = _explained(scene, source, values)
+            for path in posts:
+                batch.write_text(path, write_post(post.scenes, path.parent, delivery.given()))
+            clips = post.render(films, delivery, batch) if films else []
+            arrival = post.scenes["again"]
+            summary = [] if quiet else summarise(arrival, arrival.record())
+        print_snippets(clips, delivery)
+    return [*summary, *(f"Wrote {path}" for path in posts), *describe_files(clips), *describe_snippets(clips)]
+
+
+def _explained(scene: Scene, source: str | None, values: dict[str, Any]) -> Post:
+    try:
+        return explain(scene)
+    except Unexplainable as error:
+        typed = [word for name, words in as_typed(values).items() if name in OPTIONS for word in words]
+        command = shlex.join(["gdanim", "render", *filter(None, [source]), *typed, *error.flags])
+        raise SceneError(f"{error} To draw it as one figure: {command}") from None

@@ -91,6 +91,8 @@ def _composed(page: Page, contents: Contents, least: Margins) -> Composition | N
         if not wider:
             break
         gutters |= wider
+    for panel in panels:
+        panel.neighbours = panels
     margins = {"header": top, "note": below} | {name: gutters[name, None] for name in contents.panels}
     return Composition(page, [header, note, *_keys(page, layout, contents), *panels], margins)
 

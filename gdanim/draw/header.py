@@ -62,6 +62,8 @@ class Header(Part):
         return marks
 
     def _counter(self, moment: Moment) -> list[Span]:
+        if not self.picture.shows("step"):
+            return []
         unit, now, out_of = counter_at(self.picture, moment)
         if not unit:
             (styled,) = moment.states
@@ -73,6 +75,8 @@ class Header(Part):
     def _wordings(self) -> list[list[str]]:
         """The settings: all of them, and then ever fewer. Each list has its long form first."""
         picture, comma = self.picture, self.say("comma")
+        if not picture.shows("step"):
+            return [[""]]
         spelt_out = picture.notation._replace(rate=self.say("rate", symbol=picture.notation.rate))
         forms = [shared_settings(picture.recording, self.say, each) for each in (spelt_out, picture.notation)]
         critical = [words] if (words := critical_words(picture)) else []

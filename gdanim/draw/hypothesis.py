@@ -103,12 +103,16 @@ def feature_symbols(count: int) -> list[str]:
     return ["x"] if count == 1 else [subscripted("x", j + 1) for j in range(count)]
 
 
-def _sums(picture: Picture, styled: StyledRun, fit: Fit, equation: Equation) -> list[Words]:
+def formats_of(styled: StyledRun, equation: Equation) -> list[Format]:
+    """Of its first coefficients."""
     rows = np.unique(np.minimum([0, 1, 2, 3, max(styled.framed - 2, 0), styled.framed - 1], styled.framed - 1))
     series = equation.coefficients(styled.run.path[rows])[:, 0]
     digits = equation.digits - (equation.digits == USUAL_DIGITS and not equation.cancels)
-    formats = [steady(values, digits) for values in series.T[:MOST_TERMS]]
+    return [steady(values, digits) for values in series.T[:MOST_TERMS]]
 
+
+def _sums(picture: Picture, styled: StyledRun, fit: Fit, equation: Equation) -> list[Words]:
+    formats = formats_of(styled, equation)
     if fit.penalty.l1:  # a weight that it has removed is just zero
         formats = [partial(_or_zero, text) for text in formats]
 

@@ -15,6 +15,7 @@ from gdanim.draw.verdicts import verdict_words
 TICK = 0.04  # seconds. Every delay is a whole number of these, so that a video has a steady rate.
 PAUSE = 0.12  # seconds; a frame that stays longer is a pause
 OPENING = 0.88  # seconds, for the start to register
+GLANCE = 0.72  # seconds, at the cost of each guess
 EVENLY, BY_DISTANCE, SWEEP = 3.6, 2.4, 7.0  # seconds that all the frames share
 LONGEST_STEP, VIEW_MOVE = 0.72, 0.48
 SPEED = 330  # points a second, of the first steps
@@ -56,6 +57,8 @@ def timeline_of(picture: Picture, composition: Callable[[], Composition]) -> Tim
             starts = np.cumsum([0, *delays[:-1]])
             times = sorted({*snapshots, *np.interp(np.arange(0, starts[-1], 1 / look.fps), starts, times).tolist()})
         delays = [1 / look.fps] * len(times)
+    if "tries" in look.add and not look.fps:
+        delays = [delay + GLANCE * time.is_integer() for time, delay in zip(times, delays, strict=True)]
     for step, text in look.note.items():
         delays[int(np.searchsorted(times, step))] += _reading_time(text)
     delays[-1] += look.hold if look.fps or "hold" in look.model_fields_set else _time_to_conclude(picture)

@@ -47,6 +47,10 @@ def with_logs(requests: Sequence[Request], replays: Sequence[Replay], problems: 
             "are given. Give one --replay for each, and one value of each other option for all runs or for each."
         )
     logged = {index: _logged(requests[index], replay, problems) for index, replay in zip(places, replays, strict=True)}
+    if len(logged) == len(requests):  # then `scale` can only be meant for them: it gives the map of a scaled run
+        logged |= {
+            at: logged[at] | {"scale": each["scale"]} for at, each in enumerate(requests) if each["scale"] != "auto"
+        }
     shared = next((request["start"] for request in logged.values()), None)
     return [logged.get(index) or each | {"start": each["start"] or shared} for index, each in enumerate(requests)]
 

@@ -13,7 +13,7 @@ from gdanim.options.source import READING_OPTIONS, are_values
 Layer = dict[str, Any]
 OF_ROWS: tuple[str, ...] = ("data", "x", "y", "where", "epochs", "validation", "predict")
 OF_ROWS += tuple(name for name in SETTINGS if SETTINGS[name].needs_rows)
-OF_STEPS = tuple(name for name in SETTINGS if SETTINGS[name].of != "problem")
+OF_STEPS = tuple(name for name in SETTINGS if SETTINGS[name].of != "problem" and name != "scale")
 OF_OPTIMIZERS = {name for name in SETTINGS if SETTINGS[name].of == "optimizer"}
 
 
@@ -57,7 +57,7 @@ CONFLICTS = (
         OF_STEPS,
         "a replay's steps are already taken. To run gdanim's own beside it, give --optimizer replay,gd",
         _only_replays,
-        also_replaces=("steps",),
+        also_replaces=("steps", "scale"),
     ),
     Conflict("replay", ("epochs", "sweep"), "a replay's steps are already taken"),
     Conflict("model", (), "", _classifies, also_replaces=("cost",)),

@@ -19,8 +19,8 @@ from gdanim.options.fields import ALONE, REPEATED, OneOf, Options, Written, comm
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 MIN_SIDE, MAX_SIDE = 100, 4096
 SIZES = {"slide": (1920, 1080), "square": (1080, 1080), "phone": (720, 900), "card": (1200, 630)}
-HIDDEN = ("title", "numbers", "verdict", "optimum", "future", "ghosts", "gradient", "labels")
-ADDED = ("field", "components", "velocity", "basins", "squares")
+HIDDEN = ("title", "numbers", "verdict", "optimum", "future", "ghosts", "gradient", "labels", "step")
+ADDED = ("field", "components", "velocity", "step", "tries", "basins", "squares")
 LONGEST_TEXT = 500
 
 
@@ -191,9 +191,10 @@ class Look(Options):
     hide: Annotated[tuple[str, ...], _any_of(HIDDEN)] = Field((), description=f"Any of {', '.join(HIDDEN)}.")
     add: Annotated[tuple[str, ...], _any_of(ADDED)] = Field(
         (),
-        description="Arrows on the contours: field (the gradient everywhere), components (the gradient split by "
-        "axis) or velocity (momentum's share of the step). On them also basins (each place tinted by the minimum "
-        "that a start there reaches). In fit: squares (each error as a square).",
+        description="On the contours: field (the gradient everywhere), components (the gradient split by "
+        "axis), velocity (momentum's share of the step), step (the step as a share of the gradient), tries (each "
+        "step as a guess, with its cost) or basins (each place tinted by the minimum that a start there reaches). "
+        "In fit: squares (each error as a square).",
     )
     cost_axis: Annotated[str, PlainValidator(OneOf(("log", "linear")))] | None = Field(
         None, description="log or linear. Default: whichever reads better."

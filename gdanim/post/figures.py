@@ -94,9 +94,9 @@ def read_post(path: Path, flags: Layer, only: Collection[str] = ()) -> list[Figu
     return figures
 
 
-def write_post(scenes: Mapping[str, Scene], folder: Path) -> str:
+def write_post(scenes: Mapping[str, Scene], folder: Path, publishing: Layer | None = None) -> str:
     """The text of a post in `folder`. No figure starts from another, so each keeps just the options that it has."""
-    figures = {name: scene.as_stored(folder) | scene.publishing for name, scene in scenes.items()}
+    figures = {name: scene.as_stored(folder) | (publishing or scene.publishing) for name, scene in scenes.items()}
     return post_to_toml(figures, {"formats", *Source.model_fields, *Look.model_fields, *Delivery.model_fields})
 
 

@@ -14,6 +14,7 @@ from gdanim.draw.style.numbers import significant
 from gdanim.recording.run import State
 
 GRADIENT_LENGTH, FIELD_SPACING, LEAST_LABELLED, LEAST_STEP = 50, 38, 14, 85  # points
+HEAD_ROOM = 6  # points, from the middle of a run's marker to its edge
 
 
 class Arrow(NamedTuple):
@@ -51,6 +52,21 @@ class Arrows:
         if not self.view.box.contains(*tip):
             tip = self.view.box.way_out(head, tip)[0]
         return [Arrow(head, tip, self.picture.theme.ink, name)]
+
+    def step(self, state: State, head: Array) -> list[Arrow]:
+        """The way downhill at the gradient's true length, and the part of it that the step goes. The last stays."""
+        run, say = self.styled.run, self.picture.say
+        w = run.path[max(min(state.index, len(run.path) - 2), 0)]
+        if (gradient := run.gradient(w)) is None or not self.land.is_descended_by(run):
+            return []
+        tail = self._place(w)
+        if not self.view.box.contains(*tail):
+            return []
+        tip = tail + self._on_page(-gradient)
+        name = say("step arrow") if state.time == run.last else ""
+        stride = Arrow(tail, head - HEAD_ROOM * unit(head - tail), self.styled.colour, name, 5)
+        downhill = Arrow(tail, tip, self.picture.theme.ink, say("downhill"))
+        return [downhill, stride] if np.hypot(*(head - tail)) > HEAD_ROOM else [downhill]
 
     def components(self, state: State) -> tuple[list[Arrow], list[Mark]]:
         """The gradient to scale, its part along each axis, and the step."""

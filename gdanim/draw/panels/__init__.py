@@ -52,6 +52,7 @@ PANELS = {
     ),
     "arrival": Kind("text", lambda recording: any(run.arrival for run in recording.runs), RACE, axes=False),
     "scores": Kind("text", lambda recording: recording.data is not None and not recording.sweep, SCORED, axes=False),
+    "number": Kind("plot", axes=False),
     "outcome": Kind("strip", label="cost"),
 }
 CHOICES = tuple(name for name in PANELS if name != "outcome")  # a sweep adds that one by itself

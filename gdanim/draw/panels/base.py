@@ -39,6 +39,7 @@ class Panel(Part):
 
     flash = 40.0  # a jump to and fro of this many points counts as a flash
     flash_points = 1  # if so many points of its trace make it
+    neighbours: Sequence["Panel"] = ()  # all the panels of its picture
     rests = False  # whether nothing in it changes once the runs have stopped moving
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:

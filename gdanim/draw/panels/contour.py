@@ -10,6 +10,7 @@ from gdanim.draw.hypothesis import Wording
 from gdanim.draw.landscape import arrows, basins, penalties
 from gdanim.draw.landscape.contours import Grid, Rings, contours_of, levels_of
 from gdanim.draw.landscape.terrain import Terrain
+from gdanim.draw.landscape.tries import tries
 from gdanim.draw.landscape.window import Window, close_up, window_of
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, span
@@ -121,7 +122,9 @@ class Contour(Panel):
             points = trails.until_out(points, box) if styled.diverges else points
             width = 1.7 if styled.diverges else 2.4 if self.alone else 2
             scenery.kept[styled] = trail = trails.Trail(styled, points, box, width, dots=True)
-            marks += [] if sweep else trail.lasting()
+            marks += [] if sweep or self._tries else trail.lasting()
+        if self._tries:
+            return marks + self.remarks_inside(scenery.space)
         for styled in self.runs[:: len(self.runs) // 13 + 1]:  # a sweep has very many
             scenery.space.add_line(scenery.kept[styled].outline())
         if self._has_ring(first := self.runs[0]):  # the word "start" keeps clear of it
@@ -160,6 +163,10 @@ class Contour(Panel):
         return marks
 
     @property
+    def _tries(self) -> bool:
+        return "tries" in self.look.add
+
+    @property
     def _optimum(self) -> bool:
         return self.picture.shows("optimum")
 
@@ -178,6 +185,8 @@ class Contour(Panel):
         under: list[Mark] = []
         over: list[Mark] = []
         heads = self.traced(moment)
+        if self._tries:
+            return tries(self, scenery, moment, heads)
         avoid = [self.marker_box(point) for point in heads]
         for (styled, state), point in zip(shown, heads, strict=True):
             trail: trails.Trail = scenery.kept[styled]
@@ -218,6 +227,7 @@ class Contour(Panel):
         source: arrows.Arrows = scenery.kept[styled, "arrows"]
         shown, marks = source.components(state) if "components" in self.look.add else ([], [])
         shown += source.velocity(state) if "velocity" in self.look.add else []
+        shown += source.step(state, head) if "step" in self.look.add else []
         if not shown and self.alone and self.picture.shows("gradient") and not self.land.without_penalty:
             shown = source.gradient(state, head)
         marks += arrows.marks_of(shown, scenery.view)
@@ -238,7 +248,7 @@ class Contour(Panel):
 
     def readout(self, moment: Moment) -> Hashable:
         styled, state = moment.of(self.runs)[0]
-        if {"components", "velocity"} & set(self.look.add) or styled.run.noisy:
+        if set(self.look.add) - {"field", "squares"} or styled.run.noisy:
             return moment.time
         return self._wording and self._wording.text(state), *(each.is_lost(now) for each, now in moment.of(self.runs))
 

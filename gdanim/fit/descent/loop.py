@@ -105,7 +105,11 @@ class Descent:
     def __init__(self, setup: Setup, disturb: Disturbance = None) -> None:
         self.setup, self.disturbed = setup, disturb is not None
         log = setup.log
-        self._source = map(Step, log.path[1:]) if log else take_steps(setup, setup.origin, setup.lr, disturb)
+        self._source = (
+            map(Step, setup.problem.from_data(log.path[1:]))
+            if log
+            else take_steps(setup, setup.origin, setup.lr, disturb)
+        )
         self._paths = [setup.origin[None]]
         self._costs = [setup.problem.costs(self._paths[0])]
         self._records: dict[str, list[Array]] = {name: [] for name in Step._fields[1:]}

@@ -1,0 +1,84 @@
+"""The story, as a scene for each chapter. Each begins where the one before ends, under the same axes."""
+
+from typing import Any
+
+import numpy as np
+
+from gdanim.draw.panels.surface import Surface
+from gdanim.explain.notes import Notes
+from gdanim.explain.shown import limits, panels, picture
+from gdanim.explain.walk import Walk
+from gdanim.scene import Scene
+
+HOLD = 0.4  # seconds at the end of a chapter, after its last note has been read
+QUIET = ("optimum", "verdict")  # these would give the end away
+# Guesses round the minimum: how far out, as a share of the first guess's distance, and how many degrees on from it.
+BETTER, OTHERS = (0.25, 50), ((0.75, 80), (0.9, 165), (0.55, 225), (0.85, 290))
+
+
+def of_a_table(walk: Walk) -> dict[str, Scene]:
+    notes, first = Notes(walk), list(walk.scene.start[0])
+    is_line, (better, *others) = notes.kind == "line", _guesses(walk)
+    guess = walk.but(steps=0, panels="fit", residuals=False, hide=(*QUIET, "step"))
+    if is_line:
+        guess = guess.replace(ylim=limits(*panels(guess))[2:])
+    cost = guess.replace(replay=[first, better, better], scale="on", panels="fit,number", hide=(*guess.hide, "ghosts"))
+    cost = cost.replace(add="squares") if is_line else cost.replace(residuals=True)
+    guesses = [better, *others, first]
+    tries = guess.replace(replay=guesses, scale="on", panels="fit,contour", add="tries")
+    tries = _chapter(tries, notes, "map", notes.of_the_map(len(guesses) - 1))
+    window = limits(panels(tries)[1])  # with the room that the notes take, so that the rings stay round
+    stage = guess.replace(panels="fit,contour", window=window, hide=QUIET)
+    return {
+        "guess": _chapter(guess, notes, "guess", notes.of_the_guess()),
+        "cost": _chapter(cost, notes, "cost", notes.of_the_cost(picture(cost))),
+        "map": tries.replace(window=window),
+        # Only a line's gradient is of a length that suits the map, and only its path is straight, as `bowl` needs.
+        **_descent(walk, notes, stage, add="step" if is_line else None),
+        **_rates(walk, notes, "bowl" if is_line else "contour"),
+    }
+
+
+def of_a_function(walk: Walk) -> dict[str, Scene]:
+    notes, has_map = Notes(walk), len(walk.run.parameters) == 2
+    stage = walk.but(panels="surface,contour" if has_map else "bowl", hide=QUIET, note=notes.of_a_step())
+    shown = panels(stage)
+    sides = limits(shown[-1])
+    if isinstance(surface := shown[0], Surface):
+        stage = stage.replace(window=sides, view=(surface.camera.azimuth, surface.camera.elevation))
+    else:
+        stage = stage.replace(xlim=sides[:2], ylim=sides[2:])
+    return {
+        "guess": _chapter(stage, notes, "guess", notes.of_the_guess(), steps=0, hide=(*QUIET, "step", "gradient")),
+        **_descent(walk, notes, stage),
+        **_rates(walk, notes, stage.panels[-1]),
+    }
+
+
+def _descent(walk: Walk, notes: Notes, stage: Scene, add: str | None = None) -> dict[str, Scene]:
+    rest = stage.replace(start=walk.shortened(walk.run.params[1]), steps=walk.run.last)
+    return {
+        "step": _chapter(stage, notes, "step", notes.of_a_step(), steps=1, add=add),
+        "again": _chapter(rest, notes, "again", notes.of_the_rest(picture(rest))),
+    }
+
+
+def _rates(walk: Walk, notes: Notes, panel: str) -> dict[str, Scene]:
+    """No chapter for classes that never overlap: their cost has no bottom to overshoot."""
+    if walk.run.no_optimum == "separable":
+        return {}
+    scene = walk.but(lr=("small", walk.rate, "large"), panels=panel, compare="columns", color=None)
+    recording = scene.record()
+    return {"rates": _chapter(scene.pinned(recording.picks), notes, "rates", notes.of_the_rates(recording))}
+
+
+def _chapter(scene: Scene, notes: Notes, name: str, note: dict[int, str], **options: Any) -> Scene:
+    return scene.replace(title=notes.say(f"title {name}"), note=note, hold=HOLD, **options)
+
+
+def _guesses(walk: Walk) -> list[list[float]]:
+    """Parameters in data units. They lie on circles where the descent happens, in which the bowl is round."""
+    path = walk.run.path
+    centre, first = complex(*path[-1]), complex(*path[0])
+    points = [centre + (first - centre) * share * np.exp(1j * np.radians(turn)) for share, turn in (BETTER, *OTHERS)]
+    return [walk.shortened(walk.run.to_data(np.array([point.real, point.imag]))) for point in points]

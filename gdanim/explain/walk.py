@@ -1,0 +1,107 @@
+"""The one descent that a lesson follows, and the problems that have none to teach."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from gdanim.arrays import Array
+from gdanim.errors import SceneError
+from gdanim.options.source import Source
+from gdanim.recording.descended import Descended
+from gdanim.recording.frames.export import SceneRecording
+from gdanim.recording.run import ARRIVED, Verdict
+from gdanim.scene import Scene
+
+# What a lesson takes from its scene. It sets all else itself, chapter by chapter.
+OPTIONS = (
+    *(name for name in Source.model_fields if name != "replay"),
+    *("model", "function", "start", "lr", "size", "text_scale", "loop", "subtitle", "alt", "xlabel", "ylabel"),
+    *("theme", "color", "background", "font", "lang", "notation", "rename"),
+)
+PLAIN_STEP = 0.2  # of the whole way. If the first step is shorter, the rate is doubled where that does no harm.
+FINEST = 1e-3  # of the whole way, by which a point may move when its numbers are cut short
+
+
+class Unexplainable(SceneError):
+    """A scene can draw it, with these further `flags`."""
+
+    def __init__(self, message: str, flags: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.flags = flags
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    scene: Scene  # with its picks pinned
+    recording: SceneRecording
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        if others := [name for name in scene.given() if name not in OPTIONS]:
+            raise Unexplainable(f"explain sets {others[0]} itself. Leave it out, or edit the post that explain writes.")
+        walk = cls._recorded(scene if scene.function is not None else _posed(scene))
+        _refuse_dull(walk.recording)
+        run = walk.run
+        first, whole = np.linalg.norm(run.path[[1, -1]] - run.path[0], axis=1)
+        if "lr" in walk.recording.picks and first < PLAIN_STEP * whole:
+            brisk = cls._recorded(walk.scene.replace(lr=2 * walk.rate, steps=None))
+            if brisk.run.verdict is run.verdict is not Verdict.OVERSHOOTS:
+                return brisk
+        return walk
+
+    @classmethod
+    def _recorded(cls, scene: Scene) -> Self:
+        recording = scene.record()
+        starts = [run.settings["start"] for run in recording.runs]
+        return cls(scene.pinned(recording.picks | {"start": starts}), recording)
+
+    @property
+    def run(self) -> Descended:
+        run = self.recording.runs[0]
+        assert isinstance(run, Descended)  # a lesson takes no replay
+        return run
+
+    @property
+    def rate(self) -> float:
+        return float(self.run.settings["lr"])
+
+    def but(self, **options: Any) -> Scene:
+        return self.scene.replace(**options)
+
+    def shortened(self, params: Array) -> list[float]:
+        """With no more digits than the picture needs, for an author to edit."""
+        place, way = self.run.problem.from_data, np.ptp(self.run.path, axis=0).max()
+        for digits in range(3, 18):
+            short = [float(f"{value:.{digits}g}") for value in params]
+            if np.abs(place(np.array(short)) - place(params)).max() < FINEST * way:
+                break
+        return short
+
+
+def _posed(scene: Scene) -> Scene:
+    """A line or an S-curve, on a scaled x, so that its bowl is round."""
+    data = scene.dataset({("line",): False, ("logistic",): True}.get(scene.given().get("model", ())))
+    model = "logistic" if data.y.classes else "line"
+    flags = ("--model", model) if data.y.classes and "model" not in scene.given() else ()
+    if scene.given().get("model", (model,)) != (model,):
+        raise Unexplainable("explain tells the story of a line, or of a logistic curve, and of no other model.")
+    if len(data.x) > 1:
+        raise Unexplainable(f"explain takes one x, and this table gives {len(data.x)}. Choose one with --x.", flags)
+    if len(data.y.classes or ()) > 2:
+        raise Unexplainable(f"explain takes numbers or two classes, and {data.y.name} has more classes.", flags)
+    return scene.replace(model=model, scale="on")
+
+
+def _refuse_dull(recording: SceneRecording) -> None:
+    run, *others = recording.runs
+    if others:
+        raise Unexplainable("explain follows one run. Give one start and one rate.")
+    if len(run.parameters) > 2:
+        raise Unexplainable("explain takes a function of one or two variables.")
+    if run.last < 2 or not run.costs[1] < run.costs[0]:
+        raise Unexplainable("The first step does not go downhill, so there is no lesson. Try another --start or --lr.")
+    if run.verdict not in ARRIVED and run.no_optimum != "separable":
+        raise Unexplainable(
+            "Plain descent reaches no minimum here, so the lesson has no end. Try another --start or --lr."
+        )
