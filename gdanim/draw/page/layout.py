@@ -9,7 +9,7 @@ from gdanim.draw.page.geometry import Box
 from gdanim.draw.panels import PANELS
 
 MARGIN = 22
-CAPTION, TICKS, AXIS_TITLE, HEADING = 27, 22, 20, 29  # heights
+CAPTION, TICKS, AXIS_TITLE, HEADING = 27, 22, 20, 27  # heights
 GAP = 12  # beside a plot, for the half of a marker or a tick's label that sticks out
 LEAST_GUTTER = 20
 ROOMY = 150  # a shorter cell puts the title of its x axis in the row of its ticks
