@@ -53,7 +53,7 @@ def _suitable(picture: Picture) -> tuple[str, ...]:
     """The usual panels, and those that the author's other options are for."""
     panels, look = picture.recording.story.panels, picture.look
     panels = tuple(dict.fromkeys(name if _has_a_place(picture, name) else "cost" for name in panels))
-    if "arrival" in panels and _flat(picture, panels):
+    if "arrival" in panels and (look.size[0] <= look.size[1] or _flat(picture, panels)):
         panels = panels[0], "arrival"
     if picture.data and "fit" not in panels and any(getattr(look, option) for option in ("predict", *OF_THE_FIT)):
         panels = ("fit", *panels[1:])

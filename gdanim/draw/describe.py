@@ -75,12 +75,22 @@ class Description:
         ((styled, state),) = moment.states.items()
         sweep = self.say("alt sweep", first=self.picture.runs[0].name, last=styled.name)
         is_of_a_penalty = self.picture.recording.sweep in ("l1", "l2")
-        if is_of_a_penalty and "weights" in self.panels and moment.final and self.picture.shows("verdict"):
-            end = self.say("alt kept", names=self._listed(Shown(self.picture, self.picture.runs).longest_kept[:3]))
+        if (
+            self.picture.recording.sweep == "l1"
+            and moment.final
+            and self.picture.shows("verdict")
+            and (kept := self._kept)
+        ):
+            end = self.say("alt kept", names=self._listed(kept))
         else:
             what = self._result(styled, state) if is_of_a_penalty else self._verdict(styled)
             end = what and self.say("alt run", name=styled.name, what=what)
         return self.say("semicolon").join(filter(None, [sweep, end]))
+
+    @property
+    def _kept(self) -> list[str]:
+        """The last few weights that a lasso path names."""
+        return list(Shown(self.picture, self.picture.runs).names.values())[:3] if "weights" in self.panels else []
 
     def _when(self, moment: Moment) -> str:
         unit, now, _ = counter_at(self.picture, moment)

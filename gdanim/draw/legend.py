@@ -145,7 +145,7 @@ class Legend(Entries):
         for styled, cell in self._cells.items():
             marker = np.array([(cell.left + 7, cell.bottom - 0.32 * self.size)])
             marks.append(Dots(marker, 11.5, styled.colour, shape=styled.shape))
-            spans = self.entry(styled, form, rooms[styled])
+            spans = self.entry(styled, form, rooms[styled] + 1)
             marks += self.type.set_spans(spans, cell.left + MARKER, cell.bottom, self.size)
         return marks
 

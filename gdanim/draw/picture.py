@@ -20,6 +20,7 @@ from gdanim.draw.style.vocabulary import Vocabulary
 from gdanim.formula import Formula
 from gdanim.names import NAMELESS
 from gdanim.options.look import Look
+from gdanim.options.settings import SETTINGS
 from gdanim.recording.recording import Recording
 from gdanim.recording.run import Run, State
 
@@ -33,13 +34,16 @@ class Picture:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        names, notation = {*"βλσ"}, NOTATIONS[self.look.notation]
+        phrases, notation, names = LANGUAGES[self.look.lang], NOTATIONS[self.look.notation], set()
+        said = (*self.recording.story.names, *self.recording.story.details, *self.recording.story.shared)
         for run in self.recording.runs if self.look.rename else ():
-            names |= {*notation, *run.parameters, *_symbols(run, notation), run.rule.title if run.rule else ""}
-            names |= {value for value in run.settings.values() if isinstance(value, str)}
+            names |= {*notation, *run.parameters, *_symbols(run, notation)}
+            # A setting for which the language has no words goes by its own name.
+            own = [SETTINGS[name].symbol or str(run.settings.get(name)) for name in said if name in SETTINGS]
+            names |= {name for name in (*own, run.rule.title if run.rule else "") if f"name {name}" not in phrases}
         if data := self.data:
             names |= {data.y.name, *(column.name for column in data.x), *(data.y.classes or ())}
-        return Vocabulary(LANGUAGES[self.look.lang], self.look.rename, names - {""})
+        return Vocabulary(phrases, self.look.rename, names - {""})
 
     def say(self, key: str, or_else: str | None = None, **values: object) -> str:
         return self.vocabulary.say(key, or_else, **values)
@@ -86,7 +90,8 @@ class Picture:
 
     @cached_property
     def units(self) -> Units:
-        return {float(size): word for size, word in (each.split("=") for each in self.say("units").split())}
+        pairs = (each.split("=") for each in self.vocabulary.phrases["units"].split())
+        return {float(size): self.vocabulary.name(word) for size, word in pairs}
 
     def amount(self, value: float, digits: int = 3) -> str:
         """A live number that may be of any size: 0.649, 6,535 or 73.6M."""

@@ -159,7 +159,10 @@ def test_the_rate_and_the_weights():
 def test_a_cost_below_the_axis_is_pointed_to_at_the_bottom():
     layout = Layout(Scene(function="x^2 + y^2", optimizer=["gd", "newton"], lr=[0.1, 1], steps=9, panels="cost"))
     (pointer,) = (mark for mark in layout.marks() if mark.gid == "off the chart")
-    assert pointer.outline[0] == approx([layout.panels[0].box.right, layout.panels[0].box.bottom], abs=8)
+    step, _ = layout.panels[0].views[0].values_at(pointer.outline[0])
+    assert 0 < step <= 1, "where Newton's one step leaves the plot"
+    assert pointer.outline[0, 1] == approx(layout.panels[0].box.bottom, abs=4)
+    assert "≈ 0" in layout.words()
 
 
 def test_a_sweep_shows_one_whole_run_and_how_each_ends():

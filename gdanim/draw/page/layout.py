@@ -164,7 +164,7 @@ def _stack(block: Box, names: Sequence[str], needs: Needs) -> list[Box]:
 def _blocks_across(body: Box, contents: Contents) -> int:
     runs = contents.runs
     if body.width < UPRIGHT * body.height:
-        return 1 if runs <= 4 else 2
+        return 1 if runs <= 3 or (runs == 4 and len(contents.own) > 1) else 2
     if runs <= 3 or (runs == 4 and len(contents.panels) > 1):
         return runs
     return math.ceil(runs / (2 if runs <= 8 else 3))

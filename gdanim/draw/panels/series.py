@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.arrays import Array
+from gdanim.arrays import Array, Rows
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.layout import Cell
@@ -64,8 +64,9 @@ class SeriesPanel(Graph):
 
     def _possible_entries(self) -> Iterator[Entry]:
         for each in (each for each in self.series if each.marked):
-            rows = np.linspace(0, len(each.values) - 1, SAMPLES).astype(int)
-            yield from (self.entry(each.name, each.values[row], each.colour, each.styled) for row in {*rows})
+            count = len(each.values)
+            rows = {*range(min(count, SAMPLES)), *(np.geomspace(1, count, SAMPLES).astype(int) - 1), count - 1}
+            yield from (self.entry(each.name, each.values[row], each.colour, each.styled) for row in rows)
 
     def along(self, styled: StyledRun) -> Array:
         """The x of each point of a run."""
@@ -108,15 +109,17 @@ class SeriesPanel(Graph):
                 over += self._head(each, state, point)
         return lines + over + self.margin(self._entries(moment))
 
+    @cached_property
+    def _rows_inside(self) -> dict[Series, Rows]:
+        return {each: np.flatnonzero(self.box.grown(1).holds(points)) for each, points in self._points.items()}
+
     def _head(self, each: Series, state: State, head: Array) -> list[Mark]:
         """A line that has left the plot ends in an arrowhead, where it left."""
-        if not self.box.grown(1).contains(*head) and np.isfinite(head).all():
-            points = np.concatenate([self._points[each][: state.index + 1], head[None]])
-            if len(inside := np.flatnonzero(self.box.grown(1).holds(points))):
-                tip, heading = self.box.way_out(*points[inside[-1] : inside[-1] + 2])
-                return [
-                    replace(arrowhead(tip + 3 * heading, heading, trails.HEAD + 1, each.colour), gid="off the chart")
-                ]
+        points, inside = self._points[each], self._rows_inside[each]
+        before = inside[: inside.searchsorted(state.index, "right")]
+        if len(before) and np.isfinite(head).all() and not self.box.grown(1).contains(*head):
+            tip, heading = self.box.way_out(points[before[-1]], points[before[-1] + 1])
+            return [replace(arrowhead(tip + 3 * heading, heading, trails.HEAD + 1, each.colour), gid="off the chart")]
         return trails.head_of_graph(each.styled, head, self.box, self.theme, each.colour)
 
     def _entries(self, moment: Moment) -> list[Entry]:

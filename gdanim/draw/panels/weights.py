@@ -46,10 +46,6 @@ class Shown:
         )
         self.remark = picture.say("largest of", shown=MOST_DRAWN, count=f"{len(kept):,}") * (len(kept) > MOST_DRAWN)
 
-    @property
-    def longest_kept(self) -> list[str]:
-        return list(self.names.values())
-
     def values(self, styled: StyledRun) -> Array:
         return styled.run.path if self.standardised else styled.run.params
 

@@ -253,6 +253,8 @@ WORDS = {
     "alt joint": " and ",
     "alt verdict too small": "takes steps that are too small",
     "alt verdict not there yet": "is not there yet",
+    "alt verdict overfits": "overfits",
+    "alt verdict underfits": "underfits",
     "alt verdict global minimum": "reaches the global minimum",
     # Punctuation
     "comma": ", ",
