@@ -74,6 +74,7 @@ class Lesson:
     outsets: Pick = outsets
     rates: Pick = one_rate
     length: Callable[[Sequence[Descent]], int] = enough_steps
+    typed_length: Callable[[Sequence[Descent]], int] | None = None  # if it differs for rates that need not arrive
     # What it shows.
     panels: Callable[[Sequence[Setup]], tuple[str, ...]] = paths_and_costs
     columns: Callable[[Sequence[Setup]], bool] = lambda setups: False  # whether each run has plots of its own

@@ -41,7 +41,7 @@ def span_of(options: RunOptions, setups: Sequence[Setup], lesson: Lesson, picker
         if (steps := epochs * per_epoch) > MAX_STEPS:
             raise SceneError(f"epochs: {epochs:,} of them are {steps:,} steps, past the limit of {MAX_STEPS:,}.")
     else:
-        steps = _enough(setups, options.sweep, lesson, picker) if options.steps is None else options.steps
+        steps = _enough(options, setups, lesson, picker) if options.steps is None else options.steps
         picked = {"steps": [steps]}
     picked = {name: value for name, value in picked.items() if getattr(options, name) is None}
     span = Span(steps, (), per_epoch, picked)
@@ -61,10 +61,11 @@ def _snapshots(options: RunOptions, steps: int, logged: Sequence[int] | None) ->
     return pacing.every_nth(steps, options.every) if options.every else pacing.paced(steps, options.max_frames)
 
 
-def _enough(setups: Sequence[Setup], sweep: str | None, lesson: Lesson, picker: Picker) -> int:
-    setups = rehearsed(sweep, setups, picker) if sweep else setups
+def _enough(options: RunOptions, setups: Sequence[Setup], lesson: Lesson, picker: Picker) -> int:
+    setups = rehearsed(options.sweep, setups, picker) if options.sweep else setups
+    length = lesson.length if "good" in options.lr else lesson.typed_length or lesson.length
     most = min(most_steps(setup) for setup in setups)
-    steps = min(lesson.length([picker.rehearsal(setup.on_sample) for setup in setups]), most)
+    steps = min(length([picker.rehearsal(setup.on_sample) for setup in setups]), most)
     ends = [picker.descent(each, most).until(most) for each in setups if each.settings["tol"] and not each.schedule]
     steps = max((int(end.steps[-1]) for end in ends if end.steps[-1] < most and not end.cut_short), default=steps)
     return max(stretched(steps, setup.schedule, most) if setup.schedule else steps for setup in setups)

@@ -136,6 +136,7 @@ def test_a_sound_rate_in_a_long_valley_reaches_the_data_in_a_short_clip():
 def test_on_several_classes_good_ends_lower_than_small():
     small, good = Scene(x=X2, y=WORDS, model="logistic", lr=["small", "good"]).record().runs
     assert good.costs[-1] < small.costs[-1]
+    assert good.verdict is Verdict.CONVERGES
 
 
 # What does scaling do?

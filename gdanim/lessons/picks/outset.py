@@ -83,9 +83,7 @@ def _scalings(solver: Solver, patience: float) -> list[str]:
             return plain_steps(problem) > 1e15 or plain_steps(problem) <= patience
         return plain_steps(problem) <= (QUICK if is_costly else patience if scaling == "off" else CRAWL)
 
-    worth = [*filter(is_worth_a_trial, milder), strongest]
-    # Classes that a boundary separates never arrive, under any scaling.
-    return worth[:1] if solver.pose(worth[0]).solution.no_optimum == "separable" else worth
+    return [*filter(is_worth_a_trial, milder), strongest]
 
 
 def wrong_starts(solver: Solver) -> list[tuple[float, ...] | None]:
@@ -108,6 +106,8 @@ def _rehearsed(setup: Setup, picker: Picker) -> Symptoms:
 def _arrives(run: Symptoms) -> bool:
     """At the best fit that is known. Where that is no one point, the curve only has to look the same."""
     problem, solution = run.problem, run.problem.solution
+    if solution.no_optimum == "separable":  # it never does, but a bent boundary should find its way between the rows
+        return bool(problem.shows_parameters or run.shown.costs[-1] < PLAIN / 2)
     if not solution.minima:
         return run.arrived
     gap = problem.fit_gaps(run.shown.path[-1], solution.minima[0])

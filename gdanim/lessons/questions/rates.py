@@ -55,10 +55,10 @@ def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
     problem = setups[0].problem
     if not problem.rows or len(setups) > MOST_COLUMNS:
         return paths_and_costs(setups)
-    if len(problem.parameters) > 2 or not problem.minima:
+    if len(problem.parameters) > 2 or not problem.quadratic:
         return "fit", "cost"
     least, most = curvatures(problem)
-    return "fit", "bowl" if most < ROUND * least and problem.quadratic else "contour" if most < THIN * least else "cost"
+    return "fit", "bowl" if most < ROUND * least else "contour" if most < THIN * least else "cost"
 
 
 def _conclude(runs: Sequence[Descended]) -> list[Descended]:
@@ -84,7 +84,7 @@ LESSON = Lesson(
     about=("lr",),
     outsets=partial(outsets, patience=QUICK),
     rates=own_rates,
-    length=_length,
+    typed_length=_length,
     panels=_panels,
     columns=lambda setups: len(setups) <= MOST_COLUMNS,
     colours="outcome",
