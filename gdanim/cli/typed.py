@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gdanim.data.cells.kinds import is_value, is_word, mostly_values
+from gdanim.data.cells import is_value, is_word, mostly_values
 from gdanim.errors import SceneError
 from gdanim.lists import split_list
 

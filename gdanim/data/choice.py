@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from gdanim.data.cells.kinds import fold, is_number, is_time
+from gdanim.data.cells import fold, is_number, is_time
 from gdanim.data.classes import MAX_CLASSES, is_missing_word
 from gdanim.data.keys import Key, Variable, columns_in, named, resolve
 from gdanim.data.table import MAX_VARIABLES, Table

@@ -10,8 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from gdanim.data.cells.kinds import Cell, is_gap, is_value, label, mostly_values, quote
-from gdanim.data.cells.numerals import number
+from gdanim.data.cells import Cell, is_gap, is_value, label, mostly_values, number, quote
 from gdanim.data.parsing import Parsed
 from gdanim.data.table import Cells
 from gdanim.errors import SceneError, listing

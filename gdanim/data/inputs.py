@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gdanim.data.cells.kinds import Cell, label
+from gdanim.data.cells import Cell, label
 from gdanim.data.choice import Choice, Wish, choose
 from gdanim.data.dataset import Dataset
 from gdanim.data.formats.objects import Named, columns_of, object_table
@@ -33,7 +33,7 @@ def read_values(x: object, y: object, wish: Wish) -> Dataset:
 def read_files(x: Sequence[Path], y: Path, wish: Wish, reading: Reading) -> Dataset:
     """Files that are paired line by line. One for x may hold several features."""
     tables = [_open_column(path, reading) for path in (*x, y)]
-    bodies = [table.load(_filled(table)) for table in tables]
+    bodies = [table.load_all_rows(_filled(table)) for table in tables]
     # An empty line is a missing value, unless every file has it.
     as_gaps = len({tuple(line - body.lines[0] for line in body.lines) for body in bodies}) > 1
     *features, targets = (
@@ -41,13 +41,7 @@ def read_files(x: Sequence[Path], y: Path, wish: Wish, reading: Reading) -> Data
         for table, body in zip(tables, bodies, strict=True)
     )
     source = " and ".join(table.source for table in tables)
-    data = _paired(source, [column for columns in features for column in columns], targets, wish, reading.decimal)
-    left_out = [
-        f"In {table.source}, {table.row_word} {line} ({label(cell)[:40]!r}) is skipped as a note."
-        for table, body in zip(tables, bodies, strict=True)
-        for line, cell in body.footer
-    ]
-    return replace(data, notes=(*data.notes, *left_out))
+    return _paired(source, [column for columns in features for column in columns], targets, wish, reading.decimal)
 
 
 def _paired(source: str, x: list[Named], y: list[Named], wish: Wish, decimal: str | None) -> Dataset:
@@ -63,11 +57,10 @@ def _open_column(path: Path, reading: Reading) -> Table:
     if len(table.sample[0]) == 1 and reading.transpose is None:  # the values stand in one line
         return transposed_table(table)
     whole_numbers = all(label(cell).lstrip("-").isdecimal() for cells in table.sample for cell in cells)
-    if table.delimiter == "," and len(table.names) == 2 and whole_numbers and not any(table.names[1:]):
-        if reading.decimal is not None:
-            return open_table(path, replace(reading, delimiter=";", transpose=False))
-        if reading.delimiter is None:
+    if whole_numbers and table.delimiter == "," and table.names[1:] == [""] and reading.delimiter is None:
+        if reading.decimal is None:
             raise SceneError(f"{path} has one column or two: its commas read two ways. Give --decimal or --delimiter ,")
+        return open_table(path, replace(reading, delimiter=";", transpose=False))
     return table
 
 

@@ -7,10 +7,10 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.data.cells.kinds import is_gap, label, quote
+from gdanim.data.cells import is_gap, label
 from gdanim.data.formats.objects import plain
 from gdanim.data.log import MAX_STEPS, Iterates
-from gdanim.data.parameters import displaces, is_usual, names_a_line, names_layers, parameter_order
+from gdanim.data.parameters import displaces, names_a_line, names_layers, parameter_order
 from gdanim.data.parsing import numbers
 from gdanim.data.reading import Reading
 from gdanim.data.sources import open_table
@@ -20,11 +20,11 @@ from gdanim.errors import SceneError, listing
 # Where a log has several of these, the earlier one counts the steps.
 _COUNTERS = [
     re.compile(rf"(?:n_|num_)?(?:{name})[\W_]*(?:no\.?|num|number|count)?", re.IGNORECASE)
-    for name in (r"(?:global.?)?steps?|ステップ", r"iter(?:ation)?s?|itr?|反復|回数", r"epochs?|エポック")
+    for name in (r"(?:global.?)?steps?|ステップ", r"iter(?:ation)?s?|itr?|反復|回数", r"epochs?|エポック", "i")
 ]
-_LETTER_COUNTER = re.compile(r"[iknt]")
 _MEASURE = re.compile(
-    r"(?:.*[ _/])?(?:loss|cost|error|r?mse|acc(?:uracy)?|lr|rate|time|norm)|grad(?:ient)?(?:[ _\d].*|[wb])?|損失|誤差",
+    r"(?:.*[ _/])?(?:loss|cost|error|r?mse|acc(?:uracy)?|lr|rate|time|norm)|grad(?:ient)?(?:[ _\d].*|[wb])?"
+    r"|d[wb]\d*|損失|誤差",
     re.IGNORECASE,
 )
 
@@ -35,12 +35,7 @@ def read_iterates(source: object, parameters: Sequence[str], intercept: bool = F
         remembered(source) if isinstance(source, Iterator) else source, Reading(transpose=False), called="the replay"
     )
     counter, columns = _choose(table, parameters, intercept)
-    body = table.load(columns if counter is None else [*columns, counter])
-    if body.footer:
-        line, cell = body.footer[0]
-        raise SceneError(f"{table.source}, {table.row_word} {line}: {quote(cell)} is not a step. Take it out.")
-
-    cells = table.cells(body)
+    cells = table.cells(table.load_all_rows(columns if counter is None else [*columns, counter]))
     loaded = [cells[column] for column in columns]
     values = np.column_stack([numbers(column).values for column in loaded])
     _refuse_gaps(values, loaded)
@@ -88,21 +83,14 @@ def _choose(table: Table, parameters: Sequence[str], intercept: bool) -> tuple[i
     columns = [column for column in range(len(names)) if _holds_numbers(table, column)]
     counters = [c for counter in _COUNTERS for c in columns if counter.fullmatch(names[c]) and names[c] not in own]
     columns = [column for column in columns if column not in counters]
-    if len(columns) > len(parameters) and _LETTER_COUNTER.fullmatch(names[columns[0]]) and names[columns[0]] not in own:
-        counters.append(columns.pop(0))
-
-    # A log may hold much else, so narrow it down until the count fits.
-    choices = [
-        [column for column in columns if names[column] in own],
-        [column for column in columns if not _MEASURE.fullmatch(names[column])],
-        [column for column in columns if is_usual(names[column]) and not _MEASURE.fullmatch(names[column])],
-    ]
-    if intercept and names_a_line([names[column] for column in choices[-1]]):
-        del choices[0]  # beside a bias, w0 is a weight
-    chosen = next((choice for choice in choices if len(choice) == len(parameters)), None)
-    if chosen is None:
+    # A log may hold much else, so take the parameters' own names if they are all there. Beside a bias, w0 is a weight.
+    chosen = [column for column in columns if not _MEASURE.fullmatch(names[column])]
+    by_name = [column for column in columns if names[column] in own]
+    if len(by_name) == len(parameters) and not (intercept and names_a_line([names[column] for column in chosen])):
+        chosen = by_name
+    if len(chosen) != len(parameters):
         raise SceneError(
-            f"replay: this problem has the parameters {listing(parameters, 12)}, and got {len(choices[-2])} columns "
+            f"replay: this problem has the parameters {listing(parameters, 12)}, and got {len(chosen)} columns "
             f"from {table.source}. Give one for each, under the parameter's name."
         )
     try:

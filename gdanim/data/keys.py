@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
 from typing import NamedTuple
 
-from gdanim.data.cells.kinds import fold
+from gdanim.data.cells import fold
 from gdanim.data.table import Table
 from gdanim.errors import SceneError, listing, suggest
 from gdanim.formula import Formula
@@ -85,16 +84,10 @@ def _column(table: Table, name: str) -> int:
 
 def _computed(table: Table, key: str) -> Computed:
     text, stand_ins = _with_stand_ins(table, key)
-    if not any(named(table, word) or word in (*stand_ins, "row") for word in _WORD.findall(text)):
-        # No column is in it, so a name is mistyped: the whole key, or else what stands in its brackets.
-        in_a_call = re.fullmatch(r"\w+\((\w+)\)", key.strip())
-        raise _no_column(
-            table, in_a_call[1] if in_a_call and not get_close_matches(key, table.names, cutoff=0.8) else key
-        )
     try:
         formula = Formula(text, [*table.names, *stand_ins, "row"])
     except SceneError as error:
-        raise SceneError(f"{table.source} has no column {key!r}, and {error}") from None
+        raise SceneError(f"{_no_column(table, key)}\nAs a formula, {error}") from None
     if not formula.names:
         raise _no_column(table, key)
     columns = {name: _column(table, stand_ins.get(name, name)) for name in formula.names}

@@ -53,12 +53,6 @@ def names_layers(names: Sequence[str]) -> bool:
     return any(map(_BIAS.fullmatch, words)) and any(map(_WEIGHTS.fullmatch, words))
 
 
-def is_usual(name: str) -> bool:
-    """Whether a name is one that people give to parameters."""
-    word = _plain(name)
-    return _is_intercept(word) or bool(_WEIGHT.fullmatch(word) or _NUMBERED.fullmatch(word))
-
-
 def _plain(name: str) -> str:
     """Theta_1, theta[1] and theta₁ are all theta1, and PyTorch's linear.bias is bias."""
     return re.sub(r"^.*\.(?=weight|bias)|[\W_]", "", unicodedata.normalize("NFKC", name).casefold())

@@ -11,9 +11,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.data.cells.dates import NEEDS_ORDER, ORDERS, days, hours
-from gdanim.data.cells.kinds import Cell, fold, is_gap, is_number, is_time, is_value, label
-from gdanim.data.cells.numerals import TO_ASCII, number, shown_mark
+from gdanim.data.cells import (
+    NEEDS_ORDER,
+    ORDERS,
+    TO_ASCII,
+    Cell,
+    days,
+    fold,
+    hours,
+    is_gap,
+    is_number,
+    is_time,
+    is_value,
+    label,
+    number,
+    shown_mark,
+)
 from gdanim.data.table import Cells, texts
 from gdanim.errors import SceneError
 

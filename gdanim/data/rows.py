@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gdanim.data.cells.kinds import quote
+from gdanim.data.cells import quote
 from gdanim.data.choice import Choice, Wish
 from gdanim.data.dataset import Dataset
 from gdanim.data.keys import columns_in

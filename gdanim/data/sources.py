@@ -10,8 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
-from gdanim.data.formats import archives, arff, arrays, foreign, records
-from gdanim.data.formats.delimited import text_grid
+from gdanim.data.formats import archives, delimited, foreign, records
 from gdanim.data.formats.objects import columns_of, object_table, with_index
 from gdanim.data.formats.text import as_utf8
 from gdanim.data.layout.direction import table_either_way, transposed_table
@@ -38,9 +37,9 @@ def open_table(source: object, reading: Reading, asked: Collection[str] = (), ca
     data = _read(name, path)
     foreign.refuse(name, suffix, data)
 
-    if arrays.holds_arrays(name, data):
+    if archives.holds_arrays(name, data):
         reading.refuse(f"{name} holds NumPy arrays", "sheet", "encoding", "delimiter")
-        return _turned(arrays.array_table(name, data), reading)
+        return _turned(archives.array_table(name, data), reading)
     if archives.is_workbook(name, suffix, data):
         from gdanim.data.formats.workbook import workbook_table
 
@@ -51,10 +50,10 @@ def open_table(source: object, reading: Reading, asked: Collection[str] = (), ca
     if records.is_json(suffix, text):
         reading.refuse(f"{name} is JSON", "delimiter")
         return _turned(records.json_table(text), reading)
-    if arff.is_arff(text):
+    if delimited.is_arff(text):
         reading.refuse(f"{name} is ARFF", "delimiter")
-        return table_either_way(arff.arff_grid(text), reading.transpose, asked)
-    return table_either_way(text_grid(text, reading.delimiter), reading.transpose, asked)
+        return table_either_way(delimited.arff_grid(text), reading.transpose, asked)
+    return table_either_way(delimited.text_grid(text, reading.delimiter), reading.transpose, asked)
 
 
 def _turned(table: Table, reading: Reading) -> Table:

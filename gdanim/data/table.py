@@ -1,20 +1,21 @@
 """A table whose columns are known but not yet loaded, wherever it came from."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, filterfalse, islice, pairwise
+from itertools import chain, compress, filterfalse, islice, pairwise
 from typing import NamedTuple
 
-from gdanim.data.cells.kinds import Cell, is_gap, label, mostly_values, quote
-from gdanim.data.cells.numerals import TO_ASCII, shown_mark
-from gdanim.data.cells.packed import Packed
+from gdanim.data.cells import TO_ASCII, Cell, is_gap, label, mostly_values, quote, shown_mark
 from gdanim.errors import SceneError
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 5_000_000
 MAX_VARIABLES = 5_000
 TOP_ROWS = 500  # the top of a table, from which its layout is judged
+
+_BETWEEN = "\0"
 
 
 class Body(NamedTuple):
@@ -35,8 +36,7 @@ class Table:
     other_header_rows: Sequence[list[str]] = ()  # groups and units
     row_word: str = "row"  # what messages call a row: "line" in a text file, "column" if it was transposed
     delimiter: str | None = None
-    encoding: str | None = None  # only if it is not UTF-8
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # how it was read
 
     @cached_property
     def number_columns(self) -> list[int]:
@@ -57,6 +57,13 @@ class Table:
     def cells(self, body: Body) -> dict[int, "Cells"]:
         return {column: Cells(self, column, cells, body.lines) for column, cells in body.columns.items()}
 
+    def load_all_rows(self, columns: Collection[int]) -> Body:
+        """For a file that has no place for notes under its rows."""
+        if (body := self.load(columns)).footer:
+            line, cell = body.footer[0]
+            raise SceneError(f"{self.source}, {self.row_word} {line}: {quote(cell)} is not a number. Take it out.")
+        return body
+
     def title(self, column: int) -> str:
         """A column as messages name it."""
         word = "row" if self.row_word == "column" else "column"
@@ -64,10 +71,7 @@ class Table:
 
     def error(self, message: str) -> SceneError:
         """An error about a name or a cell, which a wrong guess about the file may be behind."""
-        if self.row_word == "column":
-            return SceneError(f"{message}\nEach row was read as a variable; --no-transpose overrules that.")
-        doubt = f"\nThe file was read as {self.encoding}; --encoding overrules that." if self.encoding else ""
-        return SceneError(message + doubt)
+        return SceneError(f"{message}\n{' '.join(self.notes)}".strip())
 
 
 @dataclass(frozen=True)
@@ -119,3 +123,26 @@ def texts(cells: Iterable[Cell]) -> Iterator[str]:
 
 def too_many_rows(source: str) -> SceneError:
     return SceneError(f"{source} is past the limit of {MAX_ROWS:,} rows. Use a sample of it.")
+
+
+class Packed:
+    """Text is kept a block of rows to a string. A string for each cell would take eight times the memory."""
+
+    def __init__(self) -> None:
+        self._blocks: list[str | Sequence[Cell]] = []
+
+    def extend(self, cells: Sequence[Cell]) -> None:
+        if not cells:
+            return
+        self._blocks.append(cells)
+        with suppress(TypeError):  # a workbook's numbers and dates stay as they are
+            text = _BETWEEN.join(cells)  # type: ignore[arg-type]
+            if text.count(_BETWEEN) == len(cells) - 1:
+                self._blocks[-1] = text
+
+    def pieces(self) -> Iterator[Cell]:
+        """Its blocks of text uncut, and its other cells: the quick way to see which characters it holds."""
+        return chain.from_iterable([block] if isinstance(block, str) else block for block in self._blocks)
+
+    def __iter__(self) -> Iterator[Cell]:
+        return chain.from_iterable(block.split(_BETWEEN) if isinstance(block, str) else block for block in self._blocks)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.data.cells.kinds import fold
+from gdanim.data.cells import fold
 from gdanim.data.parsing import numbers
 from gdanim.data.table import Cells, Table, texts
 from gdanim.errors import SceneError

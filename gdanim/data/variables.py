@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.data.cells.kinds import quote
+from gdanim.data.cells import quote
 from gdanim.data.classes import as_classes, as_words, holds_classes, holds_words
 from gdanim.data.dataset import Column
 from gdanim.data.keys import ROW, Computed, Variable

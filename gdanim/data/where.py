@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.data.cells.dates import days, hours
-from gdanim.data.cells.kinds import is_value, label
-from gdanim.data.cells.numerals import number
+from gdanim.data.cells import days, hours, is_value, label, number
 from gdanim.data.classes import MAX_WORDS, class_key, holds_words, is_missing_word
 from gdanim.data.keys import Variable, named, resolve
 from gdanim.data.table import Cells, Table

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gdanim.arrays import Array, Mask
-from gdanim.data.cells.kinds import fold, label
+from gdanim.data.cells import fold, label
 from gdanim.data.formats.objects import plain
 from gdanim.data.parsing import numbers
 from gdanim.data.reading import Reading

@@ -72,7 +72,7 @@ def test_the_encoding_can_be_overruled(read, refusal):
 
 
 def test_an_error_names_an_encoding_that_may_be_behind_it(refusal):
-    assert "read as cp932; --encoding" in refusal((JAPANESE + "40,未定\n").encode("cp932"))
+    assert "is cp932 (--encoding" in refusal((JAPANESE + "40,未定\n").encode("cp932"))
 
 
 @pytest.mark.parametrize(("typed", "between"), [("tab", "\t"), ("\\t", "\t"), ("space", "   "), (":", ":")])

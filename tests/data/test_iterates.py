@@ -84,7 +84,7 @@ def test_a_diverged_tail_is_kept(save):
         ("step,a,b\n0,1,2\n2000000,3,4\n", "1,000,000 steps"),
         ("a,b\ninf,2\n3,4\n", "Step 0"),
         ("a,b\n1,2\n3,4\nmean,3\n", "line 4.*not a number"),
-        ("a,b\n1,2\n3,4\nDone\n", "line 4.*not a step"),
+        ("a,b\n1,2\n3,4\nDone\n", "line 4: 'Done'"),
         ("step\n0\n1\n", "got 0 columns"),
     ],
 )

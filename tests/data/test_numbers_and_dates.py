@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from gdanim.data.cells.numerals import number
+from gdanim.data.cells import number
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,14 @@
-"""Files that are ZIP archives inside, as .xlsx, .ods and .npz are."""
+"""NumPy's files, and the others that are ZIP archives inside, as .xlsx and .ods are."""
 
 import io
 import zipfile
 import zlib
+from tokenize import TokenError
 
-from gdanim.data.table import MAX_BYTES
+import numpy as np
+
+from gdanim.data.formats.objects import columns_of, object_table, table_of_arrays
+from gdanim.data.table import MAX_BYTES, Table
 from gdanim.errors import SceneError
 
 ZIP = b"PK\x03\x04"
@@ -31,3 +35,25 @@ def is_workbook(source: str, suffix: str, data: bytes) -> bool:
     if names and not any(name.startswith("xl/") or name == "content.xml" for name in names):
         raise SceneError(f"{source} is a ZIP archive. Unpack it, and give the CSV or .xlsx file in it.")
     return bool(names) or data.startswith(_XLS) or suffix == ".xlsx"
+
+
+def holds_arrays(source: str, data: bytes) -> bool:
+    names = members(source, data)
+    return data.startswith(b"\x93NUMPY") or (bool(names) and all(name.endswith(".npy") for name in names))
+
+
+def array_table(source: str, data: bytes) -> Table:
+    """Of an .npy or .npz. A pickle in it is never loaded."""
+    try:
+        loaded = np.load(io.BytesIO(data), allow_pickle=False)
+        arrays = loaded if isinstance(loaded, np.ndarray) else dict(loaded)
+    except (*DAMAGE, MemoryError, SyntaxError, TokenError, TypeError) as error:
+        raise SceneError(
+            f"{source} is broken, or holds pickled Python objects, which are not safe to load. "
+            "Save an array of numbers, as with np.save(file, array.astype(float))."
+        ) from error
+    if isinstance(arrays, dict):
+        return table_of_arrays(source, arrays)
+    if arrays.ndim not in (1, 2):
+        raise SceneError(f"{source} has the shape {arrays.shape}. Save an array of rows and columns.")
+    return object_table(source, columns_of(source, arrays))

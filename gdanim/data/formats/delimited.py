@@ -1,4 +1,4 @@
-"""The rows of a text file, split by the delimiter under which it has columns of numbers."""
+"""The rows of a text file, split by the delimiter under which it has columns of numbers. Weka's ARFF is one."""
 
 import csv
 import re
@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice, tee
 
-from gdanim.data.cells.kinds import Cell, is_value
+from gdanim.data.cells import Cell, is_value
 from gdanim.data.formats.text import Text
 from gdanim.data.layout.grid import Grid, Row, is_comment, top_rows
 from gdanim.data.table import MAX_BYTES
@@ -21,9 +21,11 @@ _GUTTER = re.compile(r"[ \t\u3000]{2,}")
 _UNSPLIT = re.compile(r"\d[,;\t|]|[,;\t|]-?\d|\d +\W*\d")
 _SCORED_ROWS = 200
 
+_RELATION = re.compile(rb"(?:\s*+%[^\r\n]*+)*+\s*+@relation", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))""", re.IGNORECASE)
+
 
 def text_grid(text: Text, given: str | None) -> Grid:
-    text.refuse_too_many_lines()
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # a quoted cell may be of any length
     if given is None:
         delimiter = max(_DELIMITERS, key=partial(_score, text))
@@ -31,11 +33,8 @@ def text_grid(text: Text, given: str | None) -> Grid:
         delimiter = _SPELLED.get(given.lower(), given)
         if len(delimiter) != 1 or delimiter in '"\r\n':
             raise SceneError(f"--delimiter takes one character, tab or space, not {given!r}.")
-    notes = text.notes
-    if delimiter != ",":
-        notes += (f"Columns are separated by {_DELIMITERS.get(delimiter, repr(delimiter))}.",)
-    rows = partial(_rows, text, delimiter)
-    return Grid(text.source, rows, "line", text.data.count(b"\n"), delimiter, text.encoding, notes)
+    notes = [] if delimiter == "," else [f"Columns are separated by {_DELIMITERS.get(delimiter, repr(delimiter))}."]
+    return text.grid(partial(_rows, text, delimiter), delimiter, *notes)
 
 
 def _score(text: Text, delimiter: str) -> float:
@@ -79,3 +78,28 @@ def _is_well_quoted(lines: list[str], cells: list[str], delimiter: str) -> bool:
     except csv.Error:
         return False
     return not any("\n" in cell and {cell[0], cell[-1]} in ({delimiter}, {delimiter, "\n"}) for cell in cells)
+
+
+def is_arff(text: Text) -> bool:
+    return bool(_RELATION.match(text.data))
+
+
+def arff_grid(text: Text) -> Grid:
+    return text.grid(partial(_arff_rows, text), ",")
+
+
+def _arff_rows(text: Text) -> Iterator[Row]:
+    lines = ((number, line.strip()) for number, line in enumerate(text.lines(), 1))
+    names = []
+    for number, line in lines:
+        if attribute := _ATTRIBUTE.match(line):
+            names.append("".join(attribute.groups("")))
+        elif line.lower().startswith("@data") and names:
+            yield number, names
+            break
+    for number, line in lines:
+        if line.startswith("{"):
+            raise SceneError(f"{text.source} is sparse ARFF, which gdanim does not read. In Weka, save it as CSV.")
+        if line and not line.startswith("%"):
+            quote = next((character for character in line if character in "'\""), '"')
+            yield number, next(csv.reader([line], quotechar=quote, escapechar="\\", skipinitialspace=True))

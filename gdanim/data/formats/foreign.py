@@ -19,9 +19,7 @@ def _pandas(call: str, lead: str = "Convert it") -> str:
 
 _UNPACK = "Unpack it, and give the CSV or .xlsx file in it."
 _COPY = "Copy its table into a spreadsheet, and save that as CSV."
-_AVRO = 'Convert it in Python: import polars; polars.read_avro({}).write_csv("table.csv")'
 _MATLAB = 'Convert it in MATLAB or Octave, with your own names for X and y: load({}); csvwrite("table.csv", [X y])'
-_NETCDF = 'Convert it in Python: import xarray; xarray.open_dataset({}).to_dataframe().to_csv("table.csv")'
 _PICKLE = _pandas("read_pickle({})", "If you trust it, convert it")
 _TORCH = 'Convert a tensor in Python: import numpy, torch; numpy.savetxt("table.csv", torch.load({}), delimiter=",")'
 _SQLITE = 'Export one of its tables: sqlite3 -header -csv {} "SELECT * FROM name" > table.csv'
@@ -30,10 +28,7 @@ _BOM = rb"(?:\xef\xbb\xbf)?"
 FOREIGN = (
     Foreign("a Parquet file", _pandas("read_parquet({})"), rb"PAR1[\0\x15]", (".parquet",)),
     Foreign("a Feather or Arrow file", _pandas("read_feather({})"), rb"ARROW1\0|FEA1\0", (".feather", ".arrow")),
-    Foreign("an ORC file", _pandas("read_orc({})"), suffixes=(".orc",)),
-    Foreign("an Avro file", _AVRO, rb"Obj\x01"),
     Foreign("a MATLAB file", _MATLAB, rb"MATLAB \d\.\d MAT"),
-    Foreign("a netCDF file", _NETCDF, rb"CDF[\x01\x02\x05]", (".nc",)),
     Foreign("an HDF5 file", _pandas("read_hdf({})"), rb"\x89HDF", (".h5", ".hdf5")),
     Foreign("a pickle", _PICKLE, rb"\x80[\x02-\x05]", (".pkl", ".pickle", ".joblib")),
     Foreign("a PyTorch file", _TORCH, suffixes=(".pt", ".pth")),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from gdanim.data.cells.kinds import is_word, label
+from gdanim.data.cells import is_word, label
 from gdanim.data.formats.objects import columns_of, object_table, table_of_arrays
 from gdanim.data.formats.text import Text
 from gdanim.data.table import MAX_ROWS, Table, too_many_rows
@@ -29,7 +29,7 @@ def json_table(text: Text) -> Table:
         raise too_many_rows(text.source)
     values = _decode(text)
     table = _table(text.source, values[0] if len(values) == 1 else values)
-    return replace(table, encoding=text.encoding, notes=(*text.notes, *table.notes))
+    return replace(table, notes=(*text.notes, *table.notes))
 
 
 def _decode(text: Text) -> list[Any]:

@@ -3,10 +3,12 @@
 import codecs
 import io
 import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
+from gdanim.data.layout.grid import Grid, Row
 from gdanim.data.table import MAX_ROWS, TOP_ROWS, too_many_rows
 from gdanim.errors import SceneError
 
@@ -18,18 +20,16 @@ _WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"]  # for bytes with a NUL am
 class Text(NamedTuple):
     source: str
     data: bytes  # in UTF-8, which is smaller than a str of the same text
-    encoding: str | None  # the one that the file had, if it was another
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return (f"The encoding is {self.encoding} (--encoding overrules).",) if self.encoding else ()
+    notes: tuple[str, ...]
 
     def lines(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8")
 
-    def refuse_too_many_lines(self) -> None:
-        if max(self.data.count(b"\n"), self.data.count(b"\r")) > MAX_ROWS + TOP_ROWS:
+    def grid(self, rows: Callable[[], Iterator[Row]], delimiter: str, *notes: str) -> Grid:
+        length = max(self.data.count(b"\n"), self.data.count(b"\r"))
+        if length > MAX_ROWS + TOP_ROWS:
             raise too_many_rows(self.source)
+        return Grid(self.source, rows, "line", length, delimiter, (*self.notes, *notes))
 
 
 def as_utf8(source: str, data: bytes, encoding: str | None) -> Text:
@@ -43,7 +43,8 @@ def as_utf8(source: str, data: bytes, encoding: str | None) -> Text:
         raise SceneError(f"{source} is not {encoding} text. Give its encoding with --encoding.") from error
     except (LookupError, ValueError) as error:
         raise SceneError(f"Unknown --encoding {encoding!r}. Try utf-8, utf-16, cp932 or cp1252.") from error
-    return Text(source, data, None if name.startswith("utf-8") else name)
+    notes = () if name.startswith("utf-8") else (f"The encoding is {name} (--encoding overrules).",)
+    return Text(source, data, notes)
 
 
 def _encoding(data: bytes) -> str | None:

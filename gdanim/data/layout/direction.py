@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice, takewhile, zip_longest
+from itertools import islice, zip_longest
 
-from gdanim.data.cells.kinds import Cell, fold, is_word, label, mostly_values
-from gdanim.data.layout.find import find_table
+from gdanim.data.cells import Cell, fold, is_word, label, mostly_values
+from gdanim.data.layout.find import find_table, is_year
 from gdanim.data.layout.grid import Grid, Row, is_comment
-from gdanim.data.layout.header import is_year
 from gdanim.data.table import MAX_VARIABLES, TOP_ROWS, Table
 from gdanim.errors import SceneError
 
@@ -47,19 +46,12 @@ def refuse_if_sideways(table: Table) -> None:
 
 def _full_rows(grid: Grid) -> Iterator[Row]:
     """The rows that are no comment, title, footnote or rule."""
-    rows = ((line, _name_joined(cells) if grid.spaced else cells) for line, cells in grid.rows())
-    return (row for row in rows if _is_full(row[1]))
+    return (row for row in grid.rows() if _is_full(row[1]))
 
 
 def _is_full(cells: Sequence[Cell]) -> bool:
     first_two = list(islice(filter(None, map(label, cells)), 2))
     return len(first_two) == 2 and not is_comment(cells) and not all(map(_RULE.fullmatch, first_two))
-
-
-def _name_joined(cells: Sequence[Cell]) -> Sequence[Cell]:
-    """Where spaces separate the cells, they also cut up a name of several words."""
-    words = len(list(takewhile(is_word, cells)))
-    return [" ".join(map(label, cells[:words])), *cells[words:]] if 1 < words < len(cells) else cells
 
 
 def _runs_along_rows(grid: Grid, asked: set[str]) -> bool:
@@ -100,7 +92,7 @@ def _transposed(grid: Grid) -> Grid:
         if grid.spaced and len(cells) != len(rows[0][1]):
             raise SceneError(
                 f"{grid.source}, line {line} has {len(cells):,} cells where line {rows[0][0]} has {len(rows[0][1]):,}. "
-                "Write NA for a missing value."
+                "Write NA for a missing value, and quotes around a name of several words."
             )
 
     def columns() -> Iterator[Row]:

@@ -1,14 +1,18 @@
-"""Find where the table lies among the rows of a file."""
+"""Where the data starts among the rows of a file, and what the rows above it call the columns."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
+from itertools import dropwhile, pairwise, zip_longest
 
-from gdanim.data.cells.kinds import is_value, mostly_values
-from gdanim.data.layout.grid import Grid, cell_at, is_comment, notes_below, top_rows
-from gdanim.data.layout.header import first_data_row, header_rows
-from gdanim.data.layout.loader import load
+from gdanim.data.cells import Cell, is_bound, is_prose, is_value, is_word, label, mostly_values
+from gdanim.data.layout.grid import Grid, Row, cell_at, is_comment, load, notes_below, top_rows
 from gdanim.data.table import TOP_ROWS, Table
 from gdanim.errors import SceneError
+
+_YEAR = re.compile(r"(?:19|20)\d\d年?")
+_RULE = "---"  # under a Markdown header; further down it is a gap
 
 
 def find_table(grid: Grid) -> Table:
@@ -37,4 +41,87 @@ def find_table(grid: Grid) -> Table:
         notes += (f"The {where}, under {start} rows of headings." if any(names) else f"No header: the {where}.",)
     sample = [[cell_at(cells, c) for cells in data] for c in range(len(names))]
     loader = partial(load, grid, first_line, len(names), longest, numeric)
-    return Table(grid.source, names, sample, loader, others, grid.row_word, grid.delimiter, grid.encoding, notes)
+    return Table(grid.source, names, sample, loader, others, grid.row_word, grid.delimiter, notes)
+
+
+def first_data_row(rows: list[list[Cell]]) -> int:
+    """Given the number columns alone: the row after the last heading that precedes a row of values."""
+    values = [sum(map(is_value, cells)) for cells in rows]
+    words = [{label(cell) for cell in cells if is_word(cell) or cell == _RULE} for cells in rows]
+    full = max(range(len(rows)), key=lambda row: (min(2, values[row]), not words[row]))
+    headings = [row for row in range(full) if not values[row] and not all(map(is_bound, words[row]))]
+    headings[1:] = [row for row in headings[1:] if _RULE in rows[row] or _are_units(rows[row])]
+    after_headings = headings[-1] + 1 if headings else 0
+    if any(len(words[row]) >= min(2, len(rows[row])) for row in headings):
+        return after_headings
+    # Words alone name no more than one column, so the header may have numbers in it.
+    if _are_years(rows[full], rows[full + 1 :]) or _are_positions(rows[full]):
+        return full + 1
+    first = next(row for row in range(after_headings, full + 1) if values[row] or words[row] or row == full)
+    return first + (first < full and any(word[0].isalpha() and not is_bound(word) for word in words[first]))
+
+
+def _are_units(cells: list[Cell]) -> bool:
+    return any(map(is_prose, cells)) and not any(map(is_bound, cells))
+
+
+def is_year(cell: Cell) -> bool:
+    return bool(_YEAR.fullmatch(label(cell)))
+
+
+def _are_years(cells: list[Cell], below: list[list[Cell]]) -> bool:
+    """A run of years over numbers that are not years."""
+    if len(cells) < 2 or not below or not all(map(is_year, cells)):
+        return False
+    in_a_run = all(0 < abs(a - b) <= 10 for a, b in pairwise(int(label(cell)[:4]) for cell in cells))
+    return in_a_run and not all(map(is_year, below[0]))
+
+
+def _are_positions(cells: list[Cell]) -> bool:
+    """The ",0,1" that pandas writes over columns with no names."""
+    return len(cells) > 2 and [label(cell) for cell in cells] == ["", *map(str, range(len(cells) - 1))]
+
+
+def header_rows(grid: Grid, above: list[Row], data: list[Sequence[Cell]], width: int) -> list[list[str]]:
+    """The rows that name the columns, the one that best tells them apart first."""
+    rows = {line: [label(cell) for cell in cells] for line, cells in above if not is_comment(cells)}
+    rows = dict(dropwhile(lambda row: width > 1 and not any(row[1][1:]), rows.items()))  # titles
+    if (grid.spaced or grid.delimiter == "\t") and _has_row_names(data):
+        rows = {line: [""] * (len(names) == width - 1) + names for line, names in rows.items()}
+    if grid.spaced:  # NIST writes "Data:" before the names
+        rows = {line: names[names[0].endswith(":") and len(names) > width :] for line, names in rows.items()}
+        rows = {line: names for line, names in rows.items() if len(names) <= width}
+
+    if not rows:
+        return _commented(above, width)
+    block = {line for line in rows if all(between in rows for between in range(line, max(rows)))}
+
+    def rank(line: int) -> tuple[int, bool]:
+        names = rows[line]
+        is_preamble = line not in block or any(names[width:]) or names[0].endswith(":")
+        return -len(set(names[:width]) - {""}), is_preamble or any(map(is_value, names))
+
+    best, *others = sorted(rows, key=rank)
+    near = [rows[line] for line in others if line in block]
+    # A merged cell leaves gaps, which the rows next to it fill.
+    stacks = zip_longest(rows[best], *near, fillvalue="")
+    names = [next(filter(None, stack), "") for stack in stacks][: len(rows[best])]
+    return [names, *(rows[line] for line in others), *_commented(above, width)]
+
+
+def _commented(above: list[Row], width: int) -> list[list[str]]:
+    """The names in the last comment, where numpy.savetxt puts them, without and with their #."""
+    comments = [[label(cell) for cell in cells] for _, cells in above if is_comment(cells)]
+    names = comments[-1] if comments else []
+    if names[:1] == ["#"] and len(names) > width:
+        names = names[1:]
+    if len(names) != width:
+        return []
+    return [[re.sub(r"^#(?! of |$) ?", "", names[0]), *names[1:]], names]
+
+
+def _has_row_names(data: list[Sequence[Cell]]) -> bool:
+    """R and pandas print a first column of names or counts with no heading over it."""
+    firsts = [label(cells[0]) for cells in data]
+    counts = [[str(n) for n in range(start, start + len(data))] for start in (0, 1)]
+    return (firsts in counts or all(map(is_word, firsts))) and all(label(cells[-1]) for cells in data)

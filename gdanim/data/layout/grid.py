@@ -1,10 +1,14 @@
-"""The rows of a text file or a sheet, before anything is known about them."""
+"""The rows of a text file or a sheet, and the loading of their columns."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gdanim.data.cells.kinds import Cell, is_gap, is_prose, is_value, label
+from gdanim.data.cells import Cell, is_gap, is_prose, is_value, label, quote
+from gdanim.data.table import TOP_ROWS, Body, Packed
+from gdanim.errors import SceneError
+from gdanim.progress import report
 
 Row = tuple[int, Sequence[Cell]]  # a line number, and cells that are not all empty
 
@@ -18,7 +22,6 @@ class Grid(NamedTuple):
     row_word: str
     length: int = 0  # about how many rows there are, for progress
     delimiter: str | None = None
-    encoding: str | None = None
     notes: tuple[str, ...] = ()
 
     @property
@@ -58,3 +61,44 @@ def is_comment(cells: Sequence[Cell]) -> bool:
     if not isinstance(first, str) or not first.startswith("#") or is_gap(first):
         return False
     return first.split()[0].strip("#") == "" or not any(map(is_value, cells))
+
+
+def load(grid: Grid, first_line: int, width: int, longest: int, numeric: list[int], columns: Collection[int]) -> Body:
+    """Go through every row once, keeping some columns. `longest` is over `width` if all rows end in a delimiter."""
+    kept, lines, comments = {column: Packed() for column in columns}, array("i"), array("i")
+
+    def keep(rows: list[Row]) -> None:
+        for line, cells in rows:
+            too_long = len(cells) > width and (len(cells) > longest or any(map(label, cells[width:])))
+            if too_long or (len(cells) < width > 2 and grid.spaced):  # spaces leave it open which cell is missing
+                raise _misfit(grid, line, cells, width)
+        lines.extend([line for line, _ in rows])
+        padded = [cells if len(cells) >= width else [*cells, *[""] * width] for _, cells in rows]
+        for column, packed in kept.items():
+            packed.extend([cells[column] for cells in padded])
+
+    waiting: list[Row] = []  # the latest rows, which may turn out to be notes under the table
+    for row in grid.rows():
+        if row[0] >= first_line and "#" in str(row[1][0]) and is_comment(row[1]):
+            comments.append(row[0])
+        elif row[0] >= first_line:
+            waiting.append(row)
+        if len(waiting) == 2 * TOP_ROWS:
+            keep(waiting[:TOP_ROWS])
+            del waiting[:TOP_ROWS]
+            report("reading", min(row[0], grid.length), grid.length)
+    end = len(waiting) - notes_below(waiting, numeric, width)
+    keep(waiting[:end])
+    report("reading", grid.length, grid.length)
+    return Body(dict(kept), lines, comments, [(line, next(filter(label, cells), "")) for line, cells in waiting[end:]])
+
+
+def _misfit(grid: Grid, line: int, cells: Sequence[Cell], width: int) -> SceneError:
+    found = f"{grid.source}, line {line} has {len(cells)} cells where the table has {width}"
+    if len(cells) < width:
+        return SceneError(f"{found}. Write NA for a missing value.")
+    extra = next((column for column in range(width, len(cells)) if label(cells[column])), len(cells) - 1)
+    return SceneError(
+        f"{found}: column {extra + 1} holds {quote(cells[extra])}.\n"
+        "Put quotes around a cell that has the delimiter in it, or give --delimiter."
+    )

@@ -1,1 +1,0 @@
-"""What a single cell holds: a number, a date, a time, a word or a gap."""
