@@ -42,7 +42,6 @@ class Landscape(ABC):
     is_quadratic: bool = False
     is_quick: bool = True  # whether its cost can be had on a fine mesh
     without_penalty: bool = False
-    sampled_rows: int = 0  # if its cost is that of a sample
 
     @abstractmethod
     def costs(self, points: Array) -> Array: ...

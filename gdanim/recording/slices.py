@@ -47,7 +47,6 @@ def slice_of(problem: Problem, setups: Mapping[Run, Setup], dimensions: int, wit
         is_quadratic=problem.quadratic is not None,
         is_quick=not is_python and problem.sample.work < QUICK_WORK,
         without_penalty=without_penalty,
-        sampled_rows=0 if problem.sample is problem else problem.sample.rows,
         problem=problem,
         setups=setups,
         problems=runs,

@@ -117,7 +117,6 @@ class Charted(Landscape):
             scale=np.full(dimensions, np.ptp(chart.across) / 10),
             units=np.ones(dimensions),
             share=chart.share,
-            sampled_rows=chart.sampled_rows,
         )
 
     def costs(self, points: Array) -> Array:

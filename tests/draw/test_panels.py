@@ -216,7 +216,8 @@ def test_a_scaled_line_s_map_is_round_and_in_the_units_of_the_data():
     scene = Scene(**LINE, scale="on", lr=0.3, steps=5)
     (contour,), (intercept, slope) = axes_of(scene.figure(2), "contour"), scene.record().runs[0].params[2]
     assert lines(contour, "head")[0][0] == approx([intercept + slope * X.mean(), slope])
-    width, height = np.ptp(contour.transData.transform(lines(contour, "level")[0]), axis=0)
+    ring = contour.transData.transform(lines(contour, "level")[0])
+    width, height = np.nanmax(ring, axis=0) - np.nanmin(ring, axis=0)
     assert width == approx(height, rel=0.01)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from gdanim.arrays import Array, Range
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.page.axes import extended, padded, span
+from gdanim.draw.page.geometry import Box
 
 MOST_STRETCH, LITTLE_STRETCH = 3.5, 1.7  # past this, equal units would leave a table's path a sliver of the window
 SPECK = 0.2  # of the window: a path that is smaller is lost under its marker
@@ -65,6 +66,14 @@ def close_up(terrain: Terrain, wide: Window, aspect: float) -> tuple[int, Window
             closer = max(span(window.x) / span(wide.x), span(window.y) / span(wide.y)) < 0.45
             return (steps[index], window) if closer else None
     return None
+
+
+def in_equal_units(box: Box, window: Window) -> Box:
+    """The largest such box inside this one, unless it would be a sliver."""
+    stretch = span(window.x) / span(window.y) * box.height / box.width
+    if not 0.3 < stretch < 1 / 0.3:
+        return box
+    return box.inset(top=box.height * max(1 - 1 / stretch, 0), right=box.width * max(1 - stretch, 0))
 
 
 def _shape(terrain: Terrain) -> Array:

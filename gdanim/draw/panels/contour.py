@@ -11,7 +11,7 @@ from gdanim.draw.landscape import arrows, basins, penalties
 from gdanim.draw.landscape.contours import Grid, Rings, contours_of, levels_of
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.tries import tries
-from gdanim.draw.landscape.window import Window, close_up, window_of
+from gdanim.draw.landscape.window import Window, close_up, in_equal_units, window_of
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, span
 from gdanim.draw.page.geometry import Box, joined, unit
@@ -40,7 +40,7 @@ class Contour(Panel):
         closed = [shape for shape in self.shapes.values() if penalties.is_closed(shape / land.units)]
         self.window = window_of(terrain, cell.box.width / cell.box.height, np.vstack(closed) if closed else None)
         if terrain.has_own_axes:
-            cell = cell._replace(box=_in_equal_units(cell.box, self.window))
+            cell = cell._replace(box=in_equal_units(cell.box, self.window))
         super().__init__(page, cell, runs)
         self.x_title, self.y_title = terrain.names(self.type, self.box.width + 20)
         if terrain.is_principal:
@@ -128,7 +128,7 @@ class Contour(Panel):
         for styled in self.runs[:: len(self.runs) // 13 + 1]:  # a sweep has very many
             scenery.space.add_line(scenery.kept[styled].outline())
         if self._has_ring(first := self.runs[0]):  # the word "start" keeps clear of it
-            scenery.space.add_line(self._ring(view, first, first.run.state_at(0)).points)
+            scenery.space.add_line(self._ring(view, first, first.run.state_at(0)).points, 0.3)
         if not sweep:
             marks += self._penalty(scenery, self.runs[0], named=self.picture.shows("labels") and self.cell.titled)
         scenery.kept["labels"] = self._landmarks(scenery) + self.remarks_inside(scenery.space)
@@ -153,7 +153,8 @@ class Contour(Panel):
         view, space, labels = scenery.view, scenery.space, self.picture.shows("labels")
         minima = view.place_points((self._basins or self.land).minima)[: None if self._optimum else 0]
         starts = np.unique([scenery.kept[styled].points[0] for styled in self.runs], axis=0)
-        space.taken += [self.marker_box(point) for point in (*minima, *starts)]
+        ends = [scenery.kept[styled].points[-1] for styled in self.runs if not self.picture.recording.sweep]
+        space.taken += [self.marker_box(point) for point in (*minima, *starts, *ends)]
         scenery.kept["crosses"] = trails.crosses(minima, self.theme.ink, self.box)
         marks: list[Mark] = []
         if labels and self.cell.titled and len(starts) == 1 and self.box.contains(*starts[0]):
@@ -233,7 +234,7 @@ class Contour(Panel):
         marks += arrows.marks_of(shown, scenery.view)
         shafts = [each.tail + share * (each.tip - each.tail) for each in shown for share in (0.2, 0.4, 0.6, 0.8, 0.95)]
         avoid += [Box.around(x, y, 3) for x, y in shafts]
-        for each in shown if self.picture.shows("labels") and self.alone else ():
+        for each in shown if self.picture.shows("labels") and self.alone and self.cell.titled else ():
             if np.hypot(*(each.tip - each.tail)) > arrows.LEAST_LABELLED:
                 ends = [each.tip + 2 * unit(each.tip - each.tail), (each.tail + each.tip) / 2]
                 anchors = ends[::-1] if "velocity" in self.look.add else ends
@@ -251,14 +252,6 @@ class Contour(Panel):
         if set(self.look.add) - {"field", "squares"} or styled.run.noisy:
             return moment.time
         return self._wording and self._wording.text(state), *(each.is_lost(now) for each, now in moment.of(self.runs))
-
-
-def _in_equal_units(box: Box, window: Window) -> Box:
-    """The largest such box inside this one, unless it would be a sliver."""
-    stretch = span(window.x) / span(window.y) * box.height / box.width
-    if not 0.3 < stretch < 1 / 0.3:
-        return box
-    return box.inset(top=box.height * max(1 - 1 / stretch, 0), right=box.width * max(1 - stretch, 0))
 
 
 panel = Contour

@@ -191,8 +191,7 @@ class Curve(RowsPanel):
     @cached_property
     def _mean_x(self) -> Array | None:
         """If a map in the picture has the line's height there as an axis."""
-        panels = self.look.panels or self.picture.recording.story.panels
-        if self.bends or not {"contour", "surface"} & set(panels):
+        if self.bends or not {"contour", "surface"} & set(self.panels):
             return None
         if self.picture.recording.landscape([styled.run for styled in self.runs]).directions[0].kind != "height":
             return None

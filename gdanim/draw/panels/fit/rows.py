@@ -50,6 +50,11 @@ class RowsPanel(Panel):
         self.held_out = np.isin(self.rows, self.fit.held_out)
         self.emphasis = 1.6 if len(self.data.x) == 2 and self.data.labels and self.data.rows <= TRUTH_TABLE else 1
 
+    @property
+    def panels(self) -> tuple[str, ...]:
+        """Those of the picture."""
+        return self.look.panels or self.picture.recording.story.panels
+
     def features_of(self, rows: Rows) -> Array:
         return np.column_stack([column.values[rows] for column in self.data.x])
 
@@ -73,7 +78,8 @@ class RowsPanel(Panel):
     def remarks(self) -> list[str]:
         """Keys to the marks."""
         has_batches = not self.picture.recording.sweep and any(each.run.batch_at(0) is not None for each in self.runs)
-        return [self.say("hollow") if self.held_out.any() else "", self.say("ringed") if has_batches else ""]
+        is_unexplained = self.held_out.any() and "scores" not in self.panels
+        return [self.say("hollow") if is_unexplained else "", self.say("ringed") if has_batches else ""]
 
     @cached_property
     def pulls_back(self) -> bool:
