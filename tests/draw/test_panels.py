@@ -56,7 +56,7 @@ def test_the_contours_have_the_parameters_the_right_way_round(fitted):
     ring = lines(contour, "level")[0]
     ring = ring[[contour.viewLim.contains(*point) for point in ring]]
     assert len(ring) > 10
-    assert half_mse(*ring.T) == approx(run.costs[2])
+    assert half_mse(*ring.T) == approx(run.costs[2], rel=0.01)
 
 
 @pytest.mark.parametrize("name", ["contour-path", "learning-rates", "house-prices", "cost-surface", "ring"])

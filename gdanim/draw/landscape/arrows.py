@@ -1,5 +1,6 @@
 """The arrows that explain a step on the contours."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from gdanim.arrays import Array
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.page.axes import View
-from gdanim.draw.page.geometry import strokes, unit
+from gdanim.draw.page.geometry import Box, strokes, unit
+from gdanim.draw.page.labels import Space
 from gdanim.draw.page.marks import DASHED, Line, Mark, arrow
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import significant
@@ -33,6 +35,24 @@ class Arrows:
         moves = np.diff(self.land.path(styled.run)[: styled.framed], axis=0) * view.per_unit
         self._steps = np.hypot(*moves.T)[:200]
         self._minima = view.place_points(self.land.minima)
+
+    def marks(self, state: State, head: Array, is_alone: bool, space: Space | None, avoid: list[Box]) -> list[Mark]:
+        """Those that were asked for or else, for a lone run, the way downhill. With a `space`, they are named."""
+        added = self.picture.look.add
+        shown, guides = self.components(state) if "components" in added else ([], [])
+        shown += self.velocity(state) if "velocity" in added else []
+        if not shown and is_alone and self.picture.shows("gradient") and not self.land.without_penalty:
+            shown = self.gradient(state, head)
+        marks: list[Mark] = [*guides]
+        marks += [mark for each in shown for mark in arrow(each.tail, each.tip, each.colour, each.width, self.view.box)]
+        shafts = [(each.tail, each.tip) for each in shown] + [pair for line in guides for pair in pairwise(line.points)]
+        avoid += [Box.around(x, y, 2) for tail, tip in shafts for x, y in np.linspace(tail, tip, 12)[1:-1]]
+        for each in shown:
+            if space and np.hypot(*(each.tip - each.tail)) > LEAST_LABELLED:
+                ends = [each.tip + 2 * unit(each.tip - each.tail), (each.tail + each.tip) / 2]
+                anchors = ends[::-1] if "velocity" in added else ends
+                marks += space.label(each.label, anchors, each.colour, gaps=(7, 16), avoid=avoid)
+        return marks
 
     def gradient(self, state: State, head: Array) -> list[Arrow]:
         """Only its direction. It shrinks away as the run arrives, where the direction is noise."""
@@ -68,7 +88,7 @@ class Arrows:
         downhill = Arrow(tail, tip, self.picture.theme.ink, say("downhill"))
         return [downhill, stride] if np.hypot(*(head - tail)) > HEAD_ROOM else [downhill]
 
-    def components(self, state: State) -> tuple[list[Arrow], list[Mark]]:
+    def components(self, state: State) -> tuple[list[Arrow], list[Line]]:
         """The gradient to scale, its part along each axis, and the step."""
         picture, theme, run = self.picture, self.picture.theme, self.styled.run
         gradient, at_start = (
@@ -141,7 +161,3 @@ def field(terrain: Terrain, view: View) -> Line:
     barbs = [strokes(tips, tips - barb * (moves + side * normals)) for side in (0.5, -0.5)]
     lines = np.concatenate([strokes(points - moves / 2, tips), *barbs])
     return Line(lines, terrain.picture.theme.muted, 1.1, clip=view.box, gid="field")
-
-
-def marks_of(arrows: list[Arrow], view: View) -> list[Mark]:
-    return [mark for each in arrows for mark in arrow(each.tail, each.tip, each.colour, each.width, view.box)]

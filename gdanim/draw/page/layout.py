@@ -147,9 +147,9 @@ def _by_run(body: Box, contents: Contents, needs: Needs) -> Layout:
                     under = under._replace(right=strip.right - GAP)
                     region = region.inset(left=-lead if first else -GAP / 2, right=GAP / 2)
                 if is_apart := not first and run in contents.apart:
-                    box = box.inset(left=needs.gutters[own[0], run] - GAP / 2)
+                    box = box.inset(left=max(needs.gutters[each, run] for each in own) - GAP / 2)
                 x_title = under if titled and first else None
-                y_axis = first or (is_apart and name == own[0])
+                y_axis = first or is_apart
                 cells.append(Cell(name, run, region, box, y_axis, first and captioned, down == 1, x_title))
     return Layout(cells, headings, None)
 

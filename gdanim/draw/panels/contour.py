@@ -8,13 +8,13 @@ import numpy as np
 from gdanim.arrays import Array
 from gdanim.draw.hypothesis import Wording
 from gdanim.draw.landscape import arrows, basins, penalties
-from gdanim.draw.landscape.contours import Grid, Rings, contours_of, levels_of
+from gdanim.draw.landscape.contours import BANDS, Grid, Rings, contours_of, levels_of
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.tries import tries
 from gdanim.draw.landscape.window import Window, close_up, in_equal_units, window_of
 from gdanim.draw.moment import Moment
-from gdanim.draw.page.axes import Axis, View, span
-from gdanim.draw.page.geometry import Box, joined, unit
+from gdanim.draw.page.axes import Axis, View
+from gdanim.draw.page.geometry import Box, joined
 from gdanim.draw.page.labels import parted
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Area, Line, Mark
@@ -145,7 +145,10 @@ class Contour(Panel):
         marks: list[Mark] = [Area(box.corners, theme.plot)]
         for patch, colour in zip(contours.bands(levels), reversed(colours), strict=True):
             marks += [Area(view.place_points(patch[0]), colour, patch[1], clip=box)] if patch else []
-        for level, colour in zip(levels, colours[1:], strict=True):
+        lines = list(zip(levels, colours[1:], strict=True))
+        if view is not self.views[-1]:  # from afar, all the contours of the close-up would look like a steep pit
+            lines = lines[2:BANDS:4] + lines[BANDS:]
+        for level, colour in lines:
             marks.append(Line(view.place_points(contours.line(level)), mix(colour, theme.dots, 0.2), 0.8, clip=box))
         return marks
 
@@ -226,20 +229,8 @@ class Contour(Panel):
         if (styled, "arrows") not in scenery.kept:
             scenery.kept[styled, "arrows"] = arrows.Arrows(self.terrain, styled, scenery.view)
         source: arrows.Arrows = scenery.kept[styled, "arrows"]
-        shown, marks = source.components(state) if "components" in self.look.add else ([], [])
-        shown += source.velocity(state) if "velocity" in self.look.add else []
-        shown += source.step(state, head) if "step" in self.look.add else []
-        if not shown and self.alone and self.picture.shows("gradient") and not self.land.without_penalty:
-            shown = source.gradient(state, head)
-        marks += arrows.marks_of(shown, scenery.view)
-        shafts = [each.tail + share * (each.tip - each.tail) for each in shown for share in (0.2, 0.4, 0.6, 0.8, 0.95)]
-        avoid += [Box.around(x, y, 3) for x, y in shafts]
-        for each in shown if self.picture.shows("labels") and self.alone and self.cell.titled else ():
-            if np.hypot(*(each.tip - each.tail)) > arrows.LEAST_LABELLED:
-                ends = [each.tip + 2 * unit(each.tip - each.tail), (each.tail + each.tip) / 2]
-                anchors = ends[::-1] if "velocity" in self.look.add else ends
-                marks += scenery.space.label(each.label, anchors, each.colour, gaps=(7, 16), avoid=avoid)
-        return marks
+        space = scenery.space if self.picture.shows("labels") and self.alone and self.cell.titled else None
+        return source.marks(state, head, self.alone, space, avoid)
 
     def _place(self, view: View, styled: StyledRun, w: Array) -> Array:
         return view.place_points(self.land.place(styled.run, w))

@@ -148,7 +148,7 @@ class Boundary(RowsPanel):
                     Dots(view.place_points(self.features[wrong]), size, None, colour, 1, "square", clip=self.box)
                 )
         ghosts = [ghost for ghost in scenery.kept["ghosts"] if ghost.since < moment.time]
-        asked = self.predictions(scenery, moment, lambda outputs: view.place_points(np.array(self.look.predict)))
+        asked = self.predictions(scenery, moment, lambda outputs: view.place_points(np.array(self.look.predict)), [])
         return [*shades, *ghosts, *scenery.kept["rows"], *over, *scenery.kept["words"], *asked]
 
     def trace(self, view: View, moment: Moment) -> Array:

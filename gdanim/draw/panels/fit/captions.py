@@ -22,6 +22,13 @@ def along(line: Array, box: Box) -> Array:
     return np.column_stack([x, np.interp(x, *line.T)])
 
 
+def reach_of(line: Array, box: Box) -> Box:
+    """The part of the plot's width in which the line is seen."""
+    across = np.linspace(line[0, 0], line[-1, 0], 50)
+    seen = across[box.holds(np.column_stack([across, np.interp(across, *line.T)]))]
+    return box._replace(left=seen[0], right=seen[-1]) if len(seen) else box
+
+
 def of_swings(picture: Picture, space: Space, lines: Mapping[int, tuple[float, Array]], colour: str) -> list[Mark]:
     """`lines` has the time and the line of each step of a diverging run, from the last back."""
     places, last = {step: along(line, space.box) for step, (_, line) in lines.items()}, max(lines)
@@ -30,14 +37,27 @@ def of_swings(picture: Picture, space: Space, lines: Mapping[int, tuple[float, A
         gaps = [np.abs(other - places[step])[:, 1] for each, other in places.items() if each != step]
         spots = places[step] if step == last or not gaps else places[step][np.min(gaps, axis=0) > CLEAR]
         text, is_last = picture.say("at step", step=f"{step:,}"), step == last
-        labels = space.label(text, spots, colour, bold=is_last, gaps=(7,), sides=BESIDE, most_crowd=6)
+        labels = space.label(text, spots, colour, bold=is_last, gaps=(7,), sides=BESIDE, most_crowd=6 if is_last else 2)
         marks += [replace(label, since=lines[step][0]) for label in labels]
     return marks
+
+
+def boxes_along(marks: list[Mark], box: Box) -> list[Box]:
+    """That cover the models' lines, for a passing label to avoid."""
+    across = np.arange(box.left, box.right, 12)
+    return [
+        Box.around(x, y, 2)
+        for curve in _models(marks)
+        for x, y in zip(across, np.interp(across, *curve.T), strict=True)
+    ]
 
 
 def is_crossed(label: Text, marks: list[Mark]) -> bool:
     """Whether a model's line runs through it."""
     box = label.box.grown(2)
-    curves = (line.points for line in marks if isinstance(line, Line) and line.gid == "model")
-    heights = (np.interp((box.left, box.centre[0], box.right), *curve.T) for curve in curves)
+    heights = (np.interp((box.left, box.centre[0], box.right), *curve.T) for curve in _models(marks))
     return any(each.min() < box.bottom and each.max() > box.top for each in heights)
+
+
+def _models(marks: list[Mark]) -> list[Array]:
+    return [line.points for line in marks if isinstance(line, Line) and line.gid == "model"]

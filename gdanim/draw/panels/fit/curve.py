@@ -53,7 +53,7 @@ class Curve(RowsPanel):
         at_rows = np.quantile(self.features[~self.held_out, 0], np.linspace(0, 1, 41), method="nearest")
 
         ideal = np.full(1, data[0]) if best is None else self.fit.predict(best, spread[:, None])
-        stays = np.mean((data[0] <= ideal) & (ideal <= data[1])) >= IN_VIEW
+        stays = self.pulls_back or np.mean((data[0] <= ideal) & (ideal <= data[1])) >= IN_VIEW
 
         def values(styled: StyledRun, w: Array) -> Array:
             """A curve may be wild where there are no rows, and so may a line on skewed data."""
@@ -131,7 +131,7 @@ class Curve(RowsPanel):
         scenery.space.add_line(joined(curves), 3)
         one_best = len({fit.task for fit in self.fits.values()}) == 1
         if self.picture.shows("labels") and self.cell.titled and len(curves) == 1 and one_best:
-            spots, text = captions.along(curves[0], self.box), self.say("best fit")
+            spots, text = captions.along(curves[0], captions.reach_of(curves[0], self.box)), self.say("best fit")
             scenery.kept["label"] = scenery.space.label(
                 text, spots, muted, gaps=(9, 12), sides=captions.BESIDE, most_crowd=6
             )
@@ -174,8 +174,9 @@ class Curve(RowsPanel):
         )
         labels += [mark for mark in scenery.kept["swings"] if mark.since <= moment.time]
         over += backed(scenery.kept["names"], self.theme.plot)
-        asked = self.look.predict or (0,)
-        over += self.predictions(scenery, moment, lambda outputs: view.place(asked[0], outputs.max()))
+        if asked := self.look.predict:
+            avoid = captions.boxes_along(lines, self.box)
+            over += self.predictions(scenery, moment, lambda outputs: view.place(asked[0], outputs.max()), avoid)
         return [*lines, *labels, *scenery.kept["dots"], *over, *self.equation(moment)]
 
     def _drawn(self, styled: StyledRun, curve: Array) -> Array:

@@ -91,7 +91,7 @@ class Parity(RowsPanel):
                 marks += squares(view.place(actual, actual), predicted, styled.colour, self.box)
             marks += self.dots(points, None if self.classes and self.alone else (styled.colour, styled.shape))
             marks += self.batch(styled, state, partial(self._place, view, styled, w))
-        return marks + self.predictions(scenery, moment, None) + self.equation(moment)
+        return marks + self.predictions(scenery, moment, None, []) + self.equation(moment)
 
     def trace(self, view: View, moment: Moment) -> Array:
         rows, shown = self.rows[:: len(self.rows) // 24 + 1], moment.of(self.runs)

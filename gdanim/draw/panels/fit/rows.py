@@ -13,6 +13,7 @@ from gdanim.draw.hypothesis import Wording, hypotheses
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis
 from gdanim.draw.page.geometry import Box
+from gdanim.draw.page.labels import backed
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Dots, Mark
 from gdanim.draw.page.text import LARGE, MEDIUM, SMALL
@@ -98,7 +99,9 @@ class RowsPanel(Panel):
     def dots(self, points: Array, style: tuple[str, str] | None = None, counted: bool = False) -> list[Mark]:
         """A dot for each drawn row: smaller as they crowd, hollow if held out, and the rarest class on top."""
         crowd = len(points) * USUAL_AREA / (self.box.width * self.box.height)
-        usual = 8.5 if crowd <= FEW_ROWS else 7.4 if crowd <= MANY_ROWS else 5.6 if crowd <= A_CLOUD else 4.2
+        usual = float(
+            np.interp(np.log(crowd), np.log([FEW_ROWS, MANY_ROWS, A_CLOUD, 3 * A_CLOUD]), [8.5, 6.4, 5.2, 4.2])
+        )
         by_class = self.classes and style is None
         kinds = self.y.astype(int) if by_class else np.zeros(len(points), int)
         grades = np.log2(self.sharing).round().clip(0, 5).astype(int) if counted else np.zeros(len(points), int)
@@ -185,18 +188,19 @@ class RowsPanel(Panel):
             return []
         return self.caption(self.wording.text(state), styled.colour, self.wording.size)
 
-    def predictions(self, scenery: Scenery, moment: Moment, place: Callable[[Array], Array] | None) -> list[Mark]:
+    def predictions(
+        self, scenery: Scenery, moment: Moment, place: Callable[[Array], Array] | None, avoid: list[Box]
+    ) -> list[Mark]:
         """Each run's answer for `predict`: where `place` puts the model's outputs, or else in a corner."""
         if (x := self.look.predict) is None:
             return []
         marks: list[Mark] = []
-        avoid: list[Box] = []
         for styled, state in moment.of(self.runs):
             text, colour, beside = self._answer(x, styled, state), styled.colour, []
             if place and self.box.contains(*(point := place(self.fits[styled].answer(styled.position(state), x)))):
                 marks.append(Dots(point[None], 12, colour, self.theme.ground, 1.5, "diamond", gid="prediction"))
                 beside = scenery.space.at_marker(text, point, colour, avoid)
-            marks += beside or scenery.space.corner(text, colour, bold=True, avoid=avoid)
+            marks += backed(beside or scenery.space.corner(text, colour, bold=True, avoid=avoid), self.theme.plot)
         return marks
 
     def _answer(self, x: Sequence[float], styled: StyledRun, state: State) -> str:
