@@ -68,7 +68,9 @@ def _run_line(scene: Scene, recording: SceneRecording, run: Run) -> str:
         line += f", accuracy {short(round_down(100 * right[0], 3)) if right[0] else 0}%"
     if (held_out := run.validation) is not None:
         lowest = int(np.nan_to_num(held_out, nan=np.inf).argmin())
-        line += f", held-out cost {short(held_out[-1], 6)} (lowest at step {run.steps[lowest]:,})"
+        line += f", held-out cost {short(held_out[-1], 6)}"
+        if 0 < lowest < len(held_out) - 1 and not (run.fit and run.fit.is_straight):
+            line += f" (lowest at step {run.steps[lowest]:,})"
     if scene.predict and run.fit:
         line += f". At {question(run.fit.data, scene.predict)}: {_answer(run.fit, run.path[-1], scene.predict)}"
     return line

@@ -24,7 +24,7 @@ class Description:
 
     @cached_property
     def _models(self) -> dict[StyledRun, list[Words]]:
-        return {styled: hypotheses(self.picture, styled)[:1] for styled in self.picture.runs}
+        return {styled: hypotheses(self.picture, styled, whole=True)[:1] for styled in self.picture.runs}
 
     @np.errstate(all="ignore")
     def alt(self, time: float) -> str:
