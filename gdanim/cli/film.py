@@ -14,6 +14,7 @@ from gdanim.explain import OPTIONS, Unexplainable, explain
 from gdanim.files import STANDARD_INPUT, Batch
 from gdanim.media import check_outputs
 from gdanim.options.delivery import Delivery
+from gdanim.options.source import reading_once
 from gdanim.post.figures import delivery_for, write_post
 from gdanim.post.film import Post
 from gdanim.post.inputs import inputs_of
@@ -54,7 +55,7 @@ def write_lesson(source: str | None, outputs: Sequence[Path], values: dict[str, 
     if taken := [path for path in posts if os.path.lexists(path)]:
         raise SceneError(f"{taken[0]} is there already, and may hold your edits. Remove it, or give another name.")
     with Batch(inputs_of(scene)) as batch:
-        with progress_bar(quiet):
+        with progress_bar(quiet), reading_once():
             post = _explained(scene, source, values)
             for path in posts:
                 batch.write_text(path, write_post(post.scenes, path.parent, delivery.given()))

@@ -1,12 +1,14 @@
 """The whole lesson on one table or function, written as an ordinary post."""
 
 from gdanim.explain.walk import OPTIONS, Unexplainable, Walk
+from gdanim.options.source import reading_once
 from gdanim.post.film import Post
 from gdanim.scene import Scene
 
 __all__ = ["OPTIONS", "Unexplainable", "explain"]
 
 
+@reading_once()
 def explain(scene: Scene) -> Post:
     """The scene gives a table with one x, or a function of one or two variables, and the look of the film."""
     walk = Walk.of(scene)

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -17,6 +19,18 @@ from gdanim.options.fields import ALONE, REPEATED, Options, several
 FILE_OPTIONS = ("data", "replay")
 READING_OPTIONS = ("sheet", "encoding", "delimiter", "decimal", "transpose")
 _NO_TABLE = "x and y name columns of a table: give --data too, or both as files or as lists of values."
+
+_kept: ContextVar[dict[str, Dataset] | None] = ContextVar("kept", default=None)
+
+
+@contextmanager
+def reading_once() -> Iterator[None]:
+    """Meanwhile the last table is kept, for figures that read the same one again and again."""
+    token = _kept.set({} if (kept := _kept.get()) is None else kept)
+    try:
+        yield
+    finally:
+        _kept.reset(token)
 
 
 def _file(value: Any) -> Any:
@@ -132,7 +146,13 @@ class Source(Options):
         if self.data is not None:
             if are_values(self.y):
                 raise SceneError("With data, x and y name its columns. Give either a table or the values, not both.")
-            return read_table(self.data, wish._replace(x=() if self.x is None else several(self.x), y=self.y), reading)
+            wish = wish._replace(x=() if self.x is None else several(self.x), y=self.y)
+            if (kept := _kept.get()) is None or not isinstance(self.data, Path):
+                return read_table(self.data, wish, reading)
+            if (key := repr((self.data, wish, reading))) not in kept:
+                kept.clear()
+                kept[key] = read_table(self.data, wish, reading)
+            return kept[key]
         if self.x is not None and are_values(self.y):
             return read_values(self.x, self.y, wish)
         if not (files := self._column_files):

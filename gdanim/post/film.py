@@ -16,6 +16,7 @@ from gdanim.media.outputs import STILL_SUFFIXES
 from gdanim.media.variants import Version
 from gdanim.options.delivery import Delivery
 from gdanim.options.keywords import DeliveryOptions, SceneOptions
+from gdanim.options.source import reading_once
 from gdanim.post.figures import naming, read_post
 from gdanim.post.inputs import inputs_of, refuse_missing
 from gdanim.recording.frames.export import SceneRecording
@@ -76,7 +77,7 @@ class Post:
         def film_of(version: Version) -> Film:
             return Post({name: scene.variant(version) for name, scene in self.scenes.items()}).film(recorded)
 
-        with nullcontext(batch) if batch else Batch(self.inputs) as batch:
+        with nullcontext(batch) if batch else Batch(self.inputs) as batch, reading_once():
             return deliver(film_of, paths, delivery, batch)
 
     @property

@@ -19,7 +19,8 @@ from gdanim.numbers import flag_value
 from gdanim.post.figures import Summarise
 from gdanim.preview.card import Card, Save, Saves
 from gdanim.preview.columns import columns_of
-from gdanim.preview.drawing import DOWNLOADS, Drawing
+from gdanim.preview.drawing import DOWNLOADS, Drawing, reel_of
+from gdanim.preview.screening import FILM, Screening
 from gdanim.preview.subject import Subject
 from gdanim.preview.trial import Change, start_under
 from gdanim.process import freeing
@@ -34,7 +35,7 @@ CALM = 0.3  # seconds without a change before a clip is begun
 @dataclass(frozen=True)
 class Job:
     card: Card
-    part: str  # "click", "still", "saved still", "reel" or the suffix of a download
+    part: str  # "click", "still", "saved still", "reel", the suffix of a download, or "film", which is of all the cards
     asked: int
 
 
@@ -48,6 +49,7 @@ class Board:
         self._news = Condition()  # guards all below
         self._cards: dict[str, Card] = {}
         self._views: dict[str, list[str]] = {}  # the figures on the screen of each tab, the latest tab first
+        self._film = Screening()
         self._reader: Version = ()  # whom the page imitates
         self._error = ""  # of the whole file
         self._version = 0
@@ -98,6 +100,7 @@ class Board:
                 "error": self._error,
                 "lang": next((card.save.scene.lang for card in self._cards.values() if card.save), "en"),
                 "reader": self._reader,
+                "film": self._film.state(self._saves),
                 "figures": [card.state() for card in self._cards.values()],
             }
 
@@ -113,7 +116,7 @@ class Board:
     def part(self, drawing: str, suffix: str) -> bytes:
         with self._news:
             shown = {card.shown.id: card.shown for card in self._cards.values() if card.shown}
-            return shown[drawing].parts[suffix]
+            return (self._film if drawing == self._film.id else shown[drawing]).parts[suffix]
 
     def close(self) -> None:
         with self._changing():
@@ -140,6 +143,10 @@ class Board:
             self._version += 1
             self._news.notify_all()
 
+    @property
+    def _saves(self) -> dict[str, Save]:
+        return {name: card.save for name, card in self._cards.items() if card.save}
+
     def _jobs(self) -> Iterator[Job]:
         """The most urgent first."""
         cards = [card for card in self._cards.values() if card.save]
@@ -152,6 +159,8 @@ class Board:
 
         yield from (Job(card, "click", card.asked) for card in cards if card.click)
         yield from (Job(card, "still", card.asked) for card in in_view if card.answered < card.asked)
+        if FILM in seen and not self._film.is_of(self._saves):
+            yield from (Job(card, "film", sum(each.asked for each in cards)) for card in cards[:1])
         yield from lacking("reel")
         yield from (Job(card, "still", card.asked) for card in cards if card.answered < card.asked)
         yield from (Job(card, "saved still", card.asked) for card in cards if card.still_is_of is not card.save)
@@ -183,8 +192,12 @@ class Board:
             still = Drawing(save.scene, self._summarise).parts["png"]
             with self._changing():
                 card.saved_still, card.still_is_of = still, save
+        elif job.part == "film":
+            film = Screening.of(self._saves)
+            with self._changing():
+                self._film = film
         elif shown:
-            parts = {"reel": shown.reel()} if job.part == "reel" else shown.downloads(job.part)
+            parts = {"reel": reel_of(shown.film)} if job.part == "reel" else shown.downloads(job.part)
             with self._changing():
                 shown.parts |= parts
 
@@ -224,9 +237,11 @@ class Board:
     def _fail(self, job: Job, reason: str) -> None:
         card = job.card
         with self._changing():
-            if job.asked != card.asked:
+            if job.part == "film":
+                self._film = Screening(self._saves, error=reason)
+            elif job.asked != card.asked:
                 return
-            if job.part == "still":
+            elif job.part == "still":
                 card.answered, card.error = job.asked, reason
             elif job.part == "saved still":
                 card.still_is_of = card.save

@@ -12,6 +12,7 @@ from PIL import Image
 from gdanim.errors import SceneError
 from gdanim.media import publish
 from gdanim.media.cut import Cut
+from gdanim.media.film import Film
 from gdanim.media.player import reel_writer
 from gdanim.media.variants import Version, options_of
 from gdanim.post.figures import Summarise, delivery_for
@@ -52,14 +53,6 @@ class Drawing:
     def lacks(self, part: str) -> bool:
         return part not in self.parts and part not in self.problems
 
-    def reel(self) -> bytes:
-        file, cut = BytesIO(), Cut.of(self.film)
-        with reel_writer(file, self.film, cut) as write:
-            for done, frame in enumerate(self.film.draw(cut.times, cut.size), 1):
-                write(frame)
-                report("drawing", done, len(cut.times))
-        return file.getvalue()
-
     def downloads(self, suffix: str) -> dict[str, bytes]:
         """The very file that the command writes. With no limit that might refuse one, all come from one pass."""
         delivery = delivery_for([Path(f"figure.{suffix}")], self.scene, {})
@@ -83,3 +76,13 @@ class Drawing:
             "notes": [*self.notes, *self.problems.values()],
             "failed": list(self.problems),
         }
+
+
+def reel_of(film: Film) -> bytes:
+    """For the page's player."""
+    file, cut = BytesIO(), Cut.of(film)
+    with reel_writer(file, film, cut) as write:
+        for done, frame in enumerate(film.draw(cut.times, cut.size), 1):
+            write(frame)
+            report("drawing", done, len(cut.times))
+    return file.getvalue()

@@ -149,3 +149,15 @@ def test_a_first_visit_in_japanese_goes_from_a_table_to_a_lesson(page):
         assert [label for label in labels if label.isascii()] == []
         page.get_by_role("link", name="English").click()
         expect(page.get_by_label("Lesson")).to_have_value("optimizer")
+
+
+def test_a_post_can_be_watched_as_its_film_which_follows_a_save(page, bowl):
+    page.get_by_role("button", name="Watch as a film").click()
+    film = page.get_by_role("dialog")
+    expect(film.locator(".chapters button")).to_have_count(2)
+    write_post(POST + 'title = "The end"')
+    expect(film.get_by_role("button", name="2 The end")).to_be_visible()
+    write_post(POST + "note = {9 = 'Too late'}")
+    expect(film.get_by_role("alert")).to_contain_text("Figure 'bowl'")
+    film.get_by_role("button", name="Close").click()
+    expect(film).to_be_hidden()

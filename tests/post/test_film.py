@@ -7,6 +7,7 @@ import pytest
 from media.films import decode, make_film, psnr
 
 from gdanim import Post, Scene, SceneError
+from gdanim.data import inputs
 from gdanim.media.join import DISSOLVE, joined
 
 POST = """
@@ -120,3 +121,14 @@ def test_a_film_that_fails_replaces_no_file(folder, text, output, message):
     with pytest.raises(SceneError, match=message):
         Post.load(write_post(text)).save(output)
     assert Path(output).read_text() == "mine"
+
+
+def test_figures_share_one_reading_of_their_table_but_not_with_a_later_film(folder, monkeypatch):
+    reads, read_table = [], inputs.read_table
+    monkeypatch.setattr(inputs, "read_table", lambda *args: reads.append(args) or read_table(*args))
+    Path("t.csv").write_text("x,y\n1,2\n2,5\n3,5\n")
+    figures = '[figure.a]\n[figure.b]\nwhere = "x > 1"\n[figure.c]\nwhere = "x > 1"'
+    post = Post.load(write_post('data = "t.csv"\nlr = 0.1\nsteps = 1\n' + figures))
+    post.save("a.vtt")
+    post.save("a.vtt")
+    assert [wish.where for _, wish, _ in reads] == [(), ("x > 1",)] * 2

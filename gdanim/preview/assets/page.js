@@ -1,5 +1,6 @@
 import { Card } from "./card.js";
 import { fetchFrom, post } from "./requests.js";
+import { Screening } from "./screening.js";
 import { say, speak } from "./words.js";
 
 const RETRY = 1000; // milliseconds
@@ -8,6 +9,7 @@ const $ = (selector) => document.querySelector(selector);
 const cards = new Map();
 const inView = new Set();
 const myView = `/views/${crypto.randomUUID().replaceAll("-", "")}`; // each tab has its own
+const screening = new Screening($("#film"), $("#watch"), tellView);
 let pageError = "";
 
 // The figures on the screen are drawn first, each at the step where the author has stopped it.
@@ -19,6 +21,7 @@ function tellView() {
   lastView = lastView.then(() => {
     viewIsQueued = false;
     const seen = [...cards].filter(([, card]) => inView.has(card.element) || card.isAwaited);
+    if (screening.isOpen) return post(myView, { "": null }); // the film has no name, and hides the figures
     return post(myView, Object.fromEntries(seen.map(([name, card]) => [name, card.player.pausedAt])));
   });
 }
@@ -76,6 +79,8 @@ function show(state) {
   shownReader = String(state.reader);
   arrange(state.figures.map((figure) => figure.name));
   for (const figure of state.figures) cards.get(figure.name).show(figure, state);
+  $("#watch").hidden = state.figures.length < 2;
+  screening.show(state);
 }
 
 const switches = [...document.querySelectorAll("#reader input")];
