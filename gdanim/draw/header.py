@@ -1,5 +1,6 @@
 """The words above and below the panels: the title, the settings, the step, and the author's note."""
 
+import re
 from collections.abc import Hashable
 from functools import cached_property
 from itertools import chain
@@ -18,6 +19,7 @@ FIRST_BASELINE, TITLE_LINE, SMALL_LINE, NOTE_LINE = 36, 28, 22, 25
 LONG_TITLE = 21  # the size of a title that does not fit beside the step
 GAP, LEAST_FOR_SETTINGS = 20, 240
 NOTE_PAD, MOST_NOTE_LINES = 4, 5
+SENTENCE_END = re.compile(r"(?<=[.:]) (?=[A-Z])|(?<=。)(?=\w)")
 
 
 class Header(Part):
@@ -121,10 +123,20 @@ class Note(Part):
     def __init__(self, page: Page) -> None:
         super().__init__(page, page.box)
         width = page.box.width - 2 * MARGIN - 4 * NOTE_PAD
-        self.lines = {text: self.type.wrapped(text, width, MOST_NOTE_LINES, LARGE) for text in self.look.note.values()}
+        self.lines = {text: self._wrapped(text, width) for text in self.look.note.values()}
         height = NOTE_LINE * max(map(len, self.lines.values()), default=0)
         height += 2 * NOTE_PAD + 6 if height else 0
         self.region = page.box.inset(top=page.box.height - height - 8).snapped(page.zoom)
+
+    def _wrapped(self, text: str, width: float) -> list[str]:
+        """Between sentences, or else in lines of about one length, if that takes no more of them."""
+        full = self.type.wrapped(text, width, MOST_NOTE_LINES, LARGE)
+        if len(full) <= len(text.splitlines()):
+            return full
+        even = sum(self.type.width(line, LARGE) for line in full) / len(full) + 2 * LARGE
+        ways = ((SENTENCE_END.sub("\n", text), width), (text, min(even, width)))
+        wrappings = (self.type.wrapped(words, room, len(full) + 1, LARGE) for words, room in ways)
+        return next((lines for lines in wrappings if len(lines) == len(full)), full)
 
     def passing(self, moment: Moment) -> list[Mark]:
         if not (lines := self.lines.get(note_at(self.picture, moment.time))):

@@ -26,22 +26,22 @@ def of_a_table(walk: Walk) -> dict[str, Scene]:
     cost = cost.replace(add="squares") if is_line else cost.replace(residuals=True)
     guesses = [better, *others, first]
     tries = guess.replace(replay=guesses, scale="on", panels="fit,contour", add="tries")
-    tries = _chapter(tries, notes, "map", notes.of_the_map(len(guesses) - 1))
-    window = limits(panels(tries)[1])  # with the room that the notes take, so that the rings stay round
-    stage = guess.replace(panels="fit,contour", window=window, hide=QUIET)
-    return {
+    stage = guess.replace(panels="fit,contour", hide=QUIET)
+    chapters = {
         "guess": _chapter(guess, notes, "guess", notes.of_the_guess()),
         "cost": _chapter(cost, notes, "cost", notes.of_the_cost(picture(cost))),
-        "map": tries.replace(window=window),
+        "map": _chapter(tries, notes, "map", notes.of_the_map(len(guesses) - 1)),
         # Only a line's gradient is of a length that suits the map, and only its path is straight, as `bowl` needs.
         **_descent(walk, notes, stage, add="step" if is_line else None),
         **_rates(walk, notes, "bowl" if is_line else "contour"),
     }
+    window = limits(panels(chapters["map"], among=chapters.values())[1])  # in which the rings are round
+    return chapters | {name: chapters[name].replace(window=window) for name in ("map", "step", "again")}
 
 
 def of_a_function(walk: Walk) -> dict[str, Scene]:
     notes, has_map = Notes(walk), len(walk.run.parameters) == 2
-    stage = walk.but(panels="surface,contour" if has_map else "bowl", hide=QUIET, note=notes.of_a_step())
+    stage = walk.but(panels="surface,contour" if has_map else "bowl", hide=QUIET)
     shown = panels(stage)
     sides = limits(shown[-1])
     if isinstance(surface := shown[0], Surface):
@@ -56,7 +56,7 @@ def of_a_function(walk: Walk) -> dict[str, Scene]:
 
 
 def _descent(walk: Walk, notes: Notes, stage: Scene, add: str | None = None) -> dict[str, Scene]:
-    rest = stage.replace(start=walk.shortened(walk.run.params[1]), steps=walk.run.last)
+    rest = stage.replace(start=[float(f"{value:.13g}") for value in walk.run.params[1]], steps=walk.run.last)
     return {
         "step": _chapter(stage, notes, "step", notes.of_a_step(), steps=1, add=add),
         "again": _chapter(rest, notes, "again", notes.of_the_rest(picture(rest))),

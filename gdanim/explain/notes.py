@@ -1,5 +1,7 @@
 """What each chapter says, by step. A number is written by the code that writes it in the picture."""
 
+from unicodedata import east_asian_width
+
 import numpy as np
 
 from gdanim.draw.animation import picture_of
@@ -12,7 +14,7 @@ from gdanim.explain.words import WORDS
 from gdanim.recording.recording import Recording
 from gdanim.recording.run import GONE, Verdict
 
-LONGEST_NAME = 24  # letters
+LONGEST_NAME = 22  # letters
 WEAK = 0.02  # of the cost of a flat fit: an x that saves less says little
 SHRUNK = 0.3  # of the first step's length
 
@@ -24,11 +26,11 @@ class Notes:
         self.values = {"f": shown.cost_symbol, "symbol": shown.notation.rate, "rate": brief(walk.rate)}
         if data := shown.data:
             self.kind = "classes" if data.y.classes else "line"
-            names = {"x": look.xlabel or shown.name_of(data.x[0].name), "y": look.ylabel or shown.name_of(data.y.name)}
-            names |= dict(zip(("no", "yes"), shown.classes_of(data.y), strict=False))
+            x, y = look.xlabel or shown.name_of(data.x[0].name), look.ylabel or shown.name_of(data.y.name)
+            self.values |= {"x": _short(x), "y": _short(y)}
+            self.values |= dict(zip(("no", "yes"), map(_short, shown.classes_of(data.y)), strict=False))
         else:
-            self.kind, names = ("curve" if len(walk.run.parameters) == 1 else "surface"), {}
-        self.values |= {key: _short(name) for key, name in names.items()}
+            self.kind = "curve" if len(walk.run.parameters) == 1 else "surface"
 
     def say(self, key: str, **values: str) -> str:
         """In the words for this kind of problem, if it has its own."""
@@ -74,5 +76,9 @@ class Notes:
 
 
 def _short(name: str) -> str:
+    """A Japanese character is as wide as two letters."""
     name = " ".join(name.split())
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+    widths = np.cumsum([1 + (east_asian_width(character) in "WF") for character in name])
+    return (
+        name if widths.max(initial=0) <= LONGEST_NAME else name[: widths.searchsorted(LONGEST_NAME - 1)].strip() + "…"
+    )

@@ -1,12 +1,14 @@
 """What a scene's picture shows, so that the next chapter and the notes can agree with it."""
 
 import math
+from collections.abc import Iterable
 
 from gdanim.draw.animation import picture_of
-from gdanim.draw.composition import compose
+from gdanim.draw.composition import Composition, compose
 from gdanim.draw.contents import contents_of
 from gdanim.draw.panels.base import Panel
 from gdanim.draw.picture import Picture
+from gdanim.media.film import Margins, widest
 from gdanim.scene import Scene
 
 
@@ -14,12 +16,17 @@ def picture(scene: Scene) -> Picture:
     return picture_of(scene.record(), scene, scene.has_sample_data)
 
 
-def panels(scene: Scene) -> list[Panel]:
-    shown = picture(scene)
-    return compose(shown, contents_of(shown), scene.size, {}).panels
+def panels(scene: Scene, among: Iterable[Scene] = ()) -> list[Panel]:
+    """As they are laid out in one film with those scenes."""
+    return _composed(scene, widest([_composed(other, {}).margins for other in among])).panels
 
 
 def limits(panel: Panel) -> tuple[float, ...]:
     """Its left, right, bottom and top at the start, each to a hundredth of its side or finer."""
     sides = (panel.views[0].x.limits, panel.views[0].y.limits)
     return tuple(round(float(end), 2 - math.floor(math.log10(b - a))) for a, b in sides for end in (a, b))
+
+
+def _composed(scene: Scene, margins: Margins) -> Composition:
+    shown = picture(scene)
+    return compose(shown, contents_of(shown), scene.size, margins)

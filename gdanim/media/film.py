@@ -41,6 +41,11 @@ class Chapter(NamedTuple):
     last: int
 
 
+def widest(needs: Sequence[Margins]) -> Margins:
+    """Within these margins, all can put their panels in the same places."""
+    return {name: max(each.get(name, 0) for each in needs) for name in set().union(*needs)}
+
+
 @dataclass(frozen=True)
 class Film:
     """`draw(times, size)` yields an opaque (H, W, 4) RGBA frame for each of any rising times, at any size.

@@ -10,7 +10,7 @@ from itertools import groupby
 
 from gdanim.errors import SceneError
 from gdanim.media.dissolve import Shot, dissolved
-from gdanim.media.film import Chapter, Film, Margins, Pixels, Size, Stage
+from gdanim.media.film import Chapter, Film, Margins, Pixels, Size, Stage, widest
 
 MOST_MINUTES = 10
 TICK = 0.04  # seconds, so that a video keeps its steady rate
@@ -116,10 +116,8 @@ class _Reels:
         return min(time, chapter.last) - chapter.first
 
     def _margins(self, size: Size) -> Margins:
-        """The widest that any chapter needs, so that all can put their panels in the same places."""
         films = map(self.film, range(len(self._makers)))
-        needs = self._needs.get(size) or [film.stage(size, {}).margins for film in films]
-        return {name: max(each.get(name, 0) for each in needs) for name in set().union(*needs)}
+        return widest(self._needs.get(size) or [film.stage(size, {}).margins for film in films])
 
     def draw(self, times: Sequence[float], size: Size) -> Iterator[Pixels]:
         for number, group in groupby(times, self.number_at):
