@@ -22,6 +22,7 @@ NO_OPTIMUM = {
     "run goes on. A penalty such as --l2 0.01 gives one.",
     "inseparable": "No straight line can separate the classes, so the perceptron rule never ends. "
     "A hidden layer can bend one: --model net:4.",
+    "inseparable by it": "No boundary of this model can separate the classes, so the perceptron rule never ends.",
     "few rows": "There are fewer rows than parameters, so there is no single optimum.",
     "duplicate": "Some terms duplicate others to within rounding, so there is no single optimum. "
     "Drop a feature, or lower the degree.",

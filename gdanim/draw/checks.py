@@ -46,7 +46,7 @@ def _refuse_basins(picture: Picture) -> None:
     runs, story = picture.recording.runs, picture.recording.story
     if any(run.rule is None for run in runs):
         raise SceneError("add: basins are found by taking steps from every place, and a replay has no rule for them.")
-    if any(run.no_optimum in ("countless", "separable", "separated", "inseparable") for run in runs):
+    if any(run.no_optimum not in (None, "tied", "unsure") for run in runs):
         raise SceneError("add: basins need minima that stand apart, and this model has none.")
     if (
         picture.comparison

@@ -82,11 +82,11 @@ def _outcome(picture: Picture, fit: Fit) -> str:
     classes = picture.classes_of(fit.data.y)
     if not classes:
         return picture.name_of(fit.data.y.name)
-    return _outcome_symbol(fit) if fit.link.is_identity else f"P({classes[-1]})"
+    return f"P({classes[-1]})" if fit.link.is_probability else _outcome_symbol(fit)
 
 
 def _outcome_symbol(fit: Fit) -> str:
-    return "y" if not fit.data.y.classes else "z" if fit.link.is_identity else "P"
+    return "P" if fit.link.is_probability else "z" if fit.data.y.classes and fit.link.is_identity else "y"
 
 
 def _names(picture: Picture, fit: Fit) -> list[str]:

@@ -38,8 +38,8 @@ class Descended(Run):
         helps = {"whiten": problem.scaling == "whiten" and not problem.has_countless_minima}
         helps["start"] = bool(start_is_picked and fit and formula)  # it is found from the optimum
         reason: str | None = problem.solution.no_optimum
-        if reason == "inseparable" and fit and not fit.is_straight:
-            reason += " by a curve"
+        if reason == "inseparable" and fit and not (fit.is_straight and len(fit.data.x) <= 2):
+            reason += " by it"  # its boundary is no line
         if reason == "duplicate" and problem.rows < len(problem.parameters):
             reason = "few rows"
         return cls(

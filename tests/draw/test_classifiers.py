@@ -84,3 +84,10 @@ def test_what_cannot_be_drawn_is_refused(options, reason):
 def test_runs_that_part_are_named_by_their_minima(function, starts, names):
     words = Layout(Scene(function=function, start=starts)).words()
     assert all(name in words for name in names)
+
+
+@pytest.mark.parametrize("x", [X2[:, 0], np.column_stack([X2, X2[:, 0] ** 2])], ids=["one feature", "three"])
+def test_a_step_is_not_called_a_probability(x):
+    words = Layout(Scene(x=x, y=CLASSES, model="svm", scale="on", lr=0.1, steps=5, panels="fit,contour")).words()
+    assert "P(" not in words
+    assert "P =" not in words

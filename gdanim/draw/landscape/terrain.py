@@ -68,7 +68,7 @@ class Terrain:
     def has_probability(self) -> bool:
         """Whether its first axis is the height of an S-curve, which a reader knows as a probability."""
         fit = self.land.runs[0].fit
-        is_s_curve = fit is not None and bool(fit.data.y.classes) and not fit.link.is_identity
+        is_s_curve = fit is not None and fit.link.is_probability
         return is_s_curve and self.land.directions[0].kind == "height"
 
     @property

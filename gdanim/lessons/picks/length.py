@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.arrays import staying_from
+from gdanim.arrays import in_slices, staying_from
 from gdanim.fit.descent.loop import Descent
 from gdanim.fit.descent.schedules import Schedule
 from gdanim.fit.descent.setup import Setup
@@ -101,6 +101,9 @@ def _arrives_at(run: Symptoms, last_look: bool) -> int | None:
     problem, path, minimum = run.problem, run.shown.path, run.minimum
     if minimum is None:
         return None
+    if problem.solution.no_optimum == "separated":
+        slopes = in_slices(lambda points: np.abs(problem.gradient(points)).max(axis=1), path, problem.work)
+        return int(staying_from(slopes == 0)) + 1
     if problem.shows_parameters and (stopped := int(staying_from(digits.have_stopped(problem, path, minimum)))) < len(
         path
     ):

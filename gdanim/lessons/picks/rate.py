@@ -164,10 +164,11 @@ def _good_for_a_network(setup: Setup) -> float:
 
 def _good_for_separating(setup: Setup) -> float:
     """The gentlest rate that soon leaves no row wrong. Failing that, one at which a mistake visibly turns the line."""
-    trial = Trial(setup, ladder(setup)[12:], SHORT_TRIAL)
-    arrivals = staying_from(setup.problem.costs(trial.paths) == 0)
-    there = (arrivals <= SHORT_TRIAL) & (setup.problem.solution.no_optimum == "separated")
-    return _gentlest(trial.rates[there], 2 * arrivals[there]) if there.any() else TURNING
+    for steps in (SHORT_TRIAL, LONG_TRIAL) if setup.problem.solution.no_optimum == "separated" else ():
+        trial = Trial(setup, ladder(setup)[12:], steps)
+        if (there := (arrivals := staying_from(setup.problem.costs(trial.paths) == 0)) <= steps).any():
+            return _gentlest(trial.rates[there], 2 * arrivals[there])
+    return TURNING
 
 
 def _gentlest(rates: Array, steps: Rows) -> float:

@@ -14,7 +14,7 @@ from gdanim.draw.page.geometry import joined
 from gdanim.draw.page.labels import backed
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark
-from gdanim.draw.page.text import SMALL
+from gdanim.draw.page.text import CENTRE, SMALL
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.fit.ghosts import MOST_CURVES, ghosts_of
 from gdanim.draw.panels.fit.margin import named_margin
@@ -134,7 +134,13 @@ class Boundary(RowsPanel):
             if self.alone and self.picture.shows("labels") and np.isnan(border).all():
                 name = self.classes[self._leads(styled, state.position, self.features[:1]).argmax()]
                 text = self.say("no boundary", name=name) if state.time else self.say("no boundary yet")
-                over += backed(scenery.space.corner(text, self.theme.ink, avoid=[]), self.theme.plot)
+                middle = [self.type.set(text, *self.box.centre, self.theme.ink, align=CENTRE)]
+                is_truth_table = self.emphasis > 1  # which has a row in each corner
+                over += (
+                    middle
+                    if is_truth_table
+                    else backed(scenery.space.corner(text, self.theme.ink, avoid=[]), self.theme.plot)
+                )
             over += self.batch(styled, state, lambda rows: view.place_points(self.features_of(rows)))
             if self.alone and self.fits[styled].margin:
                 edges = [grid.line(1) for grid in grids]

@@ -38,7 +38,7 @@ class Curve(RowsPanel):
         straight = not self.bends and self.fit.link.is_identity
         self.across = np.linspace(*ends, TRACED if straight else 24 * TRACED + 1)
         self.x_title, self.y_title = self.title(x, self.look.xlabel), self.title(self.data.y, self.look.ylabel)
-        if self.classes and self.look.ylabel is None:
+        if self.fit.link.is_probability and self.look.ylabel is None:
             self.y_title = f"P({self.classes[1] if len(self.classes) == 2 else self.y_title})"
 
     def plan_views(self) -> list[View]:

@@ -27,8 +27,11 @@ class Parity(RowsPanel):
         self.x_title = (
             say("actual", name=self.picture.name_of(self.data.y.name)) if look.xlabel is None else look.xlabel
         )
+        is_probability = self.fit.link.is_probability
         predicted = (
-            f"P({self.classes[1]})" if len(self.classes) == 2 else say("own class" if self.classes else "predicted")
+            f"P({self.classes[1]})"
+            if is_probability and len(self.classes) == 2
+            else say("own class" if is_probability else "predicted")
         )
         self.y_title = predicted if look.ylabel is None else look.ylabel
 

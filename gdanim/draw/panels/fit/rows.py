@@ -80,7 +80,8 @@ class RowsPanel(Panel):
         """Keys to the marks."""
         has_batches = not self.picture.recording.sweep and any(each.run.batch_at(0) is not None for each in self.runs)
         is_unexplained = self.held_out.any() and "scores" not in self.panels
-        return [self.say("hollow") if is_unexplained else "", self.say("ringed") if has_batches else ""]
+        ringed = "ringed row" if all(each.run.settings.get("batch") == 1 for each in self.runs) else "ringed"
+        return [self.say("hollow") if is_unexplained else "", self.say(ringed) if has_batches else ""]
 
     @cached_property
     def pulls_back(self) -> bool:

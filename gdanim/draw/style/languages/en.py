@@ -86,7 +86,7 @@ WORDS = {
     "help start": "the start was chosen knowing the answer",
     "no optimum separable": "The classes are separable, so there is no optimum",
     "no optimum inseparable": "No straight line can separate these classes",
-    "no optimum inseparable by a curve": "No curve of this degree can separate these classes",
+    "no optimum inseparable by it": "No boundary of this model can separate these classes",
     "no optimum duplicate": "Some terms are all but duplicates, so there is no single optimum",
     # Settings
     "batch": "batch of {value}",
@@ -114,7 +114,7 @@ WORDS = {
     "log scale": "{what} (log scale)",
     "cost": "cost {symbol}",
     "rate": "learning rate {symbol}",
-    "accuracy": "rows classified correctly (%)",
+    "accuracy": "classified correctly (%)",
     "weights": "parameters",
     "only weights": "weight",
     "standardised weights": "weight of each scaled input",
@@ -193,6 +193,7 @@ WORDS = {
     # Remarks
     "hollow": "● training   ○ held out",
     "ringed": "ringed: this batch",
+    "ringed row": "ringed: the next row",
     "dashed held out": "dashed: held out",
     "hinges": "◇ where a unit bends",
     "days": "days since 1970",

@@ -86,7 +86,7 @@ WORDS = {
     "help start": "初期値は最適解を参考",
     "no optimum separable": "クラスが分離可能なため、最適解は存在しない",
     "no optimum inseparable": "線形分離できないデータ",
-    "no optimum inseparable by a curve": "この次数の曲線では分離できないデータ",
+    "no optimum inseparable by it": "このモデルでは分離できないデータ",
     "no optimum duplicate": "特徴量がほぼ重複しているため、最適解は一意に定まらない",
     # Settings
     "batch": "バッチサイズ {value}",
@@ -193,6 +193,7 @@ WORDS = {
     # Remarks
     "hollow": "● 訓練データ　○ 検証データ",
     "ringed": "丸囲み：今のバッチ",
+    "ringed row": "丸囲み：次に使う行",
     "dashed held out": "破線：検証データ",
     "hinges": "◇ 各ユニットの折れ目",
     "days": "1970 年からの日数",
