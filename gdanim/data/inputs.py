@@ -57,7 +57,7 @@ def _open_column(path: Path, reading: Reading) -> Table:
     if len(table.sample[0]) == 1 and reading.transpose is None:  # the values stand in one line
         return transposed_table(table)
     whole_numbers = all(label(cell).lstrip("-").isdecimal() for cells in table.sample for cell in cells)
-    if whole_numbers and table.delimiter == "," and table.names[1:] == [""] and reading.delimiter is None:
+    if whole_numbers and table.delimiter in (",", "，") and table.names[1:] == [""] and reading.delimiter is None:
         if reading.decimal is None:
             raise SceneError(f"{path} has one column or two: its commas read two ways. Give --decimal or --delimiter ,")
         return open_table(path, replace(reading, delimiter=";", transpose=False))

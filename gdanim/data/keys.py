@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from gdanim.data.cells import fold
@@ -87,7 +88,9 @@ def _computed(table: Table, key: str) -> Computed:
     try:
         formula = Formula(text, [*table.names, *stand_ins, "row"])
     except SceneError as error:
-        raise SceneError(f"{_no_column(table, key)}\nAs a formula, {error}") from None
+        if get_close_matches(key, table.names, cutoff=0.8):  # a mistyped name, such as size (cm²)
+            raise _no_column(table, key) from None
+        raise SceneError(f"{table.source} has no column {key!r}, and {error}") from None
     if not formula.names:
         raise _no_column(table, key)
     columns = {name: _column(table, stand_ins.get(name, name)) for name in formula.names}

@@ -30,6 +30,8 @@ LAYOUTS = {
     "title over spaces": "Results of run 3\nsize price\n" + DATA.replace(",", " "),
     "Markdown": "| size | price |\n|---|---|\n| 1.5 | 10 |\n| 2 | 25.5 |\n| 4 | 31 |\n",
     "NIST": "Data:  2 variables\n\nData:   size   price\n" + DATA.replace(",", "   "),
+    "a Japanese keyboard": ("size,price\n" + DATA).replace(",", "、"),
+    "full-width commas": ("size,price\n" + DATA).replace(",", "，"),
     "trailing delimiter": "size;price\n1.5;10;\n2;25.5;\n4;31;\n",
 }
 
@@ -108,6 +110,10 @@ def test_spaces_in_every_row_do_not_split_a_comma_file(read, header, cell):
     assert read(header + "".join(f"{cell.format(n)},{n * n}\n" for n in (1, 2, 3)), "row", 2).y.values[-1] == 9
 
 
+def test_japanese_commas_in_a_remark_split_nothing(read):
+    assert read("x,y,remark\n1,2,雨、3、4\n2,4,雪、5、6\n3,7,晴、7、8\n").y.values.tolist() == [2, 4, 7]
+
+
 @pytest.mark.parametrize("gap", ["", " ", "NA", "n/a", "NaN", "NULL", "?", "-", "..", "#N/A", "#DIV/0!"])
 def test_gaps_are_skipped_and_counted(read, gap):
     data = read(f"x,y\n{gap},1\n1,2\n2,{gap}\n3,6\n4,{gap}\n")
@@ -154,6 +160,7 @@ def test_a_row_commented_out_is_reported(read):
         ("a,b\n1,\n2,\n", ["'b'", "no values"]),
         ("a\n1\n2\n", ["too few number columns"]),
         ("a,b\n", ["t.csv", "no rows"]),
+        ("a,b\n160cm,52kg\n172cm,66kg\n", ["no rows", "unit"]),
     ],
 )
 def test_what_cannot_be_read_is_named(refusal, text, named):

@@ -16,6 +16,7 @@ from gdanim.errors import SceneError
 
 # The earlier wins a tie. Two spaces stand for a gutter of two or more, which lets cells hold single ones.
 _DELIMITERS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", "  ": "spaces", " ": "spaces"}
+_DELIMITERS |= dict.fromkeys("，、", "full-width commas")
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _GUTTER = re.compile(r"[ \t\u3000]{2,}")
 _UNSPLIT = re.compile(r"\d[,;\t|]|[,;\t|]-?\d|\d +\W*\d")

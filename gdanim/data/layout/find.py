@@ -29,8 +29,8 @@ def find_table(grid: Grid) -> Table:
         # A file of classes. A first word that does not come again is its name.
         width, numeric, start = 1, [], int(firsts[0] not in firsts[1:])
     else:
-        way_out = "Check the file, or give --delimiter." if grid.delimiter else "Check the file."
-        raise SceneError(f"{grid.source} has no rows of numbers. {way_out}")
+        way_out = ", or give --delimiter" if grid.delimiter else ""
+        raise SceneError(f"{grid.source} has no rows of numbers. Put any unit, such as kg, in the header{way_out}.")
     first_line = rows[start][0] if start < len(rows) else rows[-1][0] + 1
     data = [cells for _, cells in rows[start : len(rows) - notes_below(rows[start:], numeric, width)]]
 
