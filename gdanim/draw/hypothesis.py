@@ -104,9 +104,12 @@ def feature_symbols(count: int) -> list[str]:
 
 
 def formats_of(styled: StyledRun, equation: Equation) -> list[Format]:
-    """Of its first coefficients."""
+    """Of its first coefficients. A scaled line has the digits of the best one, so that its figures agree."""
     rows = np.unique(np.minimum([0, 1, 2, 3, max(styled.framed - 2, 0), styled.framed - 1], styled.framed - 1))
-    series = equation.coefficients(styled.run.path[rows])[:, 0]
+    points, fit = styled.run.path[rows], styled.run.fit
+    if styled.run.scaled and fit and fit.is_line and fit.best is not None:
+        points = np.vstack([points, fit.best, fit.best])
+    series = equation.coefficients(points)[:, 0]
     digits = equation.digits - (equation.digits == USUAL_DIGITS and not equation.cancels)
     return [steady(values, digits) for values in series.T[:MOST_TERMS]]
 

@@ -67,7 +67,8 @@ def _rates(walk: Walk, notes: Notes, panel: str) -> dict[str, Scene]:
     """No chapter for classes that never overlap: their cost has no bottom to overshoot."""
     if walk.run.no_optimum == "separable":
         return {}
-    scene = walk.but(lr=("small", walk.rate, "large"), panels=panel, compare="columns", color=None)
+    scene = walk.but(lr=("small", walk.rate, "large"), panels=panel, compare="columns")
+    scene = scene.replace(color=None, xlabel=None, ylabel=None) if walk.run.fit else scene.replace(color=None)
     recording = scene.record()
     return {"rates": _chapter(scene.pinned(recording.picks), notes, "rates", notes.of_the_rates(recording))}
 

@@ -20,7 +20,8 @@ OPTIONS = (
     *("theme", "color", "background", "font", "lang", "notation", "rename"),
 )
 PLAIN_STEP = 0.2  # of the whole way. If the first step is shorter, the rate is doubled where that does no harm.
-FINEST = 1e-3  # of the whole way, by which a point may move when its numbers are cut short
+NEARER = 0.7  # of the way from the best line to the usual start
+FINEST = 1e-2  # of the whole way, by which a point may move when its numbers are cut short
 
 
 class Unexplainable(SceneError):
@@ -42,9 +43,12 @@ class Walk:
             raise Unexplainable(f"explain sets {others[0]} itself. Leave it out, or edit the post that explain writes.")
         walk = cls._recorded(scene if scene.function is not None else _posed(scene))
         _refuse_dull(walk.recording)
-        run = walk.run
+        run, picks = walk.run, walk.recording.picks
+        if "start" in picks and run.critical_lr and run.fit:  # a line, whose squares would bury the rows
+            nearer = run.params[-1] + NEARER * (run.params[0] - run.params[-1])
+            walk = cls._recorded(walk.but(start=walk.shortened(nearer)))
         first, whole = np.linalg.norm(run.path[[1, -1]] - run.path[0], axis=1)
-        if "lr" in walk.recording.picks and first < PLAIN_STEP * whole:
+        if "lr" in picks and first < PLAIN_STEP * whole:
             brisk = cls._recorded(walk.scene.replace(lr=2 * walk.rate, steps=None))
             if brisk.run.verdict is run.verdict is not Verdict.OVERSHOOTS:
                 return brisk
@@ -72,7 +76,7 @@ class Walk:
     def shortened(self, params: Array) -> list[float]:
         """With no more digits than the picture needs, for an author to edit."""
         place, way = self.run.problem.from_data, np.ptp(self.run.path, axis=0).max()
-        for digits in range(3, 18):
+        for digits in range(2, 18):
             short = [float(f"{value:.{digits}g}") for value in params]
             if np.abs(place(np.array(short)) - place(params)).max() < FINEST * way:
                 break

@@ -41,6 +41,7 @@ class Arrows:
         added = self.picture.look.add
         shown, guides = self.components(state) if "components" in added else ([], [])
         shown += self.velocity(state) if "velocity" in added else []
+        shown += self.step(state, head) if "step" in added else []
         if not shown and is_alone and self.picture.shows("gradient") and not self.land.without_penalty:
             shown = self.gradient(state, head)
         marks: list[Mark] = [*guides]

@@ -23,7 +23,8 @@ def tries(panel: Panel, scenery: Scenery, moment: Moment, heads: Array) -> list[
             continue
         avoid = [Box.around(x, y, 6) for x, y in points[:MOST_LABELLED]]
         for point, cost in zip(left[:MOST_LABELLED], styled.run.costs, strict=False):
-            marks += scenery.space.label(picture.amount(cost), [point], theme.ink, avoid=avoid)
+            if box.contains(*point):
+                marks += scenery.space.label(picture.amount(cost), [point], theme.ink, avoid=avoid)
         if state.time == state.step:
             text = f"{picture.cost_title} = {picture.amount(state.cost)}"
             marks += scenery.space.at_marker(text, head, styled.colour, avoid)
