@@ -99,9 +99,7 @@ def _coded(column: Cells, limit: int, noun: str) -> Parsed:
     codes = {cell: ordered.index(key) for cell, key in keys.items()}
     values = np.fromiter((codes.get(cell, math.nan) for cell in column.cells), np.float64)
     twins = [f"{quote(names[a])} is not {quote(names[b])}" for a, b in pairwise(ordered) if a[:2] == b[:2]]
-    note = (
-        f"In {column.title}, letter case counts: {listing(twins, 4)}. To join them, spell them alike." if twins else ""
-    )
+    note = f"In {column.title}, {listing(twins, 4)}. To join them, spell them alike." if twins else ""
     return Parsed(values, classes=tuple(names[key] for key in ordered), note=note)
 
 
