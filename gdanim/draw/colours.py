@@ -10,6 +10,7 @@ from gdanim.recording.run import GONE, SLOW, Run, Verdict
 
 # Places on the theme's ramp, for one run that turns out so and for two.
 TOO_LITTLE, RIGHT, RESTLESS, TOO_MUCH = ((1,), (0, 1)), ((2,), (2, 2.6)), ((3,), (3, 3.5)), ((4,), (4, 5))
+NEUTRAL = (1, 3, 8, 5)  # of the theme's runs: blue, pink, violet and ink hint at no outcome
 Band = tuple[tuple[float, ...], ...]
 
 
@@ -20,6 +21,8 @@ def run_colours(recording: Recording, theme: Theme, tells_outcome: bool) -> list
         return [theme.ink if has_classes else theme.runs[0]]
     if story.colours == "each":
         return list(theme.runs)
+    if story.colours == "outcome" and not tells_outcome and len(runs) <= len(NEUTRAL):
+        return [theme.runs[index] for index in NEUTRAL]
     values = [run.settings.get(story.names[0]) if story.names else None for run in runs]
     are_numbers = all(isinstance(value, float) for value in values)
     rising = [runs[index] for index in np.argsort(np.array(values), kind="stable")] if are_numbers else list(runs)

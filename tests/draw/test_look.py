@@ -48,6 +48,7 @@ def test_a_quiz_gives_nothing_away():
     quiz = Layout(Scene(**THREE, hide="verdict,future,optimum"))
     assert not re.search("diverges|converges|too small", quiz.words())
     assert not {"future", "optimum"} & {mark.gid for mark in quiz.marks(1)}
+    assert not {styled.colour for styled in quiz.picture.runs} & set(quiz.picture.theme.ramp[2:])
 
 
 def test_no_verdict_stands_beside_step_0():

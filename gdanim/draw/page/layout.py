@@ -14,7 +14,7 @@ GAP = 12  # beside a plot, for the half of a marker or a tick's label that stick
 LEAST_GUTTER = 20
 ROOMY = 150  # a shorter cell puts the title of its x axis in the row of its ticks
 SHARES = {"plot": 1.0, "strip": 0.8, "text": 0.55}  # of the room in a run's block
-ONE_ROW = 3  # runs, of a legend
+MOST_ABOVE = 4  # runs, of a legend that stands over a lone plot and not beside it
 WIDE, UPRIGHT = 2.3, 1.15  # aspects of the page
 
 
@@ -62,7 +62,7 @@ def arrange(body: Box, contents: Contents, needs: Needs) -> Layout:
 def _by_panel(body: Box, contents: Contents, needs: Needs) -> Layout:
     names, aspect, legend = list(contents.panels), body.width / body.height, None
     side_by_side = aspect > UPRIGHT * 1.2 and not (contents.flat and len(names) <= 3 and aspect < WIDE)
-    has_place = any(PANELS[name].shape == "strip" for name in names[1:]) if names[1:] else contents.runs > ONE_ROW
+    has_place = any(PANELS[name].shape == "strip" for name in names[1:]) if names[1:] else contents.runs > MOST_ABOVE
     beside = side_by_side and has_place
     if contents.legend and not beside:
         legend, body = _cut(body, needs.legend_height(body.width))
