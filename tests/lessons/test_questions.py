@@ -186,6 +186,12 @@ def test_a_penalty_is_no_part_of_the_training_cost_that_is_compared():
     assert run.training[-1] == approx(np.mean(np.square(run.params[-1] @ [X**0, X] - Y)) / 2)
 
 
+@pytest.mark.parametrize("compared", [{"sweep": "l2", "steps": 3}, {"scale": ["off", "on"]}], ids=str)
+def test_a_cost_with_no_curvature_gets_its_picks(compared):
+    runs = Scene(x=X2, y=X2[:, 1] > 0, model="svm", **compared).record().runs
+    assert all(0 < run.setup.lr < np.inf for run in runs)
+
+
 # Where does each end, and the comparisons that share a rate
 
 

@@ -12,12 +12,13 @@ CRAWL = 5000  # steps
 def curvatures(problem: Problem) -> tuple[float, float]:
     """The least and the greatest, at the optimum if there is one. Level directions are left out."""
     solution = problem.solution
+    w = solution.minima[0] if solution.minima else problem.from_data(problem.start)
     if problem.quadratic:
         values = problem.quadratic.axes[0]
-    elif isinstance(problem, TableProblem) and solution.minima and not problem.task.reducible:
-        values = np.linalg.svd(curvature_root(problem, solution.minima[0]), compute_uv=False) ** 2
+    elif isinstance(problem, TableProblem) and (solution.minima or problem.kinked) and not problem.task.reducible:
+        values = np.linalg.svd(curvature_root(problem, w), compute_uv=False) ** 2
     else:
-        values = np.linalg.eigvalsh(problem.hessian(problem.from_data(problem.start)))[::-1]
+        values = np.linalg.eigvalsh(problem.hessian(w))[::-1]
     values = values[: max(len(problem.parameters) - len(solution.level), 1)]
     return float(max(values[-1], 1e-100 * values[0], 1e-300)), float(values[0])
 

@@ -151,6 +151,9 @@ def _without_a_leap(setup: Setup, rate: float) -> float:
 
 
 def _has_stopped(trial: Trial) -> Mask:
+    """An optimizer with bounded steps trembles for ever, and only a long trial shows how widely."""
+    if trial.setup.bounded:
+        return (trial.left_on_map <= SEEN / 3) & (len(trial.paths) > LONG_TRIAL)
     problem, nowhere = trial.setup.problem, np.zeros(trial.paths.shape[:2], bool)
     return np.asarray(np.any([nowhere, *(digits.have_stopped(problem, trial.paths, w) for w in trial.minima)], axis=0))
 

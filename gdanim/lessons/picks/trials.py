@@ -121,7 +121,8 @@ def _coarse(setup: Setup) -> Map:
     steep = _reach_and_slope(setup)[1]
     # The odd factor keeps a round slope from standing on the edge between two grids.
     grid = 2.0 ** (np.frexp(1.37 * np.where(steep > 0, steep, 1e-100))[1] - GRADIENT_BITS)
-    return lambda gradient: np.rint(gradient / grid) * grid
+    # It is never zero, or a rate that magnifies any error would seem to rest at the minimum.
+    return lambda gradient: (np.rint(gradient / grid) + 0.25) * grid
 
 
 def _reach_and_slope(setup: Setup) -> tuple[Array, Array]:
