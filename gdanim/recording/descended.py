@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
-from gdanim.arrays import Array, Rows
+from gdanim.arrays import Array, Map, Rows
 from gdanim.fit.descent.optimizers import DECAY, GD, REPLAY, VELOCITY
 from gdanim.fit.descent.setup import Setup
 from gdanim.fit.problem.base import Problem
@@ -80,7 +80,9 @@ class Descended(Run):
 
     @cached_property
     def accuracy(self) -> Array | None:
-        return self.fit.accuracy(self.path) if self.fit else None
+        if self.fit is None or self.fit.data.labels is None:
+            return None
+        return self.setup.along(cast(Map, self.fit.accuracy), self.path)
 
     @cached_property
     def validation_accuracy(self) -> Array | None:
@@ -96,6 +98,10 @@ class Descended(Run):
     def costs_between(self, index: int, share: float) -> tuple[float, float, float | None]:
         """Those of the model that is drawn. On a large table, a sample says how far the cost sags between two steps."""
         cost, training, validation = super().costs_between(index, share)
+        if self.setup.stride(index) > 1:  # `costs` may only join the measured steps here
+            weights = [1 - share, share] if share else [1]
+            missed = float(self.problem.costs(self.path[index:][: len(weights)]) @ weights) - cost
+            cost, training = cost + missed, training + missed
         if not share:
             return cost, training, validation
         problem, (before, after) = self.problem, self.path[index : index + 2]

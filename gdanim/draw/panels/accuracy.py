@@ -32,11 +32,11 @@ class Accuracy(SeriesPanel):
 
     @staticmethod
     def _series(styled: StyledRun, shares: Array, colour: str, name: str, held_out: bool = False) -> Series:
-        """Between two steps, its number is that of the boundary as it is drawn."""
+        """Between two steps too, its number is that of the boundary as it is drawn."""
 
         def live(state: State) -> float:
-            fit, glides = styled.run.fit, state.time != state.step and styled.run.rule is not None
-            between = fit.accuracy(state.position[None], held_out) if fit and glides else None
+            fit = styled.run.fit
+            between = fit.accuracy(state.position[None], held_out) if fit and styled.run.rule else None
             return 100 * float(shares[state.index] if between is None else between[0])
 
         return Series(styled, 100 * shares, colour, name, dashed=held_out, live=live)

@@ -36,7 +36,8 @@ def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = N
     lasso = setup.problem.lasso if "shrink" in optimizer.wants and not optimizer.custom else None
     objective, noise = setup.problem.objective, np.zeros(w.shape[-1])  # of the step being taken
     used: list[Array] = []
-    tol = setup.settings.get("tol")
+    tol, batch = setup.settings.get("tol"), setup.batch
+    filters = [(change, setup.settings[name]) for name, change in setup.filters.items()]
 
     def grad(point: Array) -> Array:
         gradient = objective.gradient(point)
@@ -44,8 +45,8 @@ def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = N
             gradient = gradient - lasso * np.sign(point)
         if random:
             gradient = gradient + noise
-        for name, change in setup.filters.items():
-            gradient = change(gradient, setup.settings[name])
+        for change, value in filters:
+            gradient = change(gradient, value)
         used.append(disturb(gradient) if disturb else gradient)
         return used[-1].copy() if optimizer.custom else used[-1]
 
@@ -58,7 +59,8 @@ def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = N
     extras = {name: value for name, value in offered.items() if name in optimizer.wants and value is not None}
     updates = iter(optimizer.generator(grad, w.copy(), rate, **extras))
     for step in count() if factors is None else range(len(factors)):
-        objective = setup.objective_at(step)
+        if batch:
+            objective = setup.objective_at(step)
         if random:
             noise[:] = setup.noise * random.standard_normal(len(noise))
         if factors is not None:
@@ -128,20 +130,21 @@ class Descent:
     def until(self, steps: int) -> Trajectory:
         problem, log = self.setup.problem, self.setup.log
         wanted = int(log.steps.searchsorted(steps, "right")) - 1 if log else steps
-        most = int(np.clip(WORK_BETWEEN_REPORTS // problem.work, 1, 4096))
         needed = wanted + 1 if self._looks_on else wanted  # to record the step that leaves the last point
         while self._taken < needed and not self._ended:
             report("fitting", self._taken, wanted)
+            most = int(np.clip(WORK_BETWEEN_REPORTS * self.setup.stride(self._taken) // problem.work, 1, 4096))
             self._advance(min(needed - self._taken, max(16, self._taken), most))
         path, costs = _joined(self._paths), _joined(self._costs)
         end = reached = min(len(path), wanted + 1)
         while end > 1 and not np.isfinite(problem.gradient_to_data(problem.sample.gradient(path[end - 1]))).all():
             end -= 1
+        skips = self.setup.stride(end - 1) > 1
         rates, gradients, velocities, squares = (_padded(parts, end) for parts in self._records.values())
         return Trajectory(
             steps=log.steps[:end] if log else np.arange(end),
             path=path[:end],
-            costs=costs[:end],
+            costs=np.append(costs[: end - 1], problem.costs(path[end - 1])) if skips else costs[:end],
             rates=np.full(end, np.nan) if rates is None else rates,
             gradients=gradients,
             velocities=velocities,
@@ -157,7 +160,7 @@ class Descent:
             return
         points, *columns = zip(*taken, strict=True)
         path = np.array(points)
-        costs = problem.costs(path)
+        costs = self.setup.along(problem.costs, path, self._taken + 1)
         finite = np.isfinite(costs) & np.isfinite(problem.to_data(path)).all(axis=1)
         kept = len(path) if finite.all() else int(finite.argmin())
         self._paths.append(path[:kept])

@@ -7,12 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from gdanim.arrays import Array, Rows
+from gdanim.arrays import Array, Map, Rows
 from gdanim.fit.descent.optimizers import GD, Optimizer
 from gdanim.fit.descent.schedules import Schedule, schedule_named
 from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.objectives import Objective
 
+EXACT_WORK, EXACT_STEPS = 10_000_000, 64  # steps × rows, and at least so many steps, that are all measured
 Filter = Callable[[Array, Any], Array]  # (gradient, a setting's value) -> the gradient that the optimizer sees
 
 
@@ -123,6 +124,21 @@ class Setup:
 
     def objective_at(self, step: int) -> Objective:
         return self.problem.on_batch(self.rows(step)) if self.batch else self.problem.objective
+
+    def stride(self, step: int) -> int:
+        """The steps from one measure of all rows to the next: far into a run of batches, each would dwarf its step."""
+        exact = max(EXACT_WORK // self.problem.work, EXACT_STEPS)
+        return min(1 + step // exact, self.steps_per_epoch) if self.problem.is_defined_everywhere else 1
+
+    def along(self, measure: Map, path: Array, first: int = 0) -> Array:
+        """At each point from step `first` on. Both ends are measured, and a line joins the points that are."""
+        if self.stride(first + len(path) - 1) == 1:
+            return measure(path)
+        rows = [0]
+        while rows[-1] < len(path) - 1:
+            rows.append(min(rows[-1] + self.stride(first + rows[-1]), len(path) - 1))
+        values = measure(path[rows])
+        return np.interp(np.arange(len(path)), rows, values) if np.isfinite(values).all() else measure(path)
 
 
 @lru_cache(maxsize=12)

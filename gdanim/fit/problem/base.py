@@ -124,6 +124,10 @@ class Problem:
     def has_countless_minima(self) -> bool:
         return self.solution.no_optimum == "countless"
 
+    @property
+    def is_defined_everywhere(self) -> bool:
+        return self.solution.convex or self.has_countless_minima
+
     @cached_property
     def sample(self) -> Self:
         """For searches and backgrounds: itself or, where each cost visits a large table, a twin on some rows."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Protocol
 
 import numpy as np
@@ -45,6 +45,8 @@ class RowCost:
         return self._total(lambda inputs, y: self.model.hessian(w, inputs, self.loss, y))
 
     def _total(self, of_rows: Callable[[Array, Array], Array]) -> Array:
+        if len(self.y) <= CHUNK:
+            return self.weight * of_rows(self.inputs, self.y)
         parts = (
             of_rows(self.inputs[:, at : at + CHUNK], self.y[at : at + CHUNK]) for at in range(0, len(self.y), CHUNK)
         )
@@ -61,10 +63,15 @@ class Penalised:
         return self.objective.cost(w) + self.penalty.value(w * self.weights)
 
     def gradient(self, w: Array) -> Array:
-        return self.objective.gradient(w) + self.penalty.slope(w * self.weights)
+        gradient, (l2, l1) = self.objective.gradient(w), self._strengths
+        return gradient + (l2 * w + l1 * np.sign(w) if self.penalty.l1 else l2 * w)
 
     def hessian(self, w: Array) -> Array:
-        return np.asarray(self.objective.hessian(w) + np.diag(self.penalty.l2 * self.weights))
+        return np.asarray(self.objective.hessian(w) + np.diag(self._strengths[0]))
+
+    @cached_property
+    def _strengths(self) -> tuple[Array, Array]:
+        return self.penalty.l2 * self.weights, self.penalty.l1 * self.weights
 
 
 @dataclass(frozen=True, eq=False)

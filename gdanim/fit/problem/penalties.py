@@ -9,7 +9,7 @@ from gdanim.arrays import Array
 
 @dataclass(frozen=True)
 class Penalty:
-    """(l2 / 2) Σw² + l1 Σ|w|. The methods take weights only: an intercept goes in as zero."""
+    """(l2 / 2) Σw² + l1 Σ|w|. `value` takes weights only: an intercept goes in as zero."""
 
     l2: float = 0
     l1: float = 0
@@ -20,9 +20,6 @@ class Penalty:
     def value(self, weights: Array) -> Array:
         return np.asarray((self.l2 / 2 * np.square(weights) + self.l1 * np.abs(weights)).sum(-1))
 
-    def slope(self, weights: Array) -> Array:
-        return np.asarray(self.l2 * weights + self.l1 * np.sign(weights))
-
     @property
     def tex(self) -> str:
         parts = ((self.l2, r"\frac{λ}{2} \sum θ^2"), (self.l1, r"λ \sum |θ|"))
@@ -31,4 +28,4 @@ class Penalty:
 
 def shrink(w: Array, amounts: Array) -> Array:
     """The proximal step of the l1 penalty: towards zero by that much, but never past it."""
-    return np.asarray(w - np.clip(w, -amounts, amounts))
+    return np.asarray(w - np.minimum(np.maximum(w, -amounts), amounts))

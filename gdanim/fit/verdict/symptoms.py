@@ -227,9 +227,9 @@ class Symptoms:
     def _overflows(self) -> bool:
         """It was cut short by the size of its numbers, and not by the edge of a domain."""
         problem, path = self.problem, self.future.path
-        defined_everywhere = problem.solution.convex or problem.has_countless_minima
         beyond = self.future.rates[-1] == np.inf and self.bottom is not None and self.bottom.kind == "far"
-        return bool(defined_everywhere or beyond or np.abs(path[-1]).max() >= 1e6 * problem.scale(path[0]).max())
+        huge = np.abs(path[-1]).max() >= 1e6 * problem.scale(path[0]).max()
+        return bool(problem.is_defined_everywhere or beyond or huge)
 
     def _climbs(self, trajectory: Trajectory) -> bool:
         """Where the slope or the step has a bound, a run may bounce high, but cannot grow without limit."""

@@ -59,10 +59,21 @@ def differing(run: Descended, expected: Array, actual: Array, tolerance: float, 
 @np.errstate(all="ignore")
 def reproducible_until(run: Descended) -> int | None:
     """The last frame's step at which every parameter is sure to the usual tolerance. None if that is so to the end."""
-    if run.setup.optimizer is None:
+    if run.setup.optimizer is None or _damps_rounding(run):
         return None
     parted = rounding_of(run, values_of(run), twins=1).unsure
     return run.snapshots[max(int(parted.argmax()) - 1, 0)] if parted.any() else None
+
+
+def _damps_rounding(run: Descended) -> bool:
+    """Plain steps on a quadratic shrink each error by a known factor, so all of them add up to a geometric series."""
+    problem, lr = run.problem, run.setup.lr
+    if not (problem.quadratic and run.setup.plain and lr):
+        return False
+    curvatures, scale = problem.quadratic.axes[0], problem.scale(run.path[0])
+    kept = np.abs(1 - lr * curvatures).max() if len(curvatures) == len(scale) else 1
+    each = 4 * NOISE * lr * curvatures[0] * np.linalg.norm(np.abs(run.path).max(axis=0) + scale)
+    return bool(each < (1 - kept) * TOLERANCE * SMALL * np.minimum(scale, np.inf if problem.rows else 1).min())
 
 
 def _twin(run: Descended, random: "np.random.RandomState") -> tuple[Array, Array]:
