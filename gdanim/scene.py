@@ -15,7 +15,6 @@ from pydantic import PrivateAttr, model_validator
 from gdanim.errors import SceneError
 from gdanim.files import Batch
 from gdanim.fit.problem.functions import FUNCTIONS
-from gdanim.lessons.record import record
 from gdanim.media import Clip, check_outputs, publish, variants
 from gdanim.media.film import Film, Pixels
 from gdanim.media.outputs import is_series
@@ -87,6 +86,8 @@ class Scene(Look, RunOptions, Source):
             from gdanim.training.record import record_training
 
             return record_training(self, self, self._as_recorded())
+        from gdanim.lessons.record import record
+
         return SceneDescents.of(record(self, self), self._as_recorded())
 
     def _as_recorded(self) -> dict[str, Any]:

@@ -25,8 +25,7 @@ from gdanim.post.figures import Figure, delivery_for, naming, read_post, write_p
 from gdanim.post.inputs import inputs_of, refuse_missing
 from gdanim.post.sheet import SHEET
 from gdanim.progress_bar import progress_bar
-from gdanim.recording.frames.compare import TOLERANCE
-from gdanim.testing import check_frames, write_baseline
+from gdanim.recording.frames.rounding import TOLERANCE
 
 FILE = click.Path(path_type=Path, readable=False)
 SCENE_OPTIONS = Source, RunOptions, Look
@@ -172,6 +171,8 @@ def check(source: str, baseline: Path, update: bool, tolerance: float, quiet: bo
       gdanim check figure.toml figure.json            exit 1 if a number has changed
       gdanim check post.toml baselines                every figure, against baselines/NAME.json
     """
+    from gdanim.testing import check_frames, write_baseline  # the baseline's schema loads only for this command
+
     if is_post := bool(scenefile.figure_names(Path(source))):
         figures = read_post(Path(source), options_from(values))
         scenes = {baseline / f"{figure.name}.json": figure.scene for figure in figures}
