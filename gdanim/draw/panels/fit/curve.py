@@ -92,7 +92,7 @@ class Curve(RowsPanel):
         for ghost in ghosts:
             line, alpha = self._drawn(styled, self._curves(view, styled, ghost.w)[0]), 0.14 + 0.22 * ghost.strength
             width, alpha = (1.6, 1.7 * alpha) if styled.diverges else (1.2, alpha)
-            space.add_line(line, 0.3)
+            space.add_line(line, 0.3 if styled.diverges else 0.08)
             marks.append(Line(line, styled.colour, width, alpha=alpha, clip=box, since=ghost.since, gid="ghost"))
         if self.look.predict:
             rule = view.place(self.look.predict[0], view.y.limits)
