@@ -36,13 +36,13 @@ class Arrows:
         self._steps = np.hypot(*moves.T)[:200]
         self._minima = view.place_points(self.land.minima)
 
-    def marks(self, state: State, head: Array, is_alone: bool, space: Space | None, avoid: list[Box]) -> list[Mark]:
-        """Those that were asked for or else, for a lone run, the way downhill. With a `space`, they are named."""
+    def marks(self, state: State, head: Array, downhill: bool, space: Space | None, avoid: list[Box]) -> list[Mark]:
+        """Those that were asked for or else, with `downhill`, that way. With a `space`, they are named."""
         added = self.picture.look.add
         shown, guides = self.components(state) if "components" in added else ([], [])
         shown += self.velocity(state) if "velocity" in added else []
         shown += self.step(state, head) if "step" in added else []
-        if not shown and is_alone and self.picture.shows("gradient") and not self.land.without_penalty:
+        if not shown and downhill and self.picture.shows("gradient") and not self.land.without_penalty:
             shown = self.gradient(state, head)
         marks: list[Mark] = [*guides]
         marks += [mark for each in shown for mark in arrow(each.tail, each.tip, each.colour, each.width, self.view.box)]

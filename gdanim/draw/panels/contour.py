@@ -230,7 +230,8 @@ class Contour(Panel):
             scenery.kept[styled, "arrows"] = arrows.Arrows(self.terrain, styled, scenery.view)
         source: arrows.Arrows = scenery.kept[styled, "arrows"]
         space = scenery.space if self.picture.shows("labels") and self.alone and self.cell.titled else None
-        return source.marks(state, head, self.alone, space, avoid)
+        is_calm = styled.run.noisy or not scenery.kept[styled].is_knotted(state.index)  # or the arrow would flicker
+        return source.marks(state, head, self.alone and is_calm, space, avoid)
 
     def _place(self, view: View, styled: StyledRun, w: Array) -> Array:
         return view.place_points(self.land.place(styled.run, w))

@@ -124,7 +124,14 @@ class SeriesPanel(Graph):
 
     def _entries(self, moment: Moment) -> list[Entry]:
         shown = ((each, moment.states.get(each.styled)) for each in self.series if each.marked)
-        return [self.entry(each.name, each.value_at(state), each.colour, each.styled) for each, state in shown if state]
+        return [self._entry(each, state) for each, state in shown if state]
+
+    def _entry(self, each: Series, state: State) -> Entry:
+        """It stays level with its marker, though its number dips as a step crosses a valley."""
+        entry = self.entry(each.name, each.value_at(state), each.colour, each.styled)
+        rows = slice(state.index, state.index + 2)
+        level = float(np.interp(state.time, each.styled.run.steps[rows], each.values[rows]))
+        return entry._replace(value=level) if each.live and np.isfinite(level) else entry
 
     def trace(self, view: View, moment: Moment) -> Array:
         heads = []

@@ -33,6 +33,7 @@ class Trail:
         self._fades = dots and styled.run.noisy
         self._rows, self._pen_down = _worth_drawing(points, box)
         self._knotted = _knotted(points[self._rows], box) if dots else np.zeros(len(self._rows), bool)
+        self._hatched = _hatched(points[self._rows], self._knotted)
         self._dots = _dot_sizes(points[self._rows]) * ~self._knotted * dots
         self._chunk = max(LEAST_CHUNK, len(self._rows) // MOST_CHUNKS)
 
@@ -48,7 +49,7 @@ class Trail:
         """From the end of the lasting marks to the head, which has passed the point `index`."""
         end = self.place_of(index)
         marks = self._stretch(end - end % self._chunk, end, head if index < len(self.points) - 1 else None)
-        if (self._fades or self._knotted[end]) and index < len(self.points):
+        if (self._fades or self.is_knotted(index)) and index < len(self.points):
             first = max(index - (RECENT if self._fades else RECENT_SWINGS), 0)
             recent = np.concatenate([self.points[first : index + 1], head[None]])
             marks.append(Line(recent, self.colour, self.width, clip=self.box))
@@ -57,6 +58,9 @@ class Trail:
     def place_of(self, index: int) -> int:
         """Among the points that are drawn."""
         return int(self._rows.searchsorted(index, "right")) - 1
+
+    def is_knotted(self, index: int) -> bool:
+        return bool(self._knotted[self.place_of(index)])
 
     def whole(self) -> list[Mark]:
         return self._stretch(0, len(self._rows) - 1)
@@ -73,9 +77,9 @@ class Trail:
         if self._fades:
             return [Line(line, self.colour, 0.7 * self.width, alpha=0.5, clip=self.box)]
         marks: list[Mark] = [Line(line, self.colour, self.width, clip=self.box)] if len(line) > 1 else []
-        if self._knotted[start + 1 : end + 1].any():  # at full width, these would merge into a blot
-            knot = self.outline(start, end, self._knotted)
-            marks.insert(0, Line(knot, self.colour, 0.8, alpha=0.5, clip=self.box, gid="knot"))
+        if self._hatched[start + 1 : end + 1].any():
+            knot = self.outline(start, end, self._hatched)
+            marks.insert(0, Line(knot, self.colour, 1, alpha=0.65, clip=self.box, gid="knot"))
         rows, sizes = self._rows[start : end + 1], self._dots[start : end + 1]
         for size in sorted(set(sizes.tolist()) - {0}):
             marks.append(Dots(self.points[rows[sizes == size]], size, self.colour, clip=self.box))
@@ -112,6 +116,14 @@ def _knotted(points: Array, box: Box) -> Mask:
     knotted = np.zeros(len(points), bool)
     knotted[swings + 1] = np.bincount(swing, passes[patch], len(swings)) > MOST_PASSES * counts
     return knotted
+
+
+def _hatched(points: Array, knotted: Mask) -> Mask:
+    """The steps of a knot that are drawn: the first whose middle is in each patch. All of them would make a blot."""
+    rows, hatched = np.flatnonzero(knotted), np.zeros(len(points), bool)
+    middles = (points[rows] + points[rows - 1]) / 2
+    hatched[rows[np.unique(middles // PATCH, axis=0, return_index=True)[1]]] = True
+    return hatched
 
 
 def until_out(points: Array, box: Box) -> Array:

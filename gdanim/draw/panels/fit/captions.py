@@ -8,7 +8,7 @@ import numpy as np
 from gdanim.arrays import Array
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.labels import Space
-from gdanim.draw.page.marks import Line, Mark, Text
+from gdanim.draw.page.marks import Line, Mark
 from gdanim.draw.picture import Picture
 
 BESIDE = ((1, 1), (-1, -1), (-1, 1), (1, -1))  # the sides of a line that its label may take
@@ -18,7 +18,7 @@ MOST_SWINGS = 3
 
 def along(line: Array, box: Box) -> Array:
     """Places for a line's label, from its ends inwards."""
-    x = box.left + box.width * np.array([0.92, 0.08, 0.84, 0.16, 0.76, 0.24, 0.65, 0.35, 0.5])
+    x = box.left + box.width * (0.5 + np.outer(np.linspace(0.42, 0, 11), (1, -1)).ravel())
     return np.column_stack([x, np.interp(x, *line.T)])
 
 
@@ -44,20 +44,6 @@ def of_swings(picture: Picture, space: Space, lines: Mapping[int, tuple[float, A
 
 def boxes_along(marks: list[Mark], box: Box) -> list[Box]:
     """That cover the models' lines, for a passing label to avoid."""
+    curves = [line.points for line in marks if isinstance(line, Line) and line.gid == "model"]
     across = np.arange(box.left, box.right, 12)
-    return [
-        Box.around(x, y, 2)
-        for curve in _models(marks)
-        for x, y in zip(across, np.interp(across, *curve.T), strict=True)
-    ]
-
-
-def is_crossed(label: Text, marks: list[Mark]) -> bool:
-    """Whether a model's line runs through it."""
-    box = label.box.grown(2)
-    heights = (np.interp((box.left, box.centre[0], box.right), *curve.T) for curve in _models(marks))
-    return any(each.min() < box.bottom and each.max() > box.top for each in heights)
-
-
-def _models(marks: list[Mark]) -> list[Array]:
-    return [line.points for line in marks if isinstance(line, Line) and line.gid == "model"]
+    return [Box.around(x, y, 2) for curve in curves for x, y in zip(across, np.interp(across, *curve.T), strict=True)]

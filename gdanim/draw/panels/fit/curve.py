@@ -133,7 +133,7 @@ class Curve(RowsPanel):
         if self.picture.shows("labels") and self.cell.titled and len(curves) == 1 and one_best:
             spots, text = captions.along(curves[0], captions.reach_of(curves[0], self.box)), self.say("best fit")
             scenery.kept["label"] = scenery.space.label(
-                text, spots, muted, gaps=(9, 12), sides=captions.BESIDE, most_crowd=6
+                text, spots, muted, gaps=(9, 13, 18), sides=captions.BESIDE, most_crowd=6
             )
         return marks
 
@@ -169,9 +169,7 @@ class Curve(RowsPanel):
                 lines.append(Line(self._drawn(styled, curve), colour, width, clip=self.box, gid="model"))
             over += self._pointer(curves[0], styled) + self._hinges(view, styled, w) + self._height(view, styled, w)
             over += self.batch(styled, state, partial(self._place_rows, view))
-        labels = backed(
-            [label for label in scenery.kept["label"] if not captions.is_crossed(label, lines)], self.theme.plot
-        )
+        labels = backed(scenery.kept["label"], self.theme.plot)
         labels += [mark for mark in scenery.kept["swings"] if mark.since <= moment.time]
         over += backed(scenery.kept["names"], self.theme.plot)
         if asked := self.look.predict:
