@@ -18,7 +18,7 @@ from gdanim.draw.verdicts import verdict_words
 from gdanim.recording.run import Verdict
 
 MARKER, NUMBER, BETWEEN, PAD = 20, 6.6, 28, 10  # widths, in points; that of the number in units of its size
-FEW_RUNS = 4
+FEW_RUNS = 3
 # What an entry holds beside its name, the fullest first: its details, and which form of its verdict.
 WITH_VERDICT = ((True, 0), (True, 1), (False, 0), (False, 1))
 WITHOUT_VERDICT = ((True, None), (False, None))

@@ -69,14 +69,14 @@ def test_a_race_ends_with_its_order_and_does_not_start_with_it():
 
 def test_the_two_costs_of_a_penalised_model_leave_the_penalty_out():
     scene = Scene(**LINE, model="poly:3", l2=[0, 2], validation=0.3, steps=30)
-    layout, lengths, costs = Layout(scene), [], []
-    for run, marks in zip(scene.record().runs, marks_of(layout, "scores"), strict=True):
+    layout = Layout(scene)
+    views = [panel.views[0] for panel in layout.panels if panel.cell.panel == "scores"]
+    for run, marks, view in zip(scene.record().runs, marks_of(layout, "scores"), views, strict=True):
         squares = (run.fit.predict(run.path[-1], X[:, None]).ravel() - Y) ** 2 / 2
         both = [np.delete(squares, run.fit.held_out).mean(), squares[run.fit.held_out].mean()]
         assert [float(text) for text in texts_of(marks) if text[0].isdigit()] == approx(both, rel=0.005)
-        lengths.append(np.ptp(next(mark for mark in marks if mark.gid == "bar").outline[:, 0]))
-        costs.append(both[0])
-    assert lengths[0] == approx(lengths[1] * costs[0] / costs[1], abs=1.5)
+        bar = next(mark for mark in marks if mark.gid == "bar").outline[:, 0]
+        assert [bar.min(), bar.max()] == approx(view.place([0, both[0]], [0, 0])[:, 0], abs=1)
 
 
 def test_a_straight_line_is_not_marked_for_early_stopping():

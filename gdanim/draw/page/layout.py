@@ -14,7 +14,7 @@ GAP = 12  # beside a plot, for the half of a marker or a tick's label that stick
 LEAST_GUTTER = 20
 ROOMY = 150  # a shorter cell puts the title of its x axis in the row of its ticks
 SHARES = {"plot": 1.0, "strip": 0.8, "text": 0.55}  # of the room in a run's block
-MOST_ABOVE = 4  # runs, of a legend that stands over a lone plot and not beside it
+MOST_ABOVE = 3  # runs, of a legend that stands over a lone plot and not beside it
 WIDE, UPRIGHT = 2.3, 1.15  # aspects of the page
 
 

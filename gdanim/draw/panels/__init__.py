@@ -51,7 +51,9 @@ PANELS = {
         axes=False,
     ),
     "arrival": Kind("text", lambda recording: any(run.arrival for run in recording.runs), RACE, axes=False),
-    "scores": Kind("text", lambda recording: recording.data is not None and not recording.sweep, SCORED, axes=False),
+    "scores": Kind(
+        "text", lambda recording: recording.data is not None and not recording.sweep, SCORED, axes=False, label="cost"
+    ),
     "number": Kind("plot", axes=False),
     "outcome": Kind("strip", label="cost"),
 }

@@ -27,7 +27,7 @@ class Bars(Panel):
 
     def trace(self, view: View, moment: Moment) -> Array:
         shares = np.nan_to_num(self.shares(moment)).clip(0, 1)
-        return view.place(shares, np.zeros(len(shares)))
+        return np.column_stack([self.box.left + shares * self.box.width, np.full(len(shares), self.box.top)])
 
     def bar(self, room: Box, share: float, colour: str, hollow: bool = False) -> list[Mark]:
         """In the middle of its room. One that does not fit ends in a point."""

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from gdanim.draw.moment import Moment
+from gdanim.draw.page.axes import Axis, View
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Dots, Mark
 from gdanim.draw.panels.bars import Bars
@@ -57,14 +58,26 @@ class Scores(Bars):
         numbers = [self.picture.amount(cost) for state in states for cost in _costs(state)]
         return max(map(self.type.width, self._names)), max(self.type.width(number, bold=True) for number in numbers)
 
+    @cached_property
+    def _track(self) -> Box:
+        """From the foot of a bar to the end of a whole one."""
+        name_width, number_width = self._widths
+        beside = self.box.inset(left=MARKER + name_width + BETWEEN, right=number_width + 3 * BETWEEN)
+        return beside if self.box.width >= NARROW and beside.width > 0 else self.box
+
+    def plan_views(self) -> list[View]:
+        """Its x is the cost, so that an author can mark one in the figure."""
+        left, right = ((side - self._track.left) / self._track.width * self._longest for side in self.box[::2])
+        return [View(self.box, Axis((left, right), names=()), Axis((0, 1), names=()))]
+
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
-        box, colour, dots, (name_width, number_width) = self.box, self.runs[0].colour, self.theme.dots, self._widths
-        is_narrow, after_name = box.width < NARROW, box.left + MARKER + name_width + BETWEEN
+        box, colour, dots, name_width = self.box, self.runs[0].colour, self.theme.dots, self._widths[0]
+        is_narrow, after_name = self._track == box, box.left + MARKER + name_width + BETWEEN
         height = min(ROW, (box.height - TITLE) / len(self._names) / (1 + is_narrow))
         marks: list[Mark] = []
         for held_out, row in enumerate(zip(self._names, self.shares(moment), self.readout(moment), strict=False)):
             (name, share, number), middle = row, box.top + TITLE + height * (held_out * (1 + is_narrow) + 0.5)
-            room = Box(after_name, middle, box.right - number_width - 3 * BETWEEN, middle)
+            room = self._track._replace(top=middle, bottom=middle)
             after_bar = room.left + room.width * min(np.nan_to_num(share), 1) + BETWEEN
             if is_narrow:
                 room, after_bar = Box(box.left, middle, box.right, middle + 1.6 * height), after_name
