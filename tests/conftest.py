@@ -1,8 +1,12 @@
+import os
 from dataclasses import dataclass
 
 import pytest
 
 from gdanim.cli.status import run
+
+# On a busy machine, PyTorch's threads take far longer to wait for each other than a small model takes.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @dataclass

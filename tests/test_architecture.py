@@ -13,6 +13,7 @@ MAY_IMPORT = {
     "media": {"imageio", "av", "PIL", "matplotlib"},
     "draw": {"formula", "data", "fit", "media", "options", "matplotlib"},
     "frames": {"data", "fit", "options"},
+    "training": {"data", "fit", "options", "scene"},
     "post": BELOW_SCENE | {"scene"},
     "preview": BELOW_SCENE | {"scene", "post", "PIL"},
     "explain": BELOW_SCENE | {"scene", "post"},

@@ -4,6 +4,7 @@ import re
 import runpy
 import shlex
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from samples import ROOT
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(sh|python|toml|csv)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 QUICKER = {"gallery.md": ["-o", "still.png"]}  # thirty clips would take a minute
+OPTIONAL = re.compile(r"^(?:import|from) (torch|jax|sklearn)\b", re.MULTILINE)
 
 
 def blocks(page):
@@ -24,6 +26,7 @@ def test_examples_run(page, gdanim, monkeypatch):
     monkeypatch.setattr("gdanim.preview.Board.work", lambda board: None)
     monkeypatch.setattr("gdanim.preview.open_browser", lambda address: None)
     shutil.copytree(ROOT / "scenes", "scenes")
+    skipped = []
     for language, file, code in blocks(page):
         if language in ("toml", "csv"):
             Path(file).write_text(code, "utf-8")
@@ -31,10 +34,14 @@ def test_examples_run(page, gdanim, monkeypatch):
             for program, *args in filter(None, (shlex.split(line, comments=True) for line in code.splitlines())):
                 result = gdanim(*args, *QUICKER.get(page.name, []))
                 assert (program, result.status) == ("gdanim", 0), (args, result.err)
+        elif lacking := [name for name in re.findall(OPTIONAL, code) if not find_spec(name)]:
+            skipped += lacking
         else:
             exec(code, names := {})
             for test in (value for name, value in names.items() if name.startswith("test_")):
                 test()
+    if skipped:
+        pytest.skip(f"its other examples ran, but some need {', '.join(dict.fromkeys(skipped))}")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -24,6 +24,8 @@ def refuse_what_cannot_be_shown(picture: Picture, panels: tuple[str, ...]) -> No
             raise SceneError(f"add: {added} is for the panel {taker}. Add that to --panels.")
     if "squares" in look.add and picture.data and picture.data.y.classes:
         raise SceneError("add: squares are for a y of numbers. To see the errors of classes, use --residuals.")
+    if {"field", "components"} & set(look.add) and not recording.runs[0].shows_parameters:
+        raise SceneError("add: a recorded run has no gradients, so it has no field and no components.")
     if "velocity" in look.add and all(run.trajectory.velocities is None for run in recording.runs):
         raise SceneError("add: no optimizer here has a velocity. Add --optimizer momentum, nesterov or adam.")
     if "basins" in look.add:

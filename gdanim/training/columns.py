@@ -1,7 +1,7 @@
 """What the columns of a trainer's log stand for, from their names."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from gdanim.errors import folded
@@ -56,5 +56,5 @@ def is_log(path: Path) -> bool:
     except (OSError, ValueError):
         return False
     names = [name.strip('" \r') for name in re.split("[,;\t]", head.partition("\n")[0])]
-    counts: Iterable[int] = counters(names, STEPS) + counters(names, EPOCHS)
-    return '"log_history"' in head or bool(len(names) > 2 and counts and training_losses(names))
+    counts = counters(names, STEPS) + counters(names, EPOCHS)
+    return '"log_history"' in head or bool(len(names) > 2 and "x" not in names and counts and training_losses(names))

@@ -11,7 +11,6 @@ from gdanim.errors import SceneError, suggest
 from gdanim.training.lattice import CUBIC, LINEAR, interpolated
 
 MAX_STEP = 10**12
-MEASURES = ("cost", "validation", "accuracy", "validation_accuracy", "lr")  # as frame data names them
 
 
 class Series(NamedTuple):
@@ -69,7 +68,7 @@ class Predictions:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class History:
-    series: dict[str, Series]  # `cost`, any of the other `MEASURES`, and the user's own
+    series: dict[str, Series]  # by their names in frame data. It always has `cost`.
     blew_up: bool = False  # it went on, but not in finite numbers
     in_epochs: bool = False
     measure: str = ""  # the name of the number that stands for the cost, if the user chose one

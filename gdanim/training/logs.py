@@ -98,7 +98,8 @@ def _candidates(table: Table, y: object) -> dict[str, list[int]]:
         "validation": held_out_of(names, words_of(names[costs[0]])) or held_out_of(names, {"loss"}),
         "accuracy": named(names, "accuracy") or named(names, "categorical", "accuracy"),
         "validation_accuracy": held_out_of(names, {"accuracy"}),
-        "lr": named(names, "lr") or named(names, "learning", "rate"),
+        "lr": [column for column, name in enumerate(names) if "lr" in words_of(name)]
+        or named(names, "learning", "rate"),
     }
 
 

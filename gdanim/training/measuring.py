@@ -9,7 +9,7 @@ from gdanim.arrays import Array
 from gdanim.errors import SceneError
 from gdanim.progress import report
 from gdanim.training.classes import Classes
-from gdanim.training.history import MEASURES, Chart, History, Predictions, Series
+from gdanim.training.history import Chart, History, Predictions, Series
 from gdanim.training.models import Examples, Model, Weights, numbers_in
 from gdanim.training.plane import Plane
 from gdanim.training.predicting import predictions_of
@@ -18,6 +18,7 @@ from gdanim.training.runs import Trained, framed_rows
 FEWEST_ROWS, MOST_ROWS, MOST_INPUTS = 256, 2000, 1_000_000  # of the sample that the landscape is the cost of
 FEWEST_COSTS, MOST_COSTS, WORK = 800, 3000, 1e9  # of a chart. The work is costs × rows × weights.
 LARGEST_WEIGHT = 1e100  # whose square is still a number
+MEASURES = (("cost", "accuracy"), ("validation", "validation_accuracy"))  # of the training and the held-out rows
 FRAME_KEYS = ("step", "params", "gradient", "run")
 
 
@@ -30,30 +31,31 @@ class Snapshot:
 
     @property
     def has_blown_up(self) -> bool:
-        return not float(np.abs(self.weights.flat).max()) < LARGEST_WEIGHT
+        return not -LARGEST_WEIGHT < float(self.weights.flat.min()) <= float(self.weights.flat.max()) < LARGEST_WEIGHT
 
 
 class Study:
     """A model on its rows, with the snapshots of one run."""
 
     def __init__(self, model: Model, training: Examples, held_out: Examples | None, first: Snapshot) -> None:
-        """The first snapshot is measured at once, so that a mistake shows before the training and not after it."""
+        """The start is tried at once, so that a mistake shows before the training and not after it."""
         self.model, self.training, self.held_out = model, training, held_out
         self.snapshots, self.history = [first], History(series={})
         self.known: tuple[list[list[Snapshot]], History] | None = None  # the last result, and the race that it was in
         with model.undisturbed():
             outputs = model.outputs(first.weights, training.x)
-            model.cost(outputs, training.y)
-            self.classes = Classes.of(model, outputs, training.y)
-            if not np.isfinite(cost := self.measure(first)["cost"]):
+            if not np.isfinite(cost := model.cost(outputs, training.y)) or first.has_blown_up:
                 raise SceneError(f"Recorder: the cost at the start is {cost}. Look for gaps in x, y and the weights.")
+            self.classes = Classes.of(model, outputs, training.y)
+            if held_out:
+                model.cost(model.outputs(first.weights, held_out.x), held_out.y)
 
     def update(self, snapshots: list[Snapshot], logged: dict[str, Series], notes: tuple[str, ...]) -> None:
         """Up to where the run blows up, if it does."""
         with self.model.undisturbed():
             for number, snapshot in enumerate(snapshots):
                 report("measuring", number, len(snapshots))
-                self.measure(snapshot)
+                self._measure(snapshot)
         self.snapshots = [each for each in snapshots if np.isfinite(each.measures["cost"])]
         steps = np.array([each.step for each in self.snapshots])
         series = {
@@ -75,19 +77,18 @@ class Study:
         if len(snapshots) > 1 and all(np.array_equal(first, each.weights.flat) for each in snapshots):
             raise SceneError("The recorded weights never change. Give the Recorder the model that is being trained.")
 
-    def measure(self, snapshot: Snapshot) -> dict[str, float]:
+    def _measure(self, snapshot: Snapshot) -> None:
         if not snapshot.measures and snapshot.has_blown_up:
             snapshot.measures = {"cost": np.nan}
         if not snapshot.measures:
             measures = {}
-            for examples, cost, accuracy in zip((self.training, self.held_out), MEASURES, MEASURES[2:], strict=False):
+            for examples, (cost, accuracy) in zip((self.training, self.held_out), MEASURES, strict=True):
                 if examples:
                     outputs = self.model.outputs(snapshot.weights, examples.x)
                     measures[cost] = self.model.cost(outputs, examples.y)
                     if self.classes:
                         measures[accuracy] = self.classes.accuracy(outputs, examples.y)
             snapshot.measures = measures
-        return snapshot.measures
 
     def has_the_cost_of(self, other: "Study") -> bool:
         """Whether they are one model on the same rows, so that one landscape is true of both."""

@@ -25,7 +25,7 @@ class Module(Model):
         if any(each.is_complex() for each in parameters):
             raise SceneError("Recorder: the model has complex weights, and a plane needs real ones.")
         refuse_too_many(sum(each.numel() for each in parameters))
-        self.module, self.twin = module, _copy_of(module).eval().requires_grad_(False)
+        self.module, self.twin = module, _copy_of(module).eval()
         self.shapes = tuple(tuple(each.shape) for each in parameters)
         self._marked = max(reversed(parameters), key=lambda each: each.requires_grad)  # the last one that learns
         self._first = self._buffers = tuple(each.detach().cpu().clone() for each in module.buffers())
@@ -49,7 +49,7 @@ class Module(Model):
         flat = torch.cat([each.detach().reshape(-1).to("cpu", self._dtype) for each in parameters])
         # Snapshots share a buffer that has not changed, as a mask never does.
         pairs = zip(self._buffers, buffers, strict=True)
-        self._buffers = tuple(old if torch.equal(old, new) else new.clone() for old, new in pairs)
+        self._buffers = tuple(old if _are_equal(old, new) else new.clone() for old, new in pairs)
         return Weights(flat.numpy(), self._buffers)
 
     def outputs(self, weights: Weights, x: Any) -> Any:
@@ -68,7 +68,7 @@ class Module(Model):
         _load(self.twin, origin)
         twin, x, y = _copy_of(self.twin), self._beside(examples.x), self._beside(examples.y)
         pairs = zip(twin.named_buffers(), self._first, strict=True)
-        for name in [name for (name, now), first in pairs if not torch.equal(now.cpu(), first)]:
+        for name in [name for (name, now), first in pairs if not _are_equal(now.cpu(), first)]:
             torch.func.replace_all_batch_norm_modules_(twin.get_submodule(name.rpartition(".")[0]))
 
         def cost_at(flat: torch.Tensor) -> Any:
@@ -99,10 +99,18 @@ class Module(Model):
         return values.to(weight.device) if isinstance(values, torch.Tensor) else values
 
 
+def _are_equal(one: torch.Tensor, other: torch.Tensor) -> bool:
+    """A sparse buffer is a graph, which stays as it is and cannot be compared."""
+    return bool(one.layout != torch.strided or torch.equal(one, other))
+
+
 def _copy_of(module: torch.nn.Module) -> torch.nn.Module:
     """A layer may hold a tensor that it computed, which `deepcopy` would refuse."""
     held = (value for layer in module.modules() for value in vars(layer).values() if isinstance(value, torch.Tensor))
-    return deepcopy(module, {id(value): value.detach().clone() for value in held if not value.is_leaf})
+    twin = deepcopy(module, {id(value): value.detach().clone() for value in held if not value.is_leaf})
+    for parameter in twin.parameters():
+        parameter.detach_()
+    return twin
 
 
 def _parts(module: torch.nn.Module, flat: torch.Tensor) -> dict[str, torch.Tensor]:

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError
-from gdanim.options.runs import RunOptions
+from gdanim.options.runs import MAX_RUNS, RunOptions
 from gdanim.options.source import Source
 from gdanim.recording.frames.export import SceneRecording
 from gdanim.recording.landscape import Landscape
@@ -25,6 +26,10 @@ from gdanim.training.stored import is_saved_run, read_history
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Training(SceneRecording):
     runs: tuple[Trained, ...]
+
+    @property
+    def data(self) -> Dataset | None:
+        return _data(self.runs)
 
     @property
     def one_set_of_parameters(self) -> bool:
@@ -48,7 +53,7 @@ class Training(SceneRecording):
 @np.errstate(all="ignore")
 def record_training(options: RunOptions, source: Source, given: dict[str, Any]) -> Training:
     """`given` are the scene's options, as frame data holds them."""
-    histories, names = _histories(source), _names(source.replays, options.label)
+    names, histories = _names(source.replays, options.label), _histories(source)
     if options.steps is not None:
         histories = _cut(histories, options.steps)
     snapshots = _snapshots(histories, options)
@@ -81,8 +86,10 @@ def _histories(source: Source) -> list[History]:
 
 def _names(replays: Sequence[Any], labels: Sequence[str]) -> Sequence[str | None]:
     """Trainers give every log one name, so it may be the folder that tells them apart."""
+    if len(replays) > MAX_RUNS:
+        raise SceneError(f"{len(replays)} runs are past the limit of {MAX_RUNS}.")
     if labels and len(labels) != len(replays):
-        raise SceneError(f"label: {len(labels)} labels for {len(replays)} replays. Give one for each.")
+        raise SceneError(f"label: give one for each replay: {len(replays)}, not {len(labels)}.")
     if labels or len(replays) == 1:
         return labels or [None]
     files = [each if isinstance(each, Path) else Path(f"run {number}") for number, each in enumerate(replays, 1)]
@@ -119,6 +126,12 @@ def _own(history: History, snapshots: Sequence[int]) -> tuple[int, ...]:
     return tuple(np.unique(history.steps[rows.clip(0)]).tolist())
 
 
+def _data(runs: Sequence[Trained]) -> Dataset | None:
+    """The first one's, if all have rows of that kind."""
+    kinds = {run.fit and (len(run.fit.data.x), run.fit.data.y.classes) for run in runs}
+    return runs[0].fit.data if runs[0].fit and len(kinds) == 1 else None
+
+
 def _dimensions(runs: Sequence[Trained]) -> int:
     return min(2, *(run.history.weights if run.history.chart else 0 for run in runs))
 
@@ -127,7 +140,7 @@ def _panels(runs: Sequence[Trained]) -> Iterator[str]:
     """A plane for each run leaves room only for the cost."""
     dimensions = _dimensions(runs)
     has_room = not dimensions or len({run.history.chart for run in runs}) == 1
-    if has_room and all(run.fit for run in runs):
+    if has_room and _data(runs):
         yield "fit"
     if dimensions:
         yield "contour" if dimensions == 2 else "bowl"

@@ -29,6 +29,6 @@ class Thinned(Generic[Item]):
     def keep(self, count: int, item: Item) -> None:
         self.kept[count] = item
         while len(self.kept) > self._most:
-            self._spread = 1.05 * self._spread or 2 / math.sqrt(count / self._every)
+            self._spread = 1.1 * self._spread or 2 / math.sqrt(count / self._every)
             self.kept = {count: item for count, item in self.kept.items() if self.wants(count)}
             self.is_thinned = True

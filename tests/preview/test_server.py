@@ -12,6 +12,7 @@ from urllib.request import urlopen
 
 import pytest
 from preview.previews import POST, pixels, previewing, write_post
+from samples import ROOT
 
 from gdanim import Scene
 from gdanim.cli.summary import summarise
@@ -190,3 +191,12 @@ def test_the_command_prints_its_address_and_ends_cleanly(folder):
             assert (process.wait(60), process.stderr.read()) == (0, "")
         finally:
             process.kill()
+
+
+@pytest.mark.parametrize("source", [ROOT / "tests/training/run-v1.npz", "log.csv"], ids=["saved run", "log"])
+def test_training_that_was_done_elsewhere(folder, source):
+    Path("log.csv").write_text("step,loss,val_loss\n1,3,4\n2,2,3\n3,1,3.5\n")
+    with previewing(str(source), "--size", "480x270") as preview:
+        (figure,) = preview.state()["figures"]
+        assert (figure["error"], figure["drawing"]["controls"]["rates"]) == ("", [])
+        assert "(to step 2)" in " ".join(preview.change(figure["name"], steps=2)["drawing"]["summary"])

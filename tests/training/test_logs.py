@@ -3,6 +3,7 @@
 import json
 from math import nan
 from pathlib import Path
+from random import Random
 
 import pandas as pd
 import pytest
@@ -101,3 +102,22 @@ def test_a_log_is_still_a_table_to_whoever_gives_x(folder):
     Path("log.csv").write_text("epoch,loss,val_loss\n0,3,4\n1,2,3\n2,1.5,3\n")
     assert Scene.load("log.csv").record().data is None
     assert Scene.load("log.csv", x="epoch", y="loss").record().data.rows == 3
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_logs_of_lightning(folder, seed):
+    random = Random(seed)
+    each, epoch, epochs = random.choice([1, 7, 50]), random.randint(50, 700), random.randint(2, 4)
+    names = random.sample(["epoch", "step", "train_loss", "val_loss", "lr-SGD", "val_acc"], 6)
+    rows, expected = [], {}
+    for step in range(epoch * epochs):
+        if step % each == each - 1:
+            rows += [{"lr-SGD": 0.1, "step": step}, {"step": step, "train_loss": (cost := random.uniform(1, 2))}]
+            expected[step] = cost, None
+        if step % epoch == epoch - 1:
+            rows.append({"epoch": step // epoch, "step": step, "val_loss": (cost := random.random()), "val_acc": 0.5})
+            expected[step] = expected.get(step, [None])[0], cost
+    lines = [",".join(str(row.get(name, "")) for name in names) for row in rows]
+    lines.insert(random.randrange(1, len(lines)), ",".join(names))
+    Path("metrics.csv").write_text("\n".join([",".join(names), *lines]))
+    assert numbers("metrics.csv", every=1) == [(step, *costs) for step, costs in expected.items()]

@@ -111,6 +111,14 @@ def test_many_rows_as_numpy_arrays():
     assert column(frames(recorder), "cost")[-1] == approx(nn.CrossEntropyLoss(reduction="sum")(model(x), y).item())
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("wrap", [torch.jit.script, nn.DataParallel, nn.utils.weight_norm])
+def test_a_wrapped_module(wrap):
+    (x, y), model = rows(), wrap(nn.Linear(3, 3))
+    last = frames(train(model, x, y, nn.functional.cross_entropy, every=7))[-1]
+    assert last["cost"] == approx(nn.functional.cross_entropy(model(x), y).item())
+
+
 def test_a_bare_tensor_of_weights():
     x, w = torch.linspace(0, 1, 9), torch.zeros(2, requires_grad=True)
     recorder = Recorder(lambda w, x: w[0] + w[1] * x, x, 2 * x, nn.MSELoss(), start=w)

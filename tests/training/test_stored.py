@@ -49,6 +49,11 @@ def test_it_is_checked_and_built_like_any_scene(gdanim):
     assert "at step 2, validation was 3.0, now 4.0" in result.err
 
 
+def test_beside_a_log_it_has_only_the_cost():
+    with pytest.raises(SceneError, match="fit needs data"):
+        Scene(replay=[STORED, {"loss": [2, 1]}], panels="fit").figure()
+
+
 def test_no_rows_are_kept_unless_they_are_drawn(folder):
     x = np.random.RandomState(0).normal(size=(9, 3))
     recorder = Recorder(lambda w, x: x @ w, x, x[:, 0], lambda a, b: np.mean((a - b) ** 2), start=np.zeros(3))

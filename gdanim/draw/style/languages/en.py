@@ -181,6 +181,7 @@ WORDS = {
     "stops at": "{verdict} (stops at {step})",
     "training": "training",
     "held out": "held out",
+    "lowest": "best held out",
     "lowest in": "best at epoch {step}",
     "lowest at": "best at step {step}",
     "of the batch": "{gradient} for this batch",

@@ -181,6 +181,7 @@ WORDS = {
     "stops at": "{verdict}（{step} で停止）",
     "training": "訓練",
     "held out": "検証",
+    "lowest": "最小",
     "lowest in": "エポック {step} で最小",
     "lowest at": "ステップ {step} で最小",
     "of the batch": "バッチの{gradient}",
