@@ -19,7 +19,7 @@ FIRST_BASELINE, TITLE_LINE, SMALL_LINE, NOTE_LINE = 36, 28, 22, 25
 LONG_TITLE = 21  # the size of a title that does not fit beside the step
 GAP, LEAST_FOR_SETTINGS = 20, 240
 NOTE_PAD, MOST_NOTE_LINES = 4, 5
-SENTENCE_END = re.compile(r"(?<=[.:]) (?=[A-Z])|(?<=。)(?=\w)")
+SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])|(?<=。)(?=\w)")
 
 
 class Header(Part):
@@ -133,10 +133,12 @@ class Note(Part):
         full = self.type.wrapped(text, width, MOST_NOTE_LINES, LARGE)
         if len(full) <= len(text.splitlines()):
             return full
-        even = sum(self.type.width(line, LARGE) for line in full) / len(full) + 2 * LARGE
-        ways = ((SENTENCE_END.sub("\n", text), width), (text, min(even, width)))
-        wrappings = (self.type.wrapped(words, room, len(full) + 1, LARGE) for words, room in ways)
-        return next((lines for lines in wrappings if len(lines) == len(full)), full)
+        sentences = SENTENCE_END.sub("\n", text).splitlines()
+        if len(sentences) == len(full) and all(self.type.width(each, LARGE) <= width for each in sentences):
+            return sentences
+        room = sum(self.type.width(line, LARGE) for line in full) / len(full) + 2 * LARGE
+        even = self.type.wrapped(text, min(room, width), len(full) + 1, LARGE)
+        return even if len(even) == len(full) else full
 
     def passing(self, moment: Moment) -> list[Mark]:
         if not (lines := self.lines.get(note_at(self.picture, moment.time))):

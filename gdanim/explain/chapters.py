@@ -13,7 +13,8 @@ from gdanim.scene import Scene
 HOLD = 0.4  # seconds at the end of a chapter, after its last note has been read
 QUIET = ("optimum", "verdict")  # these would give the end away
 # Guesses round the minimum: how far out, as a share of the first guess's distance, and how many degrees on from it.
-BETTER, OTHERS = (0.25, 50), ((0.75, 80), (0.9, 165), (0.55, 225), (0.85, 290))
+OTHERS = ((0.75, 70), (0.9, 150), (0.55, 215), (0.85, 290))
+BETTER = 0.08  # of the first guess's cost above the lowest
 
 
 def of_a_table(walk: Walk) -> dict[str, Scene]:
@@ -40,19 +41,20 @@ def of_a_table(walk: Walk) -> dict[str, Scene]:
 
 
 def of_a_function(walk: Walk) -> dict[str, Scene]:
-    notes, has_map = Notes(walk), len(walk.run.parameters) == 2
-    stage = walk.but(panels="surface,contour" if has_map else "bowl", hide=QUIET)
-    shown = panels(stage)
-    sides = limits(shown[-1])
-    if isinstance(surface := shown[0], Surface):
-        stage = stage.replace(window=sides, view=(surface.camera.azimuth, surface.camera.elevation))
-    else:
-        stage = stage.replace(xlim=sides[:2], ylim=sides[2:])
-    return {
+    notes, (width, height) = Notes(walk), walk.scene.size
+    names = "bowl" if notes.kind == "curve" else "surface,contour" if width > height else "contour"
+    stage = walk.but(panels=names, hide=QUIET)
+    chapters = {
         "guess": _chapter(stage, notes, "guess", notes.of_the_guess(), steps=0, hide=(*QUIET, "step", "gradient")),
         **_descent(walk, notes, stage),
         **_rates(walk, notes, stage.panels[-1]),
     }
+    shown = panels(stage, among=chapters.values())
+    sides = limits(shown[-1])
+    frame: dict[str, Any] = {"xlim": sides[:2], "ylim": sides[2:]} if notes.kind == "curve" else {"window": sides}
+    if isinstance(surface := shown[0], Surface):
+        frame["view"] = surface.camera.azimuth, surface.camera.elevation
+    return chapters | {name: chapters[name].replace(**frame) for name in ("guess", "step", "again")}
 
 
 def _descent(walk: Walk, notes: Notes, stage: Scene, add: str | None = None) -> dict[str, Scene]:
@@ -78,8 +80,10 @@ def _chapter(scene: Scene, notes: Notes, name: str, note: dict[int, str], **opti
 
 
 def _guesses(walk: Walk) -> list[list[float]]:
-    """Parameters in data units. They lie on circles where the descent happens, in which the bowl is round."""
-    path = walk.run.path
+    """A better one from the path, and then others round its end, in data units."""
+    path, heights = walk.run.path, walk.run.costs - walk.run.costs[-1]
+    better = path[np.argmax(heights < BETTER * heights[0])]
     centre, first = complex(*path[-1]), complex(*path[0])
-    points = [centre + (first - centre) * share * np.exp(1j * np.radians(turn)) for share, turn in (BETTER, *OTHERS)]
-    return [walk.shortened(walk.run.to_data(np.array([point.real, point.imag]))) for point in points]
+    others = [centre + (first - centre) * share * np.exp(1j * np.radians(turn)) for share, turn in OTHERS]
+    points = np.array([better, *((point.real, point.imag) for point in others)])
+    return [walk.shortened(params) for params in walk.run.to_data(points)]

@@ -45,7 +45,8 @@ class Notes:
         return {0: self.say("some errors" if some else "errors"), 1: self.say("better"), 2: cost}
 
     def of_the_map(self, last: int) -> dict[int, str]:
-        return {0: self.say("point"), 1: self.say("tries"), last: self.say("bowl")}
+        shape = "valley" if self.walk.run.no_optimum else "bowl"
+        return {0: self.say("point"), 1: self.say("tries"), last: self.say(shape)}
 
     def of_a_step(self) -> dict[int, str]:
         return {0: self.say("gradient"), 1: self.say("rate")}

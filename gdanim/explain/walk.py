@@ -10,7 +10,7 @@ from gdanim.errors import SceneError
 from gdanim.options.source import Source
 from gdanim.recording.descended import Descended
 from gdanim.recording.frames.export import SceneRecording
-from gdanim.recording.run import ARRIVED, Verdict
+from gdanim.recording.run import ARRIVED
 from gdanim.scene import Scene
 
 # What a lesson takes from its scene. It sets all else itself, chapter by chapter.
@@ -20,6 +20,7 @@ OPTIONS = (
     *("theme", "color", "background", "font", "lang", "notation", "rename"),
 )
 PLAIN_STEP = 0.2  # of the whole way. If the first step is shorter, the rate is doubled where that does no harm.
+MOST_DOUBLINGS = 3
 NEARER = 0.7  # of the way from the best line to the usual start
 FINEST = 1e-2  # of the whole way, by which a point may move when its numbers are cut short
 
@@ -47,11 +48,14 @@ class Walk:
         if "start" in picks and run.critical_lr and run.fit:  # a line, whose squares would bury the rows
             nearer = run.params[-1] + NEARER * (run.params[0] - run.params[-1])
             walk = cls._recorded(walk.but(start=walk.shortened(nearer)))
-        first, whole = np.linalg.norm(run.path[[1, -1]] - run.path[0], axis=1)
-        if "lr" in picks and first < PLAIN_STEP * whole:
-            brisk = cls._recorded(walk.scene.replace(lr=2 * walk.rate, steps=None))
-            if brisk.run.verdict is run.verdict is not Verdict.OVERSHOOTS:
-                return brisk
+        for _ in range(MOST_DOUBLINGS if "lr" in picks else 0):
+            first, whole = np.linalg.norm(walk.run.path[[1, -1]] - walk.run.path[0], axis=1)
+            if first > PLAIN_STEP * whole:
+                break
+            brisk = cls._recorded(walk.but(lr=2 * walk.rate, steps=None))
+            if brisk.run.verdict is not run.verdict or _turns_back(brisk.run.path):
+                break
+            walk = brisk
         return walk
 
     @classmethod
@@ -95,6 +99,12 @@ def _posed(scene: Scene) -> Scene:
     if len(data.y.classes or ()) > 2:
         raise Unexplainable(f"explain takes numbers or two classes, and {data.y.name} has more classes.", flags)
     return scene.replace(model=model, scale="on")
+
+
+def _turns_back(path: Array) -> bool:
+    """Whether any step undoes a part of the one before, as after an overshoot."""
+    steps = np.diff(path, axis=0)
+    return bool(((steps[1:] * steps[:-1]).sum(axis=1) < -1e-12 * np.ptp(path, axis=0).max() ** 2).any())
 
 
 def _refuse_dull(recording: SceneRecording) -> None:

@@ -71,7 +71,8 @@ class Problems:
         problem, start = self.problem(request), request["start"]
         w = problem.start if start is None else start_values(start, problem.parameters, self.has_intercept(request))
         if request["optimizer"] == REPLAY:
-            return Setup(problem, w, settings=self._of_the_problem(request), log=request["replay"])
+            scale = {"scale": request["scale"]} if problem.scaled else {}
+            return Setup(problem, w, settings=self._of_the_problem(request) | scale, log=request["replay"])
         optimizer = optimizer_named(request["optimizer"])
         _refuse_what_cannot_run(request, optimizer, problem)
         settings = _of_the_steps(request, optimizer, problem) | self._of_the_problem(request)

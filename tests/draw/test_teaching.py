@@ -18,6 +18,7 @@ def marks(layout, gid, time=None):
 def test_a_scaled_replay_keeps_its_numbers():
     (run,) = Scene(x=X, y=Y, replay=GUESSES, scale="on").record().runs
     assert run.params == pytest.approx(np.array(GUESSES))
+    assert run.scaled
     assert run.costs == pytest.approx(COSTS)
     assert run.path[1] == pytest.approx([2 + X.mean(), X.std()])
 
@@ -42,3 +43,18 @@ def test_a_step_is_its_rate_times_the_arrow():
     tips = [mark.outline[0] for mark in layout.marks() if len(getattr(mark, "outline", ())) == 3]
     assert tips[0] == pytest.approx(minimum)
     assert head - start == pytest.approx(0.3 * (tips[0] - start))
+
+
+@pytest.mark.parametrize(
+    ("note", "first"),
+    [
+        ("We go. This sentence would almost fit beside the first.", "We go."),
+        ("The cost is half the area of the average square: here it is 399.", "The cost is half the area of the"),
+    ],
+)
+def test_a_long_note_leaves_no_word_alone(note, first):
+    shown = Layout(Scene(x=X, y=Y, lr=0.01, steps=0, size="phone", note={0: note})).texts()
+    lines = [text.text.strip() for text in shown if len(text.text) > 4 and text.text.strip() in note]
+    assert " ".join(lines) == note
+    assert lines[0].startswith(first)
+    assert len(lines[1].split()) > 3
