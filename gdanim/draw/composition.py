@@ -76,11 +76,13 @@ def _composed(page: Page, contents: Contents, least: Margins) -> Composition | N
     }
     gutters |= {(name, run): FIRST_GUTTER for name in contents.own for run in range(contents.runs)}
     texts = [_panel(page, Cell(name, None, body, body)) for name in contents.panels if PANELS[name].shape == "text"]
+    evenly = f"{len(contents.panels)} even places"
     needs = Needs(
         gutters,
         text_height=lambda width: max((panel.height_at(width) for panel in texts), default=0),
         legend_height=legend.height_at,
         legend_width=legend.wanted_width if contents.legend else 0,
+        even=bool(least.get(evenly)),
     )
     for _ in range(3):
         layout = arrange(body, contents, needs)
@@ -94,6 +96,7 @@ def _composed(page: Page, contents: Contents, least: Margins) -> Composition | N
     for panel in panels:
         panel.neighbours = panels
     margins = {"header": top, "note": below} | {name: gutters[name, None] for name in contents.panels}
+    margins[evenly] = not contents.own and all(PANELS[name].shape == "plot" for name in contents.panels)
     return Composition(page, [header, note, *_keys(page, layout, contents), *panels], margins)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdanim.draw.panels.surface import Surface
 from gdanim.explain.notes import Notes
-from gdanim.explain.shown import limits, panels, picture
+from gdanim.explain.shown import limits, panels, picture, slopes
 from gdanim.explain.walk import Walk
 from gdanim.scene import Scene
 
@@ -14,6 +14,7 @@ HOLD = 0.4  # seconds at the end of a chapter, after its last note has been read
 QUIET = ("optimum", "verdict")  # these would give the end away
 # Guesses round the minimum: how far out, as a share of the first guess's distance, and how many degrees on from it.
 OTHERS = ((0.75, 70), (0.9, 150), (0.55, 215), (0.85, 290))
+EXTENSION, MOST_EXTENSIONS = 10, 5  # steps
 BETTER = 0.08  # of the first guess's cost above the lowest
 
 
@@ -59,6 +60,10 @@ def of_a_function(walk: Walk) -> dict[str, Scene]:
 
 def _descent(walk: Walk, notes: Notes, stage: Scene, add: str | None = None) -> dict[str, Scene]:
     rest = stage.replace(start=[float(f"{value:.13g}") for value in walk.run.params[1]], steps=walk.run.last)
+    for _ in range(MOST_EXTENSIONS):  # its last note calls it the best line, so the printed slope must be that
+        if notes.kind != "line" or len(set(slopes(picture(rest)))) == 1:
+            break
+        rest = rest.replace(steps=(rest.steps or 0) + EXTENSION)
     return {
         "step": _chapter(stage, notes, "step", notes.of_a_step(), steps=1, add=add),
         "again": _chapter(rest, notes, "again", notes.of_the_rest(picture(rest))),

@@ -5,10 +5,10 @@ from unicodedata import east_asian_width
 import numpy as np
 
 from gdanim.draw.animation import picture_of
-from gdanim.draw.hypothesis import formats_of
 from gdanim.draw.panels.fit.squares import MOST_SQUARES
 from gdanim.draw.picture import Picture
 from gdanim.draw.style.numbers import brief
+from gdanim.explain.shown import slopes
 from gdanim.explain.walk import Walk
 from gdanim.explain.words import WORDS
 from gdanim.recording.recording import Recording
@@ -59,7 +59,7 @@ class Notes:
 
     def _ending(self, shown: Picture) -> str:
         styled, walked = shown.runs[0], self.walk.run
-        if (fit := styled.run.fit) is None or fit.equation is None:
+        if (fit := styled.run.fit) is None:
             return self.say("local" if walked.verdict is Verdict.LOCAL_MINIMUM else "bottom")
         if walked.no_optimum:
             return self.say("separable")
@@ -67,9 +67,9 @@ class Notes:
         flat, best = walked.problem.costs(walked.path[-1] * np.array([(1, 0), (1, 1)]))
         if best > (1 - WEAK) * flat:
             return self.say("flat")
-        slope = fit.equation.coefficients(styled.end.w)[0, 1]
-        size = formats_of(styled, fit.equation)[1](abs(slope))
-        return self.say(("rises" if slope > 0 else "falls") + " by day" * bool(fit.data.x[0].dates), slope=size)
+        slope, _ = slopes(shown)
+        way = "falls" if slope.startswith("−") else "rises"
+        return self.say(f"{way} by day" if fit.data.x[0].dates else way, slope=slope.removeprefix("−"))
 
     def of_the_rates(self, recording: Recording) -> dict[int, str]:
         wild = recording.runs[-1]

@@ -3,9 +3,12 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
+
 from gdanim.draw.animation import picture_of
 from gdanim.draw.composition import Composition, compose
 from gdanim.draw.contents import contents_of
+from gdanim.draw.hypothesis import formats_of
 from gdanim.draw.panels.base import Panel
 from gdanim.draw.picture import Picture
 from gdanim.media.film import Margins, widest
@@ -25,6 +28,17 @@ def limits(panel: Panel) -> tuple[float, ...]:
     """Its left, right, bottom and top at the start, each to a hundredth of its side or finer."""
     sides = (panel.views[0].x.limits, panel.views[0].y.limits)
     return tuple(round(float(end), 2 - math.floor(math.log10(b - a))) for a, b in sides for end in (a, b))
+
+
+def slopes(shown: Picture) -> tuple[str, str]:
+    """As it prints them: that at which its run ends, and that of the best fit."""
+    styled = shown.runs[0]
+    fit = styled.run.fit
+    assert fit is not None
+    assert fit.equation is not None
+    _, printed = formats_of(styled, fit.equation)
+    end, best = fit.equation.coefficients(np.array([styled.end.w, fit.best]))[:, 0, 1]
+    return printed(end), printed(best)
 
 
 def _composed(scene: Scene, margins: Margins) -> Composition:

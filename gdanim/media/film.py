@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Pixels = NDArray[np.uint8]
 Size = tuple[int, int]  # width, height
 Sides = tuple[float, ...]  # left, top, right and bottom, in pixels
-Margins = Mapping[str, float]  # the room round the plots, by what takes it: the header, the note, a panel's ticks
+Margins = Mapping[str, float]  # the room that a layout leaves, by what takes it, such as a panel's ticks
 
 # Frames for which each stage of the work is done in one go. Work on a frame's pixels pushes all else out of the
 # processor's cache, so that frames taken through all stages one by one would take about a third longer.

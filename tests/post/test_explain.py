@@ -57,7 +57,7 @@ def test_each_chapter_begins_where_the_last_ends_and_nothing_is_left_to_pick(les
 def test_the_last_note_reads_the_fit(lessons):
     slope = np.polyfit(*PROBLEMS["falling prices"]["data"].values(), 1)[0]
     said = re.search(r"price falls by ([\d,]+) for each unit of year", ending(lessons["falling prices"]))
-    assert float(said[1].replace(",", "")) == pytest.approx(-slope, rel=2e-3)
+    assert float(said[1].replace(",", "")) == round(-slope)
     assert "almost flat" in ending(lessons["no relation"])
     assert "hoursが大きいほど「y」" in ending(lessons["classes"])
     assert "never overlap" in ending(lessons["separable"])

@@ -68,6 +68,12 @@ def test_a_shared_panel_stays_although_the_words_round_it_differ():
     assert (frame(film, 1) != frame(LINE.replace(panels="fit").film(), 1))[middle].any()
 
 
+@pytest.mark.parametrize(("size", "part"), [("640x360", np.s_[70:, :320]), ("450x640", np.s_[100:300])])
+def test_a_shared_panel_stays_beside_a_graph_or_a_map(size, part):
+    film = Post({name: LINE.replace(panels=("fit", name), size=size) for name in ("cost", "contour")}).film()
+    assert (frame(film, 1) == frame(film, 3))[part].all()
+
+
 def test_a_panel_that_must_move_glides():
     film = Post({"a": LINE.replace(panels="fit"), "b": LINE.replace(panels="fit,cost")}).film()
     halfway, ends = frame(film, 1.5), [frame(film, 1), frame(film, 2)]

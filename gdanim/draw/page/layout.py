@@ -52,6 +52,7 @@ class Needs(NamedTuple):
     text_height: Callable[[float], float]  # of the equations, at a width
     legend_height: Callable[[float], float]
     legend_width: float
+    even: bool  # all get the room of a plot, to match another chapter of a film
 
 
 def arrange(body: Box, contents: Contents, needs: Needs) -> Layout:
@@ -71,7 +72,7 @@ def _by_panel(body: Box, contents: Contents, needs: Needs) -> Layout:
 
     count = len(names) if aspect > WIDE and len(names) <= 4 else min(len(names), 2 if len(names) <= 4 else 3)
     stacks = [names[len(names) * k // count : len(names) * (k + 1) // count] for k in range(count)]
-    widths = [max(1.0 if PANELS[name].shape == "plot" else 0.8 for name in stack) for stack in stacks]
+    widths = [max(1.0 if PANELS[name].shape == "plot" or needs.even else 0.8 for name in stack) for stack in stacks]
     widths[0] *= 1.06
     if contents.legend and beside and len(names) == 1:
         beside_width = min(needs.legend_width, 0.4 * body.width)
@@ -185,7 +186,8 @@ def _cell(name: str, region: Box, gutter: float, body: Box) -> Cell:
 
 def _heights(box: Box, rows: Sequence[Sequence[str]], needs: Needs, first: float = 1) -> list[float]:
     shapes = [{PANELS[name].shape for name in row} for row in rows]
-    weights = [1.0 if "plot" in each else 0.6 if "strip" in each else 0 for each in shapes]
+    flat = 1.0 if needs.even else 0.6
+    weights = [1.0 if "plot" in each else flat if "strip" in each else 0 for each in shapes]
     if not any(weights):
         return [1.0] * len(rows)
     weights[0] *= first
