@@ -77,7 +77,7 @@ class Cost(SeriesPanel):
             spots = [(x, box.top + 14), (x, box.bottom - 14)]
             marks += scenery.space.label(text, spots, muted, gaps=(6,), sides=((-1, 0), (1, 0)))
         elif self.picture.shows("labels"):
-            marks += scenery.space.label(self.say("lowest"), [(x, y)], held_out.colour, gaps=(9, 14))
+            marks += scenery.space.label(self.say("lowest"), [(x, y)], held_out.colour, gaps=(9, 16), sides=((0, -1),))
         for mark in marks:
             mark.since = -np.inf if self.picture.shows("future") else styled.times[best]
         return marks
