@@ -35,6 +35,14 @@ def test_the_costs_stand_in_the_margin_in_their_order(time):
     assert [float(number) for number in margin(layout, time)] == approx(((before + after) / 2) ** 2, rel=0.005)
 
 
+def test_a_narrow_graph_has_its_one_number_above_it():
+    layout = Layout(Scene(**LINE, lr=0.05, steps=9, size="phone"))
+    (marks,), cost = marks_of(layout, "cost"), layout.picture.runs[0].run.costs[-1]
+    (number,) = (mark for mark in marks if isinstance(mark, Text) and mark.bold)
+    assert float(number.text) == approx(cost, rel=0.005)
+    assert number.y < layout.panels[-1].box.top
+
+
 def test_a_cost_that_has_run_away_is_not_spelt_out():
     scene = Scene(function="x^2", start=10, lr=[0.01, 3], steps=300, panels="cost")
     assert margin(Layout(scene))[0] == "keeps rising"

@@ -106,5 +106,6 @@ def _labels(values: list[float], gap: float, units: Units) -> list[str]:
     if largest < 1e4:  # as years are written
         return [label.replace(",", "") for label in plain]
     unit = max(size for size in units if size <= largest)
-    short_enough = largest < 1e5 and any(0 < abs(value) < unit for value in values)  # 5,000 and not 0.5万
+    # 5,000 and not 0.5万; 11,360 and not 11.36k
+    short_enough = largest < 1e5 and (gap < unit / 10 or any(0 < abs(value) < unit for value in values))
     return plain if gap < unit / 100 or short_enough else in_unit(unit, units[unit])

@@ -15,6 +15,7 @@ from gdanim.draw.runs import StyledRun
 
 INDENT, LINE, SPACE = 12, 18, 6  # points: before a label, from one to the next, and between a name and its number
 MOST_MARGIN = 0.45  # of the width
+NARROW = 200  # points, of a plot that has no room to spare
 
 
 class Entry(NamedTuple):
@@ -28,6 +29,11 @@ class Graph(Panel):
     x_axis: Axis
     flash = np.inf
     shows_future = True
+    _above = 0.0  # the width of a lone number that stands over a narrow plot instead
+
+    @property
+    def caption_width(self) -> float:
+        return self._above
 
     def y_axis(self) -> Axis:
         raise NotImplementedError
@@ -51,7 +57,12 @@ class Graph(Panel):
 
     def leave_margin(self, entries: Iterable[Entry]) -> None:
         """Wide enough for any of these. It must come before the views are planned."""
+        entries = list(entries)
         widest = max((self.type.span_width(self._spans(entry), SMALL) for entry in entries), default=0)
+        is_lone = self.alone and self.picture.shows("labels") and not any(entry.name for entry in entries)
+        if is_lone and self.cell.numbers and self.box.width < NARROW:
+            self._above = min(widest, self.box.width)
+            return
         margin = min(INDENT + widest + GAP - 2, MOST_MARGIN * self.box.width) if widest else 0
         self.box = self.box._replace(right=min(self.box.right, self.region.right - margin)).snapped(self.page.zoom)
         if under := self.cell.x_title:
@@ -63,6 +74,8 @@ class Graph(Panel):
         """Each at the height of its line: in the order of their values, and pushed apart where they crowd."""
         known = (entry for entry in entries if (entry.name or entry.number) and not np.isnan(entry.value))
         ranked, box = sorted(known, key=lambda entry: -entry.value), self.box
+        if ranked and self._above:
+            return self.caption(ranked[0].number, ranked[0].colour, SMALL)
         if not ranked or LINE * (len(ranked) - 1) > box.height:
             return []
         rows, values = LINE * np.arange(len(ranked)), [entry.value for entry in ranked]
