@@ -11,7 +11,7 @@ import numpy as np
 from gdanim.arrays import Array, Mask
 from gdanim.fit.descent.loop import Descent
 from gdanim.recording.descended import Descended
-from gdanim.recording.frames.table import values_at, values_of
+from gdanim.recording.frames.table import values_at
 
 TOLERANCE = 1e-6
 NOISE = 1e-13  # some hundred last bits, so that a twin parts from the run before any machine would
@@ -28,22 +28,34 @@ class Rounding(NamedTuple):
 @np.errstate(all="ignore")
 def rounding_of(run: Descended, values: Array, twins: int) -> Rounding:
     """Chaos is judged where the descent happens. In data units, a polynomial's terms magnify any last bit."""
-    problem, path = run.problem, run.path[run.steps.searchsorted(run.snapshots)]
-    paths, others = zip(*(_twin(run, np.random.RandomState(seed)) for seed in range(twins)), strict=True)
+    problem, path, scale = run.problem, _path(run), _scale(run)
+    paths, rates = zip(*(_twin(run, np.random.RandomState(seed)) for seed in range(twins)), strict=True)
+    others = [values_at(run, *twin) for twin in zip(paths, rates, strict=True)]
     drift, apart = _furthest(paths, path), _furthest(others, values)
-    scale = np.minimum(problem.scale(path[0]), np.inf if problem.rows else 1)
     sizes = np.maximum.accumulate(np.abs(path))
     lost = np.logical_or.accumulate(drift > LOST * np.maximum(sizes, scale))
     lost = lost @ (problem.to_data(np.eye(len(scale))) != 0) if problem.scaled else lost
     # The cost and the gradient depend on every parameter. A schedule's rate depends on none.
     everything_else = lost.any(axis=1, keepdims=True) & (apart[:, len(scale) :] > 0)
-    unsure = (drift > TOLERANCE * np.maximum(np.abs(path), SMALL * scale)).any(axis=1)
-    return Rounding(np.where(np.hstack([lost, everything_else]), np.inf, MARGIN * apart), np.asarray(unsure))
+    return Rounding(np.where(np.hstack([lost, everything_else]), np.inf, MARGIN * apart), _unsure(run, drift))
+
+
+def _path(run: Descended) -> Array:
+    return run.path[run.steps.searchsorted(run.snapshots)]
+
+
+def _scale(run: Descended) -> Array:
+    return np.minimum(run.problem.scale(run.path[0]), np.inf if run.problem.rows else 1)
+
+
+def _unsure(run: Descended, drift: Array) -> Mask:
+    return np.asarray((drift > TOLERANCE * np.maximum(np.abs(_path(run)), SMALL * _scale(run))).any(axis=1))
 
 
 def _furthest(twins: Sequence[Array], own: Array) -> Array:
-    """By each frame."""
-    apart = np.abs(np.array(twins) - own).max(axis=0)
+    """By each frame. A twin that has ended is infinitely far."""
+    whole = [np.pad(twin, ((0, len(own) - len(twin)), (0, 0)), constant_values=np.nan) for twin in twins]
+    apart = np.abs(np.array(whole) - own).max(axis=0)
     return np.maximum.accumulate(np.where(np.isnan(own), 0, np.nan_to_num(apart, nan=np.inf)))
 
 
@@ -61,7 +73,7 @@ def reproducible_until(run: Descended) -> int | None:
     """The last frame's step at which every parameter is sure to the usual tolerance. None if that is so to the end."""
     if run.setup.optimizer is None or _damps_rounding(run):
         return None
-    parted = rounding_of(run, values_of(run), twins=1).unsure
+    parted = _unsure(run, _furthest([_twin(run, np.random.RandomState(0))[0]], _path(run)))
     return run.snapshots[max(int(parted.argmax()) - 1, 0)] if parted.any() else None
 
 
@@ -73,11 +85,11 @@ def _damps_rounding(run: Descended) -> bool:
     curvatures, scale = problem.quadratic.axes[0], problem.scale(run.path[0])
     kept = np.abs(1 - lr * curvatures).max() if len(curvatures) == len(scale) else 1
     each = 4 * NOISE * lr * curvatures[0] * np.linalg.norm(np.abs(run.path).max(axis=0) + scale)
-    return bool(each < (1 - kept) * TOLERANCE * SMALL * np.minimum(scale, np.inf if problem.rows else 1).min())
+    return bool(each < (1 - kept) * TOLERANCE * SMALL * _scale(run).min())
 
 
 def _twin(run: Descended, random: "np.random.RandomState") -> tuple[Array, Array]:
-    """The run's path and frames, if every gradient and point had other last digits. NaN where the twin has ended."""
+    """The points and rates of the run's frames, if every gradient and point had other last digits."""
     problem, rows, n = run.problem, run.steps.searchsorted(run.snapshots), len(run.setup.start)
     lowest = run.path[run.costs.argmin()]
     # A sum over rows that cancels to nothing keeps the noise of its terms, and Adam makes a full step of that.
@@ -93,9 +105,6 @@ def _twin(run: Descended, random: "np.random.RandomState") -> tuple[Array, Array
         return np.asarray(gradient * (1 + NOISE * relative) + NOISE * terms * (bias + added))
 
     twin = Descent(run.setup, noisy).until(run.last) if run.setup.optimizer else run.trajectory
-    rows, ended = rows[rows < len(twin.path)], (rows >= len(twin.path)).sum()
+    rows = rows[rows < len(twin.path)]
     path = twin.path[rows]
-    path = path + NOISE * (np.abs(path) + floor) * random.uniform(-1, 1, path.shape)
-    values = values_at(run, path, twin.rates[rows])
-    path, values = (np.pad(each, ((0, ended), (0, 0)), constant_values=np.nan) for each in (path, values))
-    return path, values
+    return path + NOISE * (np.abs(path) + floor) * random.uniform(-1, 1, path.shape), twin.rates[rows]
