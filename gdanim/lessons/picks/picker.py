@@ -21,7 +21,7 @@ class Picker:
 
     def good(self, setup: Setup) -> float:
         if (calm := _calm(setup)).key not in self._good:
-            self._good[calm.key] = good_rate(calm)
+            self._good[calm.key] = good_rate(calm, self.rehearsal)
         return self._good[calm.key]
 
     def best(self, setup: Setup) -> Best:

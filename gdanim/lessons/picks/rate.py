@@ -1,5 +1,6 @@
 """Turn `small`, `good` and `large` into a learning rate for this very problem. Each has few digits, to type back."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ class Best(NamedTuple):
     arrives: bool
 
 
-def good_rate(setup: Setup) -> float:
+def good_rate(setup: Setup, rehearse: Callable[[Setup], Descent]) -> float:
     """Slow enough to watch, and fast enough to arrive."""
     if setup.optimizer and setup.optimizer.usual_rate:
         return setup.optimizer.usual_rate
@@ -43,7 +44,7 @@ def good_rate(setup: Setup) -> float:
     if setup.problem.has_countless_minima:
         return _good_for_a_network(setup)
     rate = _good_by_trial(setup)
-    return _without_a_leap(setup, rate) if setup.plain and setup.problem.rows else rate
+    return _without_a_leap(rehearse(setup.but(lr=rate)), rate) if setup.plain and setup.problem.rows else rate
 
 
 def best_rate(setup: Setup) -> Best | None:
@@ -138,9 +139,9 @@ def _good_by_trial(setup: Setup) -> float:
     return trial.lowest
 
 
-def _without_a_leap(setup: Setup, rate: float) -> float:
+def _without_a_leap(descent: Descent, rate: float) -> float:
     """Classes pull far harder at the start than near the minimum, where a boundary would be in place after a step."""
-    problem, descent = setup.problem, rehearsal(setup.but(lr=rate))
+    setup, problem = descent.setup, descent.setup.problem
     steps = enough_steps([descent])
     first, last = descent.until(steps).path[[0, -1]]
     rates = ladder(setup)
