@@ -129,7 +129,7 @@ def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: boo
     )
 
 
-def _place(table: Table, column: int) -> tuple[int, bool]:
-    """Columns named x and y are x and y. Else dates are x."""
+def _place(table: Table, column: int) -> tuple[bool, bool]:
+    """A column named y is y. Else dates are x."""
     is_dates = not any(is_number(cell) or is_time(cell) for cell in table.sample[column])
-    return {"x": -1, "y": 1}.get(fold(table.names[column]), 0), not is_dates
+    return fold(table.names[column]) == "y", not is_dates
