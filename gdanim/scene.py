@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from pydantic import PrivateAttr, model_validator
 
+from gdanim.draw.look import Look
 from gdanim.errors import SceneError
 from gdanim.files import Batch
 from gdanim.fit.problem.functions import FUNCTIONS
@@ -22,7 +23,6 @@ from gdanim.options import scenefile
 from gdanim.options.conflicts import is_training, overlay, refuse_conflicts
 from gdanim.options.delivery import Delivery
 from gdanim.options.keywords import DeliveryOptions, SceneOptions
-from gdanim.options.look import FONT_SUFFIXES, Look
 from gdanim.options.runs import RunOptions
 from gdanim.options.source import Source, are_values
 from gdanim.options.tomltext import to_toml
@@ -95,7 +95,7 @@ class Scene(Look, RunOptions, Source):
         arrays = {"x", "y"} if are_values(self.y) else set()
         arrays |= set() if isinstance(self.data, Path) else {"data"}
         arrays |= set() if all(isinstance(each, Path) for each in self.replays) else {"replay"}
-        font = {"font": Path(self.font)} if self.font and self.font.lower().endswith(FONT_SUFFIXES) else {}
+        font = {"font": Path(self.font)} if self.font and self.font.lower().endswith(scenefile.FONT_SUFFIXES) else {}
         return {name: value for name, value in (self.given() | self.column_paths | font).items() if name not in arrays}
 
     def film(self, recording: Recording | None = None) -> Film:

@@ -13,12 +13,12 @@ from gdanim.cli.flags import Command, Once, flags
 from gdanim.cli.summary import summarise
 from gdanim.cli.values import as_typed, given, options_from, scene_from
 from gdanim.cli.written import describe_files, describe_snippets, print_snippets, tell
+from gdanim.draw.look import Look
 from gdanim.errors import SceneError
 from gdanim.explain import OPTIONS
 from gdanim.files import Batch
 from gdanim.options import scenefile
 from gdanim.options.delivery import Delivery
-from gdanim.options.look import Look
 from gdanim.options.runs import RunOptions
 from gdanim.options.source import Source
 from gdanim.post.figures import Figure, delivery_for, naming, read_post, write_post

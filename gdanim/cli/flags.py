@@ -8,11 +8,11 @@ import click
 from pydantic.fields import FieldInfo
 
 from gdanim.cli.completion import completer
+from gdanim.draw.look import Look
 from gdanim.errors import SceneError
 from gdanim.numbers import flag_value
 from gdanim.options.delivery import Delivery
 from gdanim.options.fields import Options
-from gdanim.options.look import Look
 from gdanim.options.runs import RunOptions
 from gdanim.options.settings import PER_RUN
 from gdanim.options.source import Source

@@ -10,13 +10,13 @@ from gdanim.draw.composition import Composition, compose
 from gdanim.draw.contents import contents_of
 from gdanim.draw.describe import Description
 from gdanim.draw.header import note_at
+from gdanim.draw.look import Look
 from gdanim.draw.moment import Moment
 from gdanim.draw.output.frames import frames
 from gdanim.draw.picture import Picture
 from gdanim.draw.style.languages import LANGUAGES
 from gdanim.draw.timeline import timeline_of
 from gdanim.media.film import Film, Margins, Size, Stage
-from gdanim.options.look import Look
 from gdanim.recording.recording import Recording
 
 if TYPE_CHECKING:

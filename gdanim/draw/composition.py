@@ -9,6 +9,7 @@ import numpy as np
 
 from gdanim.draw.header import Header, Note
 from gdanim.draw.legend import Heading, Legend
+from gdanim.draw.look import SIZES
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.layout import GAP, MARGIN, Cell, Contents, Layout, Needs, arrange
 from gdanim.draw.page.marks import Mark
@@ -17,7 +18,6 @@ from gdanim.draw.panels.base import Panel
 from gdanim.draw.part import Page, Part
 from gdanim.draw.picture import Picture
 from gdanim.media.film import Margins, Place, Size
-from gdanim.options.look import SIZES
 
 USUAL_AREA = 960 * 540
 ZOOMS = {SIZES["slide"]: 2, SIZES["square"]: 1.5, SIZES["phone"]: 1.5, SIZES["card"]: 1.625}

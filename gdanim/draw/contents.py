@@ -3,11 +3,11 @@
 from gdanim.draw.checks import ADDED_TO, OF_THE_FIT, refuse_what_cannot_be_shown
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.window import window_of
+from gdanim.draw.look import SIZES
 from gdanim.draw.page.axes import span
 from gdanim.draw.page.layout import Contents
 from gdanim.draw.panels import PANELS
 from gdanim.draw.picture import Picture
-from gdanim.options.look import SIZES
 
 FLAT = 2.3  # the aspect of a window that wants the width of the page
 

@@ -8,6 +8,7 @@ from matplotlib.colors import to_hex
 
 from gdanim.data.dataset import Column, Dataset
 from gdanim.draw.colours import run_colours
+from gdanim.draw.look import Look
 from gdanim.draw.page.ticks import Units
 from gdanim.draw.panels import PANELS
 from gdanim.draw.runs import StyledRun, styled_runs
@@ -19,7 +20,6 @@ from gdanim.draw.style.theme import THEMES, Theme, theme_on
 from gdanim.draw.style.vocabulary import Vocabulary
 from gdanim.formula import Formula
 from gdanim.names import NAMELESS
-from gdanim.options.look import Look
 from gdanim.options.settings import SETTINGS
 from gdanim.recording.recording import Recording
 from gdanim.recording.run import Run, State

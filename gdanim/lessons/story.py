@@ -23,7 +23,7 @@ def story_of(
     unusual = [name for name, setting in SETTINGS.items() if given[name] not in (None, *setting.usual)]
     is_picked = all(request["lr"] == "good" for request in asked)
     is_tuned = sum(bool(setup.lr and setup.problem.minima) and not setup.searches for setup in setups) > 1
-    unsaid = ("start", "lr") if is_picked and lesson.about_ends else ("start",)  # the picture shows a start
+    unsaid = ("start", "lr") if lesson.about_ends else ("start",)  # the picture shows a start
     return Story(
         question=lesson.question(setups) if lesson.question else about or "",
         panels=lesson.panels(setups),

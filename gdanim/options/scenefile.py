@@ -11,13 +11,13 @@ from gdanim.errors import SceneError, suggest
 from gdanim.files import STANDARD_INPUT
 from gdanim.options.conflicts import Layer, overlay
 from gdanim.options.delivery import Delivery
-from gdanim.options.look import FONT_SUFFIXES
 from gdanim.options.source import FILE_OPTIONS
 from gdanim.options.tomltext import read_toml
 
 # A wheel carries the scenes inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parents[1]
 BUILT_IN = _PACKAGE / "_scenes" if (_PACKAGE / "_scenes").is_dir() else _PACKAGE.parent / "scenes"
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 DEFAULT_SCENE = "line-fit"
 FIGURE_OF_POST = re.compile(r"(.+\.toml):([^/\\]*)", re.IGNORECASE | re.DOTALL)
 LONGEST_CHAIN = 20  # of figures that each start from another

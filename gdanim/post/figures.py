@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gdanim.draw.look import Look
 from gdanim.errors import SceneError, suggest
 from gdanim.files import STANDARD_INPUT
 from gdanim.media import SITES, variants
@@ -14,7 +15,6 @@ from gdanim.options import scenefile
 from gdanim.options.conflicts import Layer
 from gdanim.options.delivery import Delivery
 from gdanim.options.fields import commas
-from gdanim.options.look import Look
 from gdanim.options.source import Source
 from gdanim.options.tomltext import post_to_toml
 from gdanim.recording.frames.export import SceneRecording

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from gdanim.data.dataset import Dataset
+from gdanim.draw.look import SIZES
 from gdanim.fit.descent.optimizers import OPTIMIZERS
 from gdanim.numbers import flag_value, round_down
 from gdanim.options.conflicts import Layer, overlay
 from gdanim.options.fields import several
-from gdanim.options.look import SIZES
 from gdanim.preview.columns import Columns
 from gdanim.preview.lessons import lesson_in, lessons_for, takes_any_model
 from gdanim.recording.recording import Recording

@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from gdanim.draw.look import SIZES
 from gdanim.draw.style.theme import THEMES
 from gdanim.fit.descent.optimizers import OPTIMIZERS, REPLAY
 from gdanim.media.film import Film
 from gdanim.options.conflicts import Layer, overlay
 from gdanim.options.fields import OneOf
-from gdanim.options.look import SIZES
 from gdanim.preview.columns import Columns
 from gdanim.preview.lessons import PRESETS, lesson_options, lessons_for
 from gdanim.recording.recording import Recording

@@ -14,10 +14,10 @@ from pytest import approx
 from samples import LINE
 
 from gdanim import Scene, SceneError
+from gdanim.draw.look import ADDED, HIDDEN
 from gdanim.draw.style.languages import LANGUAGES
 from gdanim.draw.style.theme import THEMES, lightness, theme_on
 from gdanim.fit.verdict.table import Verdict
-from gdanim.options.look import ADDED, HIDDEN
 
 SHORT = LINE | {"lr": 0.05, "steps": 10}
 THREE = {"function": "x^2", "start": 10, "lr": [0.05, 0.2, 1.1], "steps": 10}

@@ -12,7 +12,7 @@ from matplotlib import font_manager
 from matplotlib.font_manager import FontEntry, fontManager, get_font
 
 from gdanim.errors import SceneError, suggest
-from gdanim.options.look import FONT_SUFFIXES
+from gdanim.options.scenefile import FONT_SUFFIXES
 
 REGULAR, SEMIBOLD = 400, 600
 

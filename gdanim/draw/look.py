@@ -16,7 +16,6 @@ from gdanim.draw.style.notation import NOTATIONS
 from gdanim.draw.style.theme import THEMES
 from gdanim.options.fields import ALONE, REPEATED, OneOf, Options, Written, commas, several
 
-FONT_SUFFIXES = (".ttf", ".otf", ".ttc")
 MIN_SIDE, MAX_SIDE = 100, 4096
 SIZES = {"slide": (1920, 1080), "square": (1080, 1080), "phone": (720, 900), "card": (1200, 630)}
 HIDDEN = ("title", "numbers", "verdict", "optimum", "future", "ghosts", "gradient", "labels", "step")
