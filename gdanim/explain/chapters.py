@@ -71,8 +71,8 @@ def _descent(walk: Walk, notes: Notes, stage: Scene, add: str | None = None) -> 
 
 
 def _rates(walk: Walk, notes: Notes, panel: str) -> dict[str, Scene]:
-    """No chapter for classes that never overlap: their cost has no bottom to overshoot."""
-    if walk.run.no_optimum == "separable":
+    """No chapter for classes that hardly overlap: their cost has no near bottom to overshoot."""
+    if not walk.arrives:
         return {}
     scene = walk.but(lr=("small", walk.rate, "large"), panels=panel, compare="columns")
     scene = scene.replace(color=None, xlabel=None, ylabel=None) if walk.run.fit else scene.replace(color=None)

@@ -45,7 +45,7 @@ class Notes:
         return {0: self.say("some errors" if some else "errors"), 1: self.say("better"), 2: cost}
 
     def of_the_map(self, last: int) -> dict[int, str]:
-        shape = "valley" if self.walk.run.no_optimum else "bowl"
+        shape = "bowl" if self.walk.arrives else "valley"
         return {0: self.say("point"), 1: self.say("tries"), last: self.say(shape)}
 
     def of_a_step(self) -> dict[int, str]:
@@ -61,8 +61,8 @@ class Notes:
         styled, walked = shown.runs[0], self.walk.run
         if (fit := styled.run.fit) is None:
             return self.say("local" if walked.verdict is Verdict.LOCAL_MINIMUM else "bottom")
-        if walked.no_optimum:
-            return self.say("separable")
+        if not self.walk.arrives:
+            return self.say("separable" if walked.no_optimum else "level")
         # On a scaled x, the best flat fit is all but the best one without its slope.
         flat, best = walked.problem.costs(walked.path[-1] * np.array([(1, 0), (1, 1)]))
         if best > (1 - WEAK) * flat:

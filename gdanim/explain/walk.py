@@ -74,6 +74,10 @@ class Walk:
     def rate(self) -> float:
         return float(self.run.settings["lr"])
 
+    @property
+    def arrives(self) -> bool:
+        return self.run.verdict in ARRIVED and self.run.no_optimum != "separable"
+
     def but(self, **options: Any) -> Scene:
         return self.scene.replace(**options)
 
@@ -115,7 +119,8 @@ def _refuse_dull(recording: SceneRecording) -> None:
         raise Unexplainable("explain takes a function of one or two variables.")
     if run.last < 2 or not run.costs[1] < run.costs[0]:
         raise Unexplainable("The first step does not go downhill, so there is no lesson. Try another --start or --lr.")
-    if run.verdict not in ARRIVED and run.no_optimum != "separable":
+    steepens = run.fit and run.fit.data.y.classes and (run.no_optimum == "separable" or "lr" in recording.picks)
+    if run.verdict not in ARRIVED and not steepens:  # between classes that hardly overlap, a curve goes on for long
         raise Unexplainable(
             "Plain descent reaches no minimum here, so the lesson has no end. Try another --start or --lr."
         )

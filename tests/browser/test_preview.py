@@ -152,7 +152,7 @@ def test_a_first_visit_in_japanese_goes_from_a_table_to_a_lesson(page):
 
 
 def test_a_post_can_be_watched_as_its_film_which_follows_a_save(page, bowl):
-    page.get_by_role("button", name="Watch as a film").click()
+    page.get_by_role("button", name="Film").click()
     film = page.get_by_role("dialog")
     expect(film.locator(".chapters button")).to_have_count(2)
     write_post(POST + 'title = "The end"')

@@ -14,7 +14,7 @@ const MARKUP = `
     <span class="step"></span>
     <button class="full" disabled>${icon("M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z")}</button>
   </div>
-  <nav class="chapters"></nav>
+  <div class="chapters" role="group"></div>
   <div class="readout" aria-atomic="true"></div>`;
 
 /** Plays a reel inside `root`, and sends it a "moved" event when the reader pauses, plays or seeks. */

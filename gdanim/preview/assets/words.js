@@ -53,7 +53,7 @@ const JAPANESE = {
   "Copy the TOML": "TOML をコピー",
   failed: "失敗",
   "Watch as a film": "動画として見る",
-  "The film": "動画",
+  Film: "動画",
   Close: "閉じる",
   "Drawing the film…": "動画を描画中…",
   "Drawing…": "描画中…",
