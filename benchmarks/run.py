@@ -1,6 +1,6 @@
 """Time gdanim as whole processes, beside the scripts that it replaces:  python benchmarks/run.py
 
-Prints the tables of docs/performance.md, in about five minutes. Peak memory needs Linux or macOS.
+Prints the table of docs/performance.md, in about three minutes. Peak memory needs Linux or macOS.
 """
 
 import os
@@ -46,66 +46,59 @@ def sweep(rows=1000, steps=100, values=20):
     return [*GDANIM, "render", table(rows), *settings, "-o"]
 
 
+def batches(rows):
+    """One epoch, a row at a time."""
+    return [*GDANIM, "render", table(rows), "--cost", "huber", "--batch", 1, "--epochs", 1, "--lr", 0.001, "-o"]
+
+
 def run(command):
-    """Seconds and peak megabytes."""
+    """Seconds on the clock, seconds of all processors, and peak megabytes."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     begun = time.perf_counter()
     process = subprocess.Popen([str(word) for word in command], stderr=subprocess.DEVNULL, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"Failed: {command}")
-    return time.perf_counter() - begun, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return time.perf_counter() - begun, usage.ru_utime + usage.ru_stime, megabytes
 
 
 def report(name, command, out="a.gif", repeats=3):
-    seconds, megabytes = zip(*(run([*command, out]) for _ in range(repeats)), strict=True)
+    runs = [run([*command, out]) for _ in range(repeats)]
+    clock, processor, megabytes = map(statistics.median, zip(*runs, strict=True))
     size = sum(file.stat().st_size for file in (Path(out).iterdir() if Path(out).is_dir() else [Path(out)]))
-    print(
-        f"| {name} | {statistics.median(seconds):.2f} s | {max(megabytes):.0f} MB | {size / 1000:.0f} kB |", flush=True
-    )
-
-
-def heading(title):
-    print(f"\n| {title} | Time | Peak memory | Output |\n| --- | --- | --- | --- |")
+    print(f"| {name} | {clock:.1f} s | {processor:.1f} s | {megabytes:.0f} MB | {size / 1000:.0f} kB |", flush=True)
 
 
 def main():
     run([*job(steps=10), "a.gif"])  # fills the bytecode and font caches
+    print("| Job | Wait | Processor time | Peak memory | Output |\n| --- | --- | --- | --- | --- |")
 
-    heading("The same figure by")
-    report("gdanim, GIF", job())
-    report("gdanim, MP4", job(), "a.mp4")
-    for name, method in {"FuncAnimation and Pillow": "funcanimation", "Blitting and imageio": "blitting"}.items():
-        report(name, [sys.executable, HERE / "by_hand.py", method, table(100)], repeats=1)
-
-    heading("That GIF with")
+    for name, method in {"FuncAnimation and Pillow": "funcanimation", "blitting and imageio": "blitting"}.items():
+        report(f"**The figure** by {name}", [sys.executable, HERE / "by_hand.py", method, table(100)], repeats=1)
+    report("**The figure** by gdanim", job())
+    report("as an MP4", job(), "a.mp4")
+    report("as a WebP", job(), "a.webp")
     report("10 times the frames and steps", job(steps=10_000))
-    report("10 times the steps", job(steps=10_000, every=50))
-    report("10 times the rows", job(rows=1000))
     report("10 times the pixels", job(size="3795x1265"))
-    report("A million rows", job(rows=1_000_000))
+    report("a million steps", job(steps=1_000_000, every=5000), repeats=1)
+    report("a million rows", job(rows=1_000_000))
 
-    heading("A network")
-    report("1,000 rows, 500 steps, 101 frames", network())
+    report("**A network:** 1,000 rows, 500 steps", network())
     report("10 times the rows", network(rows=10_000))
     report("10 times the steps", network(steps=5000, every=50))
-    report("10 times the frames and steps", network(steps=5000))
 
-    heading("A sweep of the rate")
-    report("1,000 rows, 100 steps, 20 values", sweep())
+    report("**A sweep:** 1,000 rows, 20 rates", sweep())
     report("10 times the rows", sweep(rows=10_000))
-    report("10 times the steps", sweep(steps=1000))
-    report("10 times the values", sweep(values=200))
+    report("10 times the rates", sweep(values=200))
 
-    heading("Other jobs")
-    report("`contour-path`", [*GDANIM, "render", "contour-path", "-o"])
-    report("Six optimizers on a typed formula", [*GDANIM, "render", *RACE, "-o"])
-    report(
-        "A formula model on a million rows",
-        [*GDANIM, "render", table(1_000_000), "--model", "a*x^b + c", "-o"],
-        repeats=1,
-    )
-    report("The example post, six figures", [*GDANIM, "build", HERE.parent / "examples/post.toml", "-o"], "post")
+    report("**An epoch of SGD:** 10,000 rows", batches(10_000))
+    report("10 times the rows", batches(100_000))
+
+    report("**Six optimizers** on a typed function", [*GDANIM, "render", *RACE, "-o"])
+    power = [*GDANIM, "render", table(1_000_000), "--model", "a*x^b + c", "-o"]
+    report("**`a*x^b + c`** on a million rows", power, repeats=1)
+    report("**The example post**", [*GDANIM, "build", HERE.parent / "examples/post.toml", "-o"], "post", repeats=1)
 
 
 if __name__ == "__main__":
