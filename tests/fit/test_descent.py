@@ -149,10 +149,10 @@ def test_a_partial_is_named_after_its_generator_and_a_wrong_yield_is_named():
 def test_a_long_run_of_batches_measures_few_steps_but_shows_exact_costs(monkeypatch):
     monkeypatch.setattr("gdanim.fit.descent.setup.EXACT_WORK", 0)
     random = np.random.RandomState(0)
-    x = random.normal(size=300)
-    y = x > random.normal(size=300)
+    x = random.normal(size=3100)
+    y = x > random.normal(size=3100)
     run = only_run(x=x, y=y, model="logistic", scale="off", lr=0.05, batch=1, steps=701, l2=0.1)
-    z = run.params @ [np.ones(300), x]
+    z = run.params @ [np.ones(3100), x]
     losses = (np.logaddexp(0, z) - y * z).mean(axis=1)
     costs = losses + 0.05 * run.params[:, 1] ** 2
     assert np.isclose(run.costs, costs, rtol=1e-12, atol=0).sum() < 300

@@ -126,9 +126,11 @@ class Setup:
         return self.problem.on_batch(self.rows(step)) if self.batch else self.problem.objective
 
     def stride(self, step: int) -> int:
-        """The steps from one measure of all rows to the next: far into a run of batches, each would dwarf its step."""
-        exact = max(EXACT_WORK // self.problem.work, EXACT_STEPS)
-        return min(1 + step // exact, self.steps_per_epoch) if self.problem.is_defined_everywhere else 1
+        """The steps from one measure of all rows to the next. On a large table, each takes as long as many batches."""
+        problem = self.problem
+        if problem.sample is problem or not problem.is_defined_everywhere:  # any one step may leave a domain
+            return 1
+        return min(1 + step // max(EXACT_WORK // problem.work, EXACT_STEPS), self.steps_per_epoch)
 
     def along(self, measure: Map, path: Array, first: int = 0) -> Array:
         """At each point from step `first` on. Both ends are measured, and a line joins the points that are."""
