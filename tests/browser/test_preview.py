@@ -102,7 +102,7 @@ def test_phone_width_shows_what_a_reader_gets_and_the_page_fits_a_phone(page, bo
     expect(bowl.locator("canvas")).to_have_js_property("clientHeight", 429)  # its post publishes that variant
     expect(bowl.locator(".status")).to_contain_text("variants dark.")
     assert bowl.locator(".toml").text_content() == toml
-    assert [canvas.bounding_box()["width"] for canvas in page.locator("canvas").all()] == [343, 343]
+    assert [canvas.bounding_box()["width"] for canvas in page.locator("main canvas").all()] == [343, 343]
     page.set_viewport_size({"width": 375, "height": 667})
     assert page.evaluate("document.documentElement.scrollWidth") == 375
 
