@@ -5,6 +5,7 @@ import pytest
 from pictures import Layout
 
 from gdanim import Scene
+from gdanim.draw.panels.fit.squares import squared_rows
 
 X, Y = np.array([1.0, 2, 3, 6]), np.array([3.0, 4, 8, 9])
 GUESSES = [[6, 0], [2, 1], [0, 2]]
@@ -58,3 +59,8 @@ def test_a_long_note_leaves_no_word_alone(note, first):
     assert " ".join(lines) == note
     assert lines[0].startswith(first)
     assert len(lines[1].split()) > 3
+
+
+def test_the_rows_that_stand_for_a_sorted_table_are_not_all_its_lowest():
+    x, rank = np.divmod(np.arange(400), 40)
+    assert 10 < rank[squared_rows(x.astype(float))].mean() < 30

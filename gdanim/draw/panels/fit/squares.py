@@ -14,7 +14,8 @@ def squared_rows(along: Array) -> Rows:
     if len(along) <= MOST_SQUARES:
         return np.arange(len(along))
     spots = np.linspace(np.quantile(along, 0.02), np.quantile(along, 0.98), STAND_INS)
-    return np.unique(np.abs(along - spots[:, None]).argmin(axis=1))
+    mixed = np.random.RandomState(0).permutation(len(along))  # in a sorted table, the first row at an x is its lowest
+    return np.unique(mixed[np.abs(along[mixed] - spots[:, None]).argmin(axis=1)])
 
 
 def squares(rows: Array, model: Array, colour: str, box: Box) -> list[Mark]:
