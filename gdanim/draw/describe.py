@@ -93,7 +93,7 @@ class Description:
         return list(Shown(self.picture, self.picture.runs).names.values())[:3] if "weights" in self.panels else []
 
     def _when(self, moment: Moment) -> str:
-        unit, now, _ = counter_at(self.picture, moment)
+        unit, now, *_ = counter_at(self.picture, moment)
         return f"{self.say(unit)} {now}"
 
     def _verdict(self, styled: StyledRun) -> str:
@@ -136,8 +136,8 @@ class Description:
 
     @np.errstate(all="ignore")
     def counter(self, time: float) -> str:
-        _, now, out_of = counter_at(self.picture, Moment.at(self.picture, time))
-        return now + out_of
+        _, now, out_of, towards = counter_at(self.picture, Moment.at(self.picture, time))
+        return now + (towards or out_of)
 
     @np.errstate(all="ignore")
     def caption(self, time: float) -> str:

@@ -66,7 +66,7 @@ class Header(Part):
     def _counter(self, moment: Moment) -> list[Span]:
         if not self.picture.shows("step"):
             return []
-        unit, now, out_of = counter_at(self.picture, moment)
+        unit, now, out_of, _ = counter_at(self.picture, moment)
         if not unit:
             (styled,) = moment.states
             return [Span(now, styled.colour, True)]
@@ -111,10 +111,14 @@ class Header(Part):
         return self._before_the_step[verdict]
 
     def passing(self, moment: Moment) -> list[Mark]:
-        return self.type.set_spans(self._counter(moment), self.right, self.baseline, LARGE, RIGHT)
+        spans = self._counter(moment)
+        left = self.right - self.type.span_width(spans, LARGE)
+        if spans and (towards := counter_at(self.picture, moment).towards):
+            spans[-1] = Span(towards, self.theme.ink)
+        return self.type.set_spans(spans, left, self.baseline, LARGE)
 
     def signature(self, moment: Moment) -> Hashable:
-        return int(moment.time)
+        return counter_at(self.picture, moment)
 
 
 class Note(Part):

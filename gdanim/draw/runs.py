@@ -8,7 +8,7 @@ import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.draw.style.notation import Notation
-from gdanim.draw.style.numbers import brief
+from gdanim.draw.style.numbers import among, brief
 from gdanim.draw.style.theme import SHAPES
 from gdanim.options.settings import SETTINGS
 from gdanim.recording.recording import Recording
@@ -84,7 +84,7 @@ def _names(run: Run, recording: Recording, say: Say, notation: Notation) -> tupl
     story = recording.story
 
     def listed(names: tuple[str, ...]) -> str:
-        return say("comma").join(filter(None, (_words(run, name, say, notation) for name in names)))
+        return say("comma").join(filter(None, (_words(run, name, recording, say, notation) for name in names)))
 
     if run.rule is None:
         several = sum(other.rule is None for other in recording.runs) > 1
@@ -107,10 +107,14 @@ def shared_settings(recording: Recording, say: Say, notation: Notation) -> list[
         return [say("replay")] if recording.runs[0].shows_parameters else counted
     names = sorted(recording.story.shared, key=lambda name: (name != "optimizer", name != "lr"))
     names = [name for name in names if name != "scale" or "whiten" not in run.help]  # which has a line of its own
-    return list(filter(None, [*(_words(run, name, say, notation) for name in names), say(recording.story.remark, "")]))
+    return list(
+        filter(
+            None, [*(_words(run, name, recording, say, notation) for name in names), say(recording.story.remark, "")]
+        )
+    )
 
 
-def _words(run: Run, name: str, say: Say, notation: Notation) -> str:
+def _words(run: Run, name: str, recording: Recording, say: Say, notation: Notation) -> str:
     """A setting in words, or "" if the run has none."""
     if (value := run.settings.get(name)) is None:
         return ""
@@ -119,7 +123,8 @@ def _words(run: Run, name: str, say: Say, notation: Notation) -> str:
     if name in SETTINGS and (symbol := SETTINGS[name].symbol):
         if name in ("l1", "l2") and run.settings.get("l1") and run.settings.get("l2"):
             symbol += "₁" if name == "l1" else "₂"
-        return f"{notation.rate if symbol == 'α' else say(f'name {symbol}', or_else=symbol)} = {brief(value, 6)}"
+        number = among(value, [each.settings.get(name, 0) for each in recording.runs])
+        return f"{notation.rate if symbol == 'α' else say(f'name {symbol}', or_else=symbol)} = {number}"
     if name == "optimizer" and run.rule:
         return say(f"name {run.rule.title}", or_else=run.rule.title)
     if name == "start":

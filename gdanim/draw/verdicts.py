@@ -2,7 +2,7 @@
 
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
-from gdanim.draw.style.numbers import brief
+from gdanim.draw.style.numbers import among, brief
 from gdanim.numbers import round_down
 from gdanim.recording.run import ARRIVED, Verdict
 
@@ -42,4 +42,5 @@ def critical_words(picture: Picture) -> str:
     rate, *others = {styled.run.critical_lr for styled in picture.runs}
     if others or not rate:
         return ""
-    return picture.say("diverges above", rate=f"{picture.notation.rate} = {brief(round_down(rate, 3))}")
+    number = among(round_down(rate, 3), [styled.run.settings.get("lr", 0) for styled in picture.runs])
+    return picture.say("diverges above", rate=f"{picture.notation.rate} = {number}")

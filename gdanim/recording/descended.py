@@ -96,12 +96,17 @@ class Descended(Run):
 
     @np.errstate(all="ignore")
     def costs_between(self, index: int, share: float) -> tuple[float, float, float | None]:
-        """Those of the model that is drawn. On a large table, a sample says how far the cost sags between two steps."""
+        """Those of the model that is drawn. On a large table, a sample says how far the cost sags between two steps.
+
+        A step that leaps the valley was never at its bottom, so no cost sags below both of its ends.
+        """
         cost, training, validation = super().costs_between(index, share)
+        rows = slice(index, index + 1 + bool(share))
+        missed = np.zeros(1)
         if self.setup.stride(index) > 1:  # `costs` may only join the measured steps here
-            weights = [1 - share, share] if share else [1]
-            missed = float(self.problem.costs(self.path[index:][: len(weights)]) @ weights) - cost
-            cost, training = cost + missed, training + missed
+            missed = self.problem.costs(self.path[rows]) - self.costs[rows]
+            mean = float(missed @ [1 - share, share][: len(missed)])
+            cost, training = cost + mean, training + mean
         if not share:
             return cost, training, validation
         problem, (before, after) = self.problem, self.path[index : index + 2]
@@ -116,10 +121,12 @@ class Descended(Run):
             if self.fit and self.fit.penalty and isinstance(problem, TableProblem)
             else 0
         )
-        if validation is not None:
+        if validation is not None and self.validation is not None:
             held_out = problem.held_out_costs(points) if problem.sample is problem else None
             validation += whole - penalty if held_out is None else sag(held_out)
-        return cost + whole, training + whole - penalty, validation
+            validation = max(validation, float(self.validation[rows].min()))
+        least, least_training = (float((each[rows] + missed).min()) for each in (self.costs, self.training))
+        return max(cost + whole, least), max(training + whole - penalty, least_training), validation
 
     def batch_at(self, step: int) -> Rows | None:
         problem = self.problem

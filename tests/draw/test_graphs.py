@@ -35,6 +35,16 @@ def test_the_costs_stand_in_the_margin_in_their_order(time):
     assert [float(number) for number in margin(layout, time)] == approx(((before + after) / 2) ** 2, rel=0.005)
 
 
+@pytest.mark.parametrize(("time", "cost"), [(0.4, 100), (0.95, (10 - 0.95 * 22) ** 2), (1.5, 144)])
+def test_a_leap_over_the_valley_is_not_credited_with_its_bottom(time, cost):
+    layout = Layout(Scene(function="x^2", start=10, lr=1.1, steps=9, panels="cost"))
+    (marks,), view = marks_of(layout, "cost", time), layout.panels[0].views[0]
+    (head,) = (mark for mark in marks if mark.gid == "head")
+    assert float(margin(layout, time)[0]) == approx(cost, rel=0.005)
+    assert view.values_at(head.points[0])[1] == approx(cost)
+    assert f"→ {int(time) + 1}" in [text.text.strip() for text in layout.texts(time)]
+
+
 def test_a_narrow_graph_has_its_one_number_above_it():
     layout = Layout(Scene(**LINE, lr=0.05, steps=9, size="phone"))
     (marks,), cost = marks_of(layout, "cost"), layout.picture.runs[0].run.costs[-1]

@@ -32,12 +32,12 @@ class Accuracy(SeriesPanel):
 
     @staticmethod
     def _series(styled: StyledRun, shares: Array, colour: str, name: str, held_out: bool = False) -> Series:
-        """Between two steps too, its number is that of the boundary as it is drawn."""
+        """Between two steps too, its number is that of the boundary as it is drawn, but no better than both."""
 
         def live(state: State) -> float:
-            fit = styled.run.fit
+            fit, best = styled.run.fit, shares[state.index : state.index + 2].max()
             between = fit.accuracy(state.position[None], held_out) if fit and styled.run.rule else None
-            return 100 * float(shares[state.index] if between is None else between[0])
+            return 100 * float(shares[state.index] if between is None else min(between[0], best))
 
         return Series(styled, 100 * shares, colour, name, dashed=held_out, live=live)
 

@@ -184,7 +184,7 @@ class Panel(Part):
         return ticks
 
     def _y_ticks(self, view: View) -> Ticks:
-        most = int(np.clip(self.box.height / 32, 3, 7))
+        most = int(np.clip(self.box.height / (22 if view.y.spacing == "log" else 32), 3, 7))
         ticks = view.y.ticks(most, self.picture.units)
         return ticks if len(ticks) > 1 else view.y.ticks(most + 2, self.picture.units)  # one alone gives no scale
 

@@ -19,7 +19,7 @@ class Cost(SeriesPanel):
     @cached_property
     def y_title(self) -> str:
         title = self.picture.cost_title
-        return self.say("at each step", what=title) if self.picture.recording.sweep else title
+        return self.with_scale(title)
 
     def make_series(self) -> list[Series]:
         series = []

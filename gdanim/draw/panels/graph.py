@@ -12,6 +12,7 @@ from gdanim.draw.page.marks import Mark
 from gdanim.draw.page.text import SMALL, Span
 from gdanim.draw.panels.base import Panel
 from gdanim.draw.runs import StyledRun
+from gdanim.draw.style.numbers import scientific
 
 INDENT, LINE, SPACE = 12, 18, 6  # points: before a label, from one to the next, and between a name and its number
 MOST_MARGIN = 0.45  # of the width
@@ -42,6 +43,14 @@ class Graph(Panel):
     def _y_axis(self) -> Axis:
         return self.y_axis()
 
+    def with_scale(self, title: str) -> str:
+        return self.say("log scale", what=title) if self._y_axis.spacing == "log" and title else title
+
+    @cached_property
+    def _has_powers(self) -> bool:
+        """Whether its ticks are powers of ten, as 10⁶. Its large numbers are then written so too."""
+        return any(set(label) & set("⁰¹²³⁴⁵⁶⁷⁸⁹") for _, label in self._y_ticks(self.plan_views()[0]))
+
     def plan_views(self) -> list[View]:
         return [View(self.box, self.x_axis, self._y_axis)]
 
@@ -49,6 +58,8 @@ class Graph(Panel):
         """A number that has left the plot says only where it goes."""
         (low, high), picture = self._y_axis.limits, self.picture
         number = picture.amount(value) if picture.shows("numbers") and not np.isnan(value) else ""
+        if number and abs(value) >= 1e6 and self._has_powers:
+            number = scientific(value)
         if number and styled.diverges and not low <= value <= high and abs(value) > abs(low):
             number = self.say("keeps rising" if value > high else "keeps falling")
         elif number and 0 <= value < low and self._y_axis.spacing == "log":

@@ -55,7 +55,7 @@ class Outcome(Graph):
     @cached_property
     def y_title(self) -> str:
         steps = max(styled.run.last for styled in self.runs)
-        return self.say("after steps", what=self.picture.cost_title, steps=f"{steps:,}")
+        return self.with_scale(self.say("after steps", what=self.picture.cost_title, steps=f"{steps:,}"))
 
     def make_tracks(self) -> list[Track]:
         costs, colour = np.array([styled.end.cost for styled in self.runs]), self.runs[0].colour

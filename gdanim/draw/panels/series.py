@@ -117,7 +117,8 @@ class SeriesPanel(Graph):
         """A line that has left the plot ends in an arrowhead, where it left."""
         points, inside = self._points[each], self._rows_inside[each]
         before = inside[: inside.searchsorted(state.index, "right")]
-        if len(before) and np.isfinite(head).all() and not self.box.grown(1).contains(*head):
+        has_left = len(before) and before[-1] + 1 not in inside
+        if has_left and np.isfinite(head).all() and not self.box.grown(1).contains(*head):
             tip, heading = self.box.way_out(points[before[-1]], points[before[-1] + 1])
             return [replace(arrowhead(tip + 3 * heading, heading, trails.HEAD + 1, each.colour), gid="off the chart")]
         return trails.head_of_graph(each.styled, head, self.box, self.theme, each.colour)
@@ -127,18 +128,18 @@ class SeriesPanel(Graph):
         return [self._entry(each, state) for each, state in shown if state]
 
     def _entry(self, each: Series, state: State) -> Entry:
-        """It stays level with its marker, though its number dips as a step crosses a valley."""
-        entry = self.entry(each.name, each.value_at(state), each.colour, each.styled)
-        rows = slice(state.index, state.index + 2)
-        level = float(np.interp(state.time, each.styled.run.steps[rows], each.values[rows]))
-        return entry._replace(value=level) if each.live and np.isfinite(level) else entry
+        return self.entry(each.name, each.value_at(state), each.colour, each.styled)
 
     def trace(self, view: View, moment: Moment) -> Array:
-        heads = []
+        """A marker is at the height of its number."""
+        heads, reach = [], self.box.grown(self.box.height)
         for each, points in self._points.items():
             if state := moment.states.get(each.styled):
                 here, share = points[min(state.index, each.last)], each.styled.share(state) * (state.index < each.last)
-                heads.append(here + share * (points[state.index + 1] - here) if share else here)
+                head = here + share * (points[state.index + 1] - here) if share else here
+                if share and each.live and np.isfinite(value := each.value_at(state)):
+                    head[1] = reach.clamp(view.place(0, value))[1]
+                heads.append(head)
         return np.array(heads)
 
     def readout(self, moment: Moment) -> tuple[str, ...]:

@@ -24,10 +24,16 @@ def significant(value: float, digits: int = 3) -> str:
         return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
     if not value:
         return "0"
-    mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
-    decimals = max(digits - 1 - int(exponent), 0)
+    decimals = max(digits - 1 - int(f"{value:.{digits - 1}e}".partition("e")[2]), 0)
     if SMALLEST_PLAIN <= abs(value) < LARGEST_PLAIN and decimals <= MOST_DECIMALS:
         return fixed(value, decimals)
+    return scientific(value, digits)
+
+
+def scientific(value: float, digits: int = 3) -> str:
+    if not math.isfinite(value):
+        return significant(value)
+    mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
     return f"{mantissa[: MOST_DECIMALS + 2].replace('-', '−')}×{power_of_ten(int(exponent))}"
 
 
@@ -36,6 +42,13 @@ def brief(value: float, digits: int = 4) -> str:
     number, times, power = significant(value, digits).partition("×")
     number = number.rstrip("0").rstrip(".") if "." in number else number
     return power if times and number == "1" else number + times + power
+
+
+def among(value: float, others: Sequence[float]) -> str:
+    """A setting, written like those that it is compared with: 0.00001 beside 0.0001."""
+    if 10.0**-MOST_DECIMALS <= value < SMALLEST_PLAIN <= max(others):
+        return np.format_float_positional(value, 6, fractional=False, trim="-")
+    return brief(value, 6)
 
 
 def power_of_ten(power: int) -> str:

@@ -118,7 +118,6 @@ WORDS = {
     "weights": "parameters",
     "only weights": "weight",
     "standardised weights": "weight of each scaled input",
-    "at each step": "{what} at each step",
     "steps taken": "steps to reach the minimum",
     "scores": "cost",
     "after steps": "{what} after {steps} steps",

@@ -118,7 +118,6 @@ WORDS = {
     "weights": "パラメータ",
     "only weights": "重み",
     "standardised weights": "スケーリング後の重み",
-    "at each step": "各ステップの{what}",
     "steps taken": "最小点に到達するまでのステップ数",
     "scores": "コスト",
     "after steps": "{steps} ステップ後の{what}",
