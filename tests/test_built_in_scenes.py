@@ -14,12 +14,10 @@ def test_each_matches_its_baseline(name):
 
 
 @pytest.mark.parametrize("name", built_in_scenes())
-def test_each_is_in_the_gallery_and_timed_for_a_reader(name):
+def test_each_is_timed_for_a_reader(name):
     film = Scene.load(name).film()
     assert 4 <= sum(film.delays) <= 20
     assert len(film.times) <= 350
-    assert f"gdanim render {name}\n" in (ROOT / "docs/gallery.md").read_text("utf-8")
-    assert all(gif.stat().st_size < 2_000_000 for gif in ROOT.glob(f"output/gallery/{name}.gif"))
 
 
 def test_line_fit_is_its_stated_recipe():

@@ -10,9 +10,11 @@ from pathlib import Path
 import pytest
 from samples import ROOT
 
+from gdanim import Post
+from gdanim.options.scenefile import built_in_scenes
+
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(sh|python|toml|csv)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
-QUICKER = {"gallery.md": ["-o", "still.png"]}  # thirty clips would take a minute
 OPTIONAL = re.compile(r"^(?:import|from) (torch|jax|sklearn)\b", re.MULTILINE)
 
 
@@ -32,7 +34,7 @@ def test_examples_run(page, gdanim, monkeypatch):
             Path(file).write_text(code, "utf-8")
         elif language == "sh":
             for program, *args in filter(None, (shlex.split(line, comments=True) for line in code.splitlines())):
-                result = gdanim(*args, *QUICKER.get(page.name, []))
+                result = gdanim(*args)
                 assert (program, result.status) == ("gdanim", 0), (args, result.err)
         elif lacking := [name for name in re.findall(OPTIONAL, code) if not find_spec(name)]:
             skipped += lacking
@@ -53,6 +55,19 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+def test_the_gallery_lists_every_built_in_scene_in_the_order_of_its_post():
+    listed = re.findall(r"`([a-z-]+)`", (ROOT / "docs/gallery.md").read_text("utf-8"))
+    assert listed == list(Post.load(ROOT / "docs/gallery.toml").scenes)
+    assert sorted(listed) == sorted(built_in_scenes())
+
+
+def test_the_pictures_are_few_and_small():
+    # Each redraw stays in the repository's history.
+    sizes = [file.stat().st_size for file in ROOT.glob("docs/images/*") if file.suffix != ".md"]
+    assert len(sizes) <= 5
+    assert max(sizes) < 700_000
 
 
 def test_the_options_page_and_the_keywords_are_up_to_date():

@@ -1,4 +1,4 @@
-"""A page that follows a scene or a post as it is edited. docs/preview.md describes it."""
+"""A page that follows a scene or a post as it is edited. docs/posts.md describes it."""
 
 import webbrowser
 from collections.abc import Iterator

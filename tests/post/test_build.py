@@ -129,7 +129,7 @@ def test_a_figure_that_fails_while_drawing_changes_nothing(gdanim, in_process):
     assert [(file.name, file.read_text()) for file in Path("out").iterdir()] == [("a.gif", "older")]
 
 
-@pytest.mark.parametrize("file", ["examples/post.toml", "docs/gallery.toml"])
+@pytest.mark.parametrize("file", ["examples/post.toml", "docs/gallery.toml", "docs/images.toml", "docs/film.toml"])
 def test_the_posts_that_ship_can_be_read_and_sent_to_workers(file):
     figures = read_post(ROOT / file, {})
     assert [each.scene.given() for each in pickle.loads(pickle.dumps(figures))] == [
