@@ -8,30 +8,20 @@ from typing import Any
 import click
 
 from gdanim.cli.completion import complete_scene
-from gdanim.cli.film import render_post, write_lesson
-from gdanim.cli.flags import Command, Once, flags
+from gdanim.cli.film import explain, render_post
+from gdanim.cli.flags import FILE, SCENE_OPTIONS, Command, Once, flags, optional_scene, quiet_flag
 from gdanim.cli.summary import summarise
 from gdanim.cli.values import as_typed, given, options_from, scene_from
 from gdanim.cli.written import describe_files, describe_snippets, print_snippets, tell
-from gdanim.draw.look import Look
 from gdanim.errors import SceneError
-from gdanim.explain import OPTIONS
 from gdanim.files import Batch
 from gdanim.options import scenefile
 from gdanim.options.delivery import Delivery
-from gdanim.options.runs import RunOptions
-from gdanim.options.source import Source
 from gdanim.post.figures import Figure, delivery_for, naming, read_post, write_post
 from gdanim.post.inputs import inputs_of, refuse_missing
 from gdanim.post.sheet import SHEET
 from gdanim.progress_bar import progress_bar
 from gdanim.recording.frames.rounding import TOLERANCE
-
-FILE = click.Path(path_type=Path, readable=False)
-SCENE_OPTIONS = Source, RunOptions, Look
-
-optional_scene = click.argument("source", metavar="[SCENE]", required=False, shell_complete=complete_scene)
-quiet_flag = click.option("-q", "--quiet", is_flag=True, help="Print no summary and no progress.")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -93,34 +83,7 @@ def render(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values:
     _tell(summary, quiet)
 
 
-@gdanim.command(
-    cls=Command,
-    params=[
-        *(flag for flag in flags(*SCENE_OPTIONS) if flag.name in OPTIONS),
-        *(flag for flag in flags(Delivery) if flag.name != "at"),
-    ],
-)
-@click.argument("source", metavar="[TABLE]", required=False)
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=FILE,
-    multiple=True,
-    help="A .mp4, .gif, .webp, .html or .vtt, or a new .toml to edit; repeat it for more. Default: output/NAME.mp4.",
-)
-@quiet_flag
-def explain(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values: Any) -> None:
-    """Teach gradient descent on your table, as a film.
-
-    \b
-      gdanim explain sales.csv -o lesson.mp4
-      gdanim explain exams.csv --x hours --y passed --lang ja -o lesson.toml
-      gdanim explain --function "x^2 + 5y^2" --size slide
-
-    It takes one x, with a y of numbers or of two classes, or a function of one or two variables.
-    """
-    _tell(write_lesson(source, outputs, values, quiet), quiet)
+gdanim.add_command(explain)
 
 
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS))

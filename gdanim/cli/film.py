@@ -1,4 +1,4 @@
-"""The work of the commands that write a film."""
+"""The command `explain`, and `render` of a whole post."""
 
 import os
 import shlex
@@ -6,11 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import click
+
+from gdanim.cli.flags import FILE, SCENE_OPTIONS, Command, flags, quiet_flag
 from gdanim.cli.summary import summarise
 from gdanim.cli.values import as_typed, given, options_from, scene_from
-from gdanim.cli.written import describe_files, describe_snippets, print_snippets
+from gdanim.cli.written import describe_files, describe_snippets, print_snippets, tell
 from gdanim.errors import SceneError
-from gdanim.explain import OPTIONS, Unexplainable, explain
+from gdanim.explain import OPTIONS, Unexplainable
+from gdanim.explain import explain as lesson_on
 from gdanim.files import STANDARD_INPUT, Batch
 from gdanim.media import check_outputs
 from gdanim.options.delivery import Delivery
@@ -40,7 +44,39 @@ def render_post(file: Path, outputs: Sequence[Path], values: dict[str, Any], qui
     return [*(line for each in summaries.values() for line in each), *describe_files(clips), *describe_snippets(clips)]
 
 
-def write_lesson(source: str | None, outputs: Sequence[Path], values: dict[str, Any], quiet: bool) -> list[str]:
+@click.command(
+    cls=Command,
+    params=[
+        *(flag for flag in flags(*SCENE_OPTIONS) if flag.name in OPTIONS),
+        *(flag for flag in flags(Delivery) if flag.name != "at"),
+    ],
+)
+@click.argument("source", metavar="[TABLE]", required=False)
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=FILE,
+    multiple=True,
+    help="A .mp4, .gif, .webp, .html or .vtt, or a new .toml to edit; repeat it for more. Default: output/NAME.mp4.",
+)
+@quiet_flag
+def explain(source: str | None, outputs: tuple[Path, ...], quiet: bool, **values: Any) -> None:
+    """Teach gradient descent on your table, as a film.
+
+    \b
+      gdanim explain sales.csv -o lesson.mp4
+      gdanim explain exams.csv --x hours --y passed --lang ja -o lesson.toml
+      gdanim explain --function "x^2 + 5y^2" --size slide
+
+    It takes one x, with a y of numbers or of two classes, or a function of one or two variables.
+    """
+    summary = _write_lesson(source, outputs, values, quiet)
+    if not quiet:
+        tell("\n".join(summary))
+
+
+def _write_lesson(source: str | None, outputs: Sequence[Path], values: dict[str, Any], quiet: bool) -> list[str]:
     """Gives what there is to tell."""
     if source is None and not any(values[name] for name in ("data", "x", "function")):
         raise SceneError("Give a table, or a --function: gdanim explain sales.csv -o lesson.mp4")
@@ -68,7 +104,7 @@ def write_lesson(source: str | None, outputs: Sequence[Path], values: dict[str, 
 
 def _explained(scene: Scene, source: str | None, values: dict[str, Any]) -> Post:
     try:
-        return explain(scene)
+        return lesson_on(scene)
     except Unexplainable as error:
         typed = [word for name, words in as_typed(values).items() if name in OPTIONS for word in words]
         command = shlex.join(["gdanim", "render", *filter(None, [source]), *typed, *error.flags])

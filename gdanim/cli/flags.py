@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import click
 from pydantic.fields import FieldInfo
 
-from gdanim.cli.completion import completer
+from gdanim.cli.completion import complete_scene, completer
 from gdanim.draw.look import Look
 from gdanim.errors import SceneError
 from gdanim.numbers import flag_value
@@ -30,6 +31,11 @@ COMMON = {
     "title": "TEXT",
     "lang": "CODE",
 }
+FILE = click.Path(path_type=Path, readable=False)
+SCENE_OPTIONS = Source, RunOptions, Look
+
+optional_scene = click.argument("source", metavar="[SCENE]", required=False, shell_complete=complete_scene)
+quiet_flag = click.option("-q", "--quiet", is_flag=True, help="Print no summary and no progress.")
 
 
 def only(flag: str, values: Sequence[Any]) -> Any:
