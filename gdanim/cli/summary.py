@@ -62,7 +62,8 @@ def _run_line(scene: Scene, recording: SceneRecording, run: Run) -> str:
     if not run.shows_parameters:
         return _training_line(recording, run)
     length = f"ended at step {run.last:,}" if run.trajectory.cut_short else _steps(run.last)
-    length += "" if run.arrival is None else f"; arrives at step {run.arrival:,}"
+    if run.arrival is not None:
+        length += f"; {'gets away' if run.minimum is None else 'arrives'} at step {run.arrival:,}"
     line = f"{recording.label(run)}: {run.verdict or 'the start'} ({length}). "
     line += f"{_point(run, run.path[-1])}, cost {short(run.costs[-1], 6)}"
     if run.fit and (right := run.fit.accuracy(run.path[-1:])) is not None:

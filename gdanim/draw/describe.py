@@ -45,11 +45,8 @@ class Description:
     def _shown(self) -> str:
         picture, say = self.picture, self.say
         panels = self._listed([say(f"alt {self._kind(name)}", or_else=name) for name in self.panels])
-        standardised = say("alt standardised") if all(each.run.scaling == "on" for each in picture.runs) else ""
-        remark = say(picture.recording.story.remark, "")
-        asides = say("semicolon").join(
-            filter(None, [standardised, remark, picture.help[:1].lower() + picture.help[1:]])
-        )
+        scaled = say("scale on") if all(each.run.scaling == "on" for each in picture.runs) else ""
+        asides = say("semicolon").join(filter(None, [scaled, picture.remark, picture.help]))
         shown = say("alt shown", subject=self._subject(), panels=panels)
         return say("alt aside", words=shown, aside=asides) if asides else shown
 

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Hashable
-from functools import cached_property
-from itertools import chain
 
 from gdanim.draw.counter import counter_at
 from gdanim.draw.moment import Moment
@@ -17,13 +15,14 @@ from gdanim.draw.verdicts import critical_words, verdict_words
 
 FIRST_BASELINE, TITLE_LINE, SMALL_LINE, NOTE_LINE = 36, 28, 22, 25
 LONG_TITLE = 21  # the size of a title that does not fit beside the step
-GAP, LEAST_FOR_SETTINGS = 20, 240
+GAP = 20
+LOW_PAGE = 380  # points, of one with type so large that it has no line to spare
 NOTE_PAD, MOST_NOTE_LINES = 4, 5
 SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])|(?<=。)(?=\w)")
 
 
 class Header(Part):
-    """One line if it can be: the title at the left, and at the right as much as fits before the step."""
+    """One line if it can be: the title at the left, and at the right the settings, the verdict and the step."""
 
     def __init__(self, page: Page) -> None:
         super().__init__(page, page.box)
@@ -36,23 +35,29 @@ class Header(Part):
         self.title_size = TITLE if type_.width(title, TITLE, True) <= free else LONG_TITLE
         self.title = type_.wrapped(title, width, 2, self.title_size, True)
         self.subtitle = [line for text in self._subtitles() for line in type_.wrapped(text, width, 2)]
-        self.baseline = self.subtitle_top = FIRST_BASELINE + TITLE_LINE * max(len(self.title) - 1, 0)
+        self.baseline: float = FIRST_BASELINE + TITLE_LINE * max(len(self.title) - 1, 0)
+        self.subtitle_top = self.baseline
         used = type_.width(self.title[-1], self.title_size, True) if self.title else 0
-        needed = type_.width(self._wordings[0][-1]) + GAP if any(self._wordings[0]) else 0
-        if used and used > free - min(needed, LEAST_FOR_SETTINGS):  # the step goes on the next line
-            self.baseline += SMALL_LINE + 2
-            used = type_.width(self.subtitle[0]) if self.subtitle else 0
-            if used > free - needed:  # and the subtitle under it
-                used, self.subtitle_top = 0, self.baseline
-        self.room = free - used - (GAP if used else 0)
-        bottom = max(self.baseline, self.subtitle_top + SMALL_LINE * len(self.subtitle)) + 10
+        self.step_baseline = self.baseline
+        self.before = self.right - self.counter_width - GAP
+        if used and used > free - self._verdict_width(-1):  # the verdict goes on the next line
+            self.baseline = self.subtitle_top = self.baseline + SMALL_LINE + 2
+            if used > free:  # and so does the step
+                self.step_baseline = self.baseline
+            else:
+                self.before = self.right
+            used = 0
+        self.room = self.before - MARGIN - used - (GAP if used else 0)
+        self._is_tall = page.box.height >= LOW_PAGE
+        self.settings = self._placed_settings(width)
+        bottom = max([self.subtitle_top + SMALL_LINE * len(self.subtitle), *self.settings.values()]) + 10
         self.region = page.box._replace(bottom=bottom).snapped(page.zoom)
         self._before_the_step: dict[Span | None, list[Mark]] = {}  # by the verdict that is shown
 
     def _subtitles(self) -> list[str]:
         reason, *others = {styled.run.no_optimum for styled in self.picture.runs}
         why = self.say(f"no optimum {reason}", or_else="") if self.picture.shows("verdict") and not others else ""
-        return [text for text in (self.look.subtitle, self.picture.help, why) if text]
+        return [text for text in (self.look.subtitle, why) if text]
 
     def fixed(self) -> list[Mark]:
         marks: list[Mark] = []
@@ -61,6 +66,9 @@ class Header(Part):
             marks.append(self.type.set(line, MARGIN, baseline, self.theme.ink, self.title_size, bold=True))
         for row, line in enumerate(self.subtitle, 1):
             marks.append(self.type.set(line, MARGIN, self.subtitle_top + row * SMALL_LINE, self.theme.muted))
+        for line, y in self.settings.items():
+            if y > self.baseline:
+                marks.append(self.type.set(line, self.right, y, self.theme.muted, align=RIGHT))
         return marks
 
     def _counter(self, moment: Moment) -> list[Span]:
@@ -73,21 +81,36 @@ class Header(Part):
         muted = self.theme.muted
         return [Span(self.say(unit), muted), Span(now, self.theme.ink, True, 5), Span(out_of, muted)]
 
-    @cached_property
-    def _wordings(self) -> list[list[str]]:
-        """The settings: all of them, and then ever fewer. Each list has its long form first."""
-        picture, comma = self.picture, self.say("comma")
+    def _settings(self) -> list[str]:
+        """The symbol of the rate is spelt out once, here if not in the title."""
+        picture, story, spelt_out = self.picture, self.picture.recording.story, self.picture.rate_title
         if not picture.shows("step"):
-            return [[""]]
-        spelt_out = picture.notation._replace(rate=self.say("rate", symbol=picture.notation.rate))
-        forms = [shared_settings(picture.recording, self.say, each) for each in (spelt_out, picture.notation)]
-        critical = [words] if (words := critical_words(picture)) else []
-        counts = range(len(forms[0]), -1, -1)
-        lists = [[comma.join([*form[:count], *critical]) for form in forms] for count in counts]
-        return lists if picture.comparison else [*lists[:-1], [comma.join(forms[1][:1])]]
+            return []
+        notation = picture.notation._replace(rate=spelt_out) if self._is_tall else picture.notation
+        words = shared_settings(picture.recording, self.say, notation)
+        said = (picture.title * picture.shows("title"), picture.remark, *words)
+        if picture.comparison and "lr" in story.names + story.details and not any(spelt_out in each for each in said):
+            words.append(self.say("rate key", symbol=picture.notation.rate))
+        return list(filter(None, [*words, picture.remark, critical_words(picture)]))
 
-    def _settings(self, room: float) -> str:
-        return self.type.first_fitting(chain(*self._wordings), room)
+    def _placed_settings(self, width: float) -> dict[str, float]:
+        """Lines and their baselines. What does not fit before the verdict goes below, and any help comes last."""
+        comma, settings, help_ = self.say("comma"), self._settings(), self.picture.help
+        for count in (2, 1, 0) if self._is_tall or self.picture.comparison else (1, 0):
+            parts = [comma.join(settings), help_]
+            first, rest = (comma.join(filter(None, each)) for each in (parts[:count], parts[count:]))
+            if self.type.width(first) <= self.room - self._verdict_width(0) * self._is_tall or not first:
+                break
+        lines = self.type.wrapped(rest, width, 3) if rest else []
+        top = self.subtitle_top + SMALL_LINE * len(self.subtitle)
+        if self.subtitle and self.type.width(self.subtitle[-1]) + 2 * GAP + self.type.width(rest) <= width:
+            top -= SMALL_LINE
+        return {first: self.baseline} | {line: top + SMALL_LINE * row for row, line in enumerate(lines, 1)}
+
+    def _verdict_width(self, form: int) -> float:
+        """Of the widest that it may show, in full (0) or in short (-1)."""
+        said = (verdict_words(self.picture, styled) for styled in self.picture.runs if not self.picture.comparison)
+        return max((self.type.width(words[form], MEDIUM, True) + GAP for words in said if words), default=0)
 
     def _verdict(self, moment: Moment) -> Span | None:
         """Of a lone run, at its end."""
@@ -100,13 +123,14 @@ class Header(Part):
 
     def lasting(self, moment: Moment) -> list[Mark]:
         if (verdict := self._verdict(moment)) not in self._before_the_step:
-            right, marks = self.right - self.counter_width - GAP, []
+            right, marks = self.before, []
             if verdict:
                 marks = self.type.set_spans([verdict], right, self.baseline, MEDIUM, RIGHT)
             taken = self.type.span_width([verdict], MEDIUM) + GAP if verdict else 0
-            if not (verdict and self.picture.recording.sweep):
-                settings = Span(self._settings(self.room - taken), self.theme.muted)
-                marks += self.type.set_spans([settings], right - taken, self.baseline, SMALL, RIGHT)
+            if self.picture.recording.sweep:  # its verdicts change, and the settings stay still
+                taken = self._verdict_width(0)
+            settings = self.type.first_fitting(list(self.settings)[:1], self.room - taken + 1)
+            marks += self.type.set_spans([Span(settings, self.theme.muted)], right - taken, self.baseline, SMALL, RIGHT)
             self._before_the_step[verdict] = marks
         return self._before_the_step[verdict]
 
@@ -115,7 +139,7 @@ class Header(Part):
         left = self.right - self.type.span_width(spans, LARGE)
         if spans and (towards := counter_at(self.picture, moment).towards):
             spans[-1] = Span(towards, self.theme.ink)
-        return self.type.set_spans(spans, left, self.baseline, LARGE)
+        return self.type.set_spans(spans, left, self.step_baseline, LARGE)
 
     def signature(self, moment: Moment) -> Hashable:
         return counter_at(self.picture, moment)

@@ -1,7 +1,7 @@
 """Says which run is which: a legend for runs that share their plots, or a heading over each run's own."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import accumulate
 
@@ -80,7 +80,8 @@ class Legend(Entries):
         super().__init__(page, region)
         self.runs = self.picture.runs
         self.size, self.line = (MEDIUM, 26) if len(self.runs) <= FEW_RUNS and page.box.width > 600 else (SMALL, 21)
-        needs_costs = "cost" not in panels and not self.picture.recording.story.about_ends
+        is_concluded = self.picture.recording.story.about_ends or any(s.diverges and s.run.arrival for s in self.runs)
+        needs_costs = "cost" not in panels and not is_concluded
         self.number = NUMBER * self.size if needs_costs and self.picture.shows("numbers") else 0
 
     def _spans_page(self, width: float) -> bool:
@@ -132,17 +133,21 @@ class Legend(Entries):
 
     @cached_property
     def _first_words(self) -> list[Mark]:
-        return self._words(WITHOUT_VERDICT)
+        return self._words(WITHOUT_VERDICT, self.runs)
 
     @cached_property
     def _last_words(self) -> list[Mark]:
-        return self._words(WITH_VERDICT + WITHOUT_VERDICT)
+        """A list of names alone ends in the order of arrival."""
+        is_a_list = not self.number and len(self._columns(self.region.width)) == 1 and self.picture.shows("verdict")
+        order = sorted(self.runs, key=lambda styled: styled.run.arrival or math.inf) if is_a_list else self.runs
+        return self._words(WITH_VERDICT + WITHOUT_VERDICT, order)
 
-    def _words(self, forms: tuple[Form, ...]) -> list[Mark]:
-        rooms = {styled: cell.width - MARKER - self.number for styled, cell in self._cells.items()}
+    def _words(self, forms: tuple[Form, ...], order: Sequence[StyledRun]) -> list[Mark]:
+        cells = dict(zip(order, self._cells.values(), strict=True))
+        rooms = {styled: cell.width - MARKER - self.number for styled, cell in cells.items()}
         form, band = self.fullest(forms, rooms), self.region.inset(top=1, right=GAP, bottom=2).snapped(self.page.zoom)
         marks: list[Mark] = [Area(band.corners, self.theme.plot)] if self._spans_page(self.region.width) else []
-        for styled, cell in self._cells.items():
+        for styled, cell in cells.items():
             marker = np.array([(cell.left + 7, cell.bottom - 0.32 * self.size)])
             marks.append(Dots(marker, 11.5, styled.colour, shape=styled.shape))
             spans = self.entry(styled, form, rooms[styled] + 1)

@@ -140,6 +140,13 @@ class Picture:
         pairs, renamed = zip(run.parameters, _symbols(run, self.notation), strict=True), self.look.rename
         return tuple(renamed.get(symbol, renamed.get(name, symbol)) + "′" * primed for name, symbol in pairs)
 
+    def has_scaled_weights(self, runs: Sequence[StyledRun]) -> bool:
+        """Whether a graph shows those of the scaled inputs. Beside a line or a map, they are in the data's units."""
+        panels = self.look.panels or self.recording.story.panels
+        most_in_units = 3 if {"contour", "surface"} & set(panels) else 2
+        are_scaled = all(styled.run.scaling in ("on", "minmax") for styled in runs)
+        return "weights" in panels and are_scaled and len(runs[0].run.parameters) > most_in_units
+
     def name_of(self, name: str) -> str:
         is_translated = self.sample_data and name not in self.look.rename
         return self.say(f"name {name}", or_else=name) if is_translated else self.vocabulary.name(name)
@@ -152,17 +159,26 @@ class Picture:
         if self.look.title is not None:
             return self.say(f"name {self.look.title}", or_else=self.look.title) if self.sample_data else self.look.title
         question, steps = self.recording.story.question, max(styled.run.last for styled in self.runs)
-        return self.say(f"title {question}", or_else=self.say("title comparison"), steps=f"{steps:,}")
+        otherwise = self.say("title comparison")
+        return self.say(f"title {question}", or_else=otherwise, steps=f"{steps:,}", symbol=self.notation.rate)
+
+    @property
+    def rate_title(self) -> str:
+        return self.say("rate", symbol=self.notation.rate)
+
+    @property
+    def remark(self) -> str:
+        return self.say(self.recording.story.remark, "", rate=self.rate_title)
 
     @cached_property
     def help(self) -> str:
         """What the runs were given that a reader's own descent would not have."""
         helped = [styled for styled in self.runs if styled.run.help]
-        kinds = dict.fromkeys(self.say(f"help {kind}") for styled in helped for kind in styled.run.help)
+        kinds = dict.fromkeys(self.say(" ".join(["help", *styled.run.help])) for styled in helped)
         if not (what := self.say("semicolon").join(filter(None, kinds))):
             return ""
         if len(helped) == len(self.runs) or self.recording.sweep:
-            return self.say("help", what=what)
+            return what
         return self.say("help for", what=what, names=self.say("comma").join(styled.name for styled in helped))
 
     @cached_property

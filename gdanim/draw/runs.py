@@ -91,6 +91,8 @@ def _names(run: Run, recording: Recording, say: Say, notation: Notation) -> tupl
         return run.label or (listed(("replay",)) if several else "") or say("replay"), ""
     # What all runs share is said once, in the header.
     details = story.details if len(recording.runs) > 1 and not recording.sweep else story.shared
+    if recording.steps_per_epoch and "batch" in story.names:  # the same epochs hold more steps of a smaller batch
+        details += ("step count",)
     if run.label:
         return run.label, listed(story.names + details)
     if name := listed(story.names):
@@ -106,16 +108,22 @@ def shared_settings(recording: Recording, say: Say, notation: Notation) -> list[
         counted = [say("weight count", count=f"{size:,}")] if size > 1 and not others else []
         return [say("replay")] if recording.runs[0].shows_parameters else counted
     names = sorted(recording.story.shared, key=lambda name: (name != "optimizer", name != "lr"))
-    names = [name for name in names if name != "scale" or "whiten" not in run.help]  # which has a line of its own
-    return list(
-        filter(
-            None, [*(_words(run, name, recording, say, notation) for name in names), say(recording.story.remark, "")]
-        )
-    )
+    names = [name for name in names if name != "scale" or not _is_helped_by_scaling(run)]  # the help says that
+    return list(filter(None, (_words(run, name, recording, say, notation) for name in names)))
+
+
+def _is_helped_by_scaling(run: Run) -> bool:
+    return bool({"whiten", "steps"} & set(run.help))
+
+
+def steps_in_words(say: Say, count: int) -> str:
+    return say("one step") if count == 1 else say("steps", count=f"{count:,}")
 
 
 def _words(run: Run, name: str, recording: Recording, say: Say, notation: Notation) -> str:
     """A setting in words, or "" if the run has none."""
+    if name == "step count":
+        return steps_in_words(say, run.last)
     if (value := run.settings.get(name)) is None:
         return ""
     if name in ("l1", "l2") and not (run.settings.get("l1") or run.settings.get("l2")):
@@ -127,6 +135,8 @@ def _words(run: Run, name: str, recording: Recording, say: Say, notation: Notati
         return f"{notation.rate if symbol == 'α' else say(f'name {symbol}', or_else=symbol)} = {number}"
     if name == "optimizer" and run.rule:
         return say(f"name {run.rule.title}", or_else=run.rule.title)
+    if name == "scale" and value == "whiten" and not _is_helped_by_scaling(run):  # as for a network
+        return say("scale all")
     if name == "start":
         point = ", ".join(map(brief, value[:3])) + (", …" if len(value) > 3 else "")
         return say("from", point=f"({point})" if len(value) > 1 else point)

@@ -1,7 +1,7 @@
 """What a picture concludes, in words."""
 
 from gdanim.draw.picture import Picture
-from gdanim.draw.runs import StyledRun
+from gdanim.draw.runs import StyledRun, steps_in_words
 from gdanim.draw.style.numbers import among, brief
 from gdanim.numbers import round_down
 from gdanim.recording.run import ARRIVED, Verdict
@@ -12,12 +12,16 @@ def verdict_words(picture: Picture, styled: StyledRun) -> list[str]:
     run = styled.run
     if run.verdict is None or not picture.shows("verdict"):
         return []
+    if picture.recording.sweep == "momentum" and not styled.diverges:  # the graph of their costs compares them
+        return []
     has_ended = run.verdict in ARRIVED or (run.verdict is Verdict.NEVER_ARRIVES and run.no_optimum)
     if picture.recording.story.about_ends and has_ended and not run.called:
         return []
-    if run.arrival is not None and run.verdict is not Verdict.LOCAL_MINIMUM:
-        steps = steps_in_words(picture, run.arrival)
-        return [picture.say("arrives", steps=steps), steps]
+    if run.arrival is not None:
+        steps = steps_in_words(picture.say, run.arrival)
+        if styled.diverges:
+            return [picture.say("gets away", steps=steps)] * 2
+        return [words + afterwards(picture, styled) for words in (picture.say("arrives", steps=steps), steps)]
     full = picture.say(f"verdict {run.called or run.verdict.value}")
     short = picture.say(f"short {run.called or run.verdict.value}", or_else=full)
     if run.place:
@@ -30,8 +34,10 @@ def verdict_words(picture: Picture, styled: StyledRun) -> list[str]:
     return [full, short]
 
 
-def steps_in_words(picture: Picture, count: int) -> str:
-    return picture.say("one step") if count == 1 else picture.say("steps", count=f"{count:,}")
+def afterwards(picture: Picture, styled: StyledRun) -> str:
+    """What takes the shine off an arrival."""
+    word = "local minimum" if styled.run.verdict is Verdict.LOCAL_MINIMUM else styled.run.called
+    return picture.say("comma") + picture.say(word) if word in ("local minimum", "then hovers") else ""
 
 
 def critical_words(picture: Picture) -> str:

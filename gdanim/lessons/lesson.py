@@ -80,6 +80,7 @@ class Lesson:
     columns: Callable[[Sequence[Setup]], bool] = lambda setups: False  # whether each run has plots of its own
     colours: Literal["each", "rising", "outcome"] = "each"
     about_ends: bool = False  # the point is where the runs end, and not their rates or that they arrive
-    picks_best_rates: bool = False
+    # The key of what is true of all their rates, given whether gdanim picked those.
+    remark: Callable[[Sequence[Setup], bool], str] = lambda setups, is_picked: ""
     # What it says of each run, beyond its verdict.
     conclude: Callable[[Sequence[Descended]], Sequence[Descended]] = lambda runs: runs

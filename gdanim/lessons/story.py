@@ -21,8 +21,6 @@ def story_of(
             names.append(name)
     given = next((each for each, setup in zip(requests, setups, strict=True) if setup.optimizer), requests[0])
     unusual = [name for name, setting in SETTINGS.items() if given[name] not in (None, *setting.usual)]
-    is_picked = all(request["lr"] == "good" for request in asked)
-    is_tuned = sum(bool(setup.lr and setup.problem.minima) and not setup.searches for setup in setups) > 1
     unsaid = ("start", "lr") if lesson.about_ends else ("start",)  # the picture shows a start
     return Story(
         question=lesson.question(setups) if lesson.question else about or "",
@@ -32,7 +30,7 @@ def story_of(
         names=tuple(names),
         details=tuple(name for name in differ if name not in (*names, *unsaid)),
         shared=tuple(name for name in unusual if name not in (*differ, "model", *unsaid)),
-        remark="best rates" if is_picked and is_tuned and lesson.picks_best_rates else "",
+        remark=lesson.remark(setups, all(request["lr"] == "good" for request in asked)),
         about_ends=lesson.about_ends,
     )
 

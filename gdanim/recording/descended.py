@@ -35,7 +35,9 @@ class Descended(Run):
             {"optimizer": optimizer.name, "start": tuple(setup.start.tolist())} if optimizer else {"optimizer": REPLAY}
         )
         settings = {**setup.settings, **own, "replay": setup.log and setup.log.name}
-        helps = {"whiten": problem.scaling == "whiten" and not problem.has_countless_minima}
+        # Only a quadratic cost is whitened from its inputs alone.
+        is_whitened = problem.scaling == "whiten" and not problem.has_countless_minima
+        helps = {"whiten" if problem.quadratic and not formula else "steps": is_whitened}
         helps["start"] = bool(start_is_picked and fit and formula)  # it is found from the optimum
         reason: str | None = problem.solution.no_optimum
         if reason == "inseparable" and fit and not (fit.is_straight and len(fit.data.x) <= 2):

@@ -71,9 +71,9 @@ class Run:
     # What is concluded of it.
     verdict: Verdict | None = None  # None if no step was asked for, or nothing can be said
     called: str | None = None  # the key of its lesson's word for it, where that is not the verdict
-    arrival: int | None = None  # in a race, the step from which it is at a minimum
+    arrival: int | None = None  # in a race, the step from which it is at a minimum or, if it runs off, out of sight
     place: tuple[float, ...] = ()  # among runs that reach different minima, its own in data units
-    help: tuple[str, ...] = ()  # what it was told of the answer: whiten, start
+    help: tuple[str, ...] = ()  # whiten, or what was found from the answer: steps, start
     # What is known of its cost.
     minimum: Array | None = None  # the one that it is judged against
     lowest: float | None = None  # the lowest cost that there is

@@ -85,6 +85,29 @@ def test_a_race_ends_with_its_order_and_does_not_start_with_it():
     assert not marks_of(Layout(scene.replace(hide="verdict")), "arrival")
 
 
+def test_the_bars_of_a_race_share_one_scale():
+    scene = Scene(function="rosenbrock", optimizer="gd,newton", steps=100)
+    (marks,), (_, newton) = marks_of(Layout(scene), "arrival"), scene.record().runs
+    _, quick, _, slow = (np.ptp(mark.outline[:, 0]) for mark in marks if mark.gid == "bar")
+    assert quick == approx(slow * newton.arrival / 100, abs=1)
+
+
+def test_a_race_from_a_saddle_ends_with_the_order_of_escape():
+    scene = Scene(function="x^2 - y^2", start=[1, 0.01], optimizer="gd,momentum", lr=0.02, steps=300, panels="contour")
+    plain, heavy = scene.record().runs
+    assert heavy.arrival < plain.arrival
+    assert f"gets away in {heavy.arrival} steps" in texts_of(Layout(scene).marks())
+
+
+def test_training_costs_alone_get_no_bars():
+    assert not marks_of(Layout(Scene(**LINE, model="poly:1,poly:5", steps=5)), "scores")
+
+
+def test_a_sweep_names_its_best_rate():
+    scene = Scene(function="x^2", start=10, sweep="lr", lr=[0.1, 0.2, 0.45, 0.7, 0.9], steps=3)
+    assert "best: 0.45" in texts_of(marks_of(Layout(scene), "outcome")[0])
+
+
 def test_the_two_costs_of_a_penalised_model_leave_the_penalty_out():
     scene = Scene(**LINE, model="poly:3", l2=[0, 2], validation=0.3, steps=30)
     layout = Layout(scene)
@@ -107,5 +130,5 @@ def test_a_straight_line_is_not_marked_for_early_stopping():
 def test_a_lasso_path_names_its_weights_in_the_order_in_which_it_keeps_them():
     data = {"weak": X2[:, 1], "strong": X, "y": 100 + 3 * X + X2[:, 1]}
     layout = Layout(Scene(data=data, x=["weak", "strong"], y="y", sweep="l1", l1=[0.01, 0.1, 1, 5], steps=60))
-    assert margin(layout) == ["strong", "out at λ = 5", "weak", "out at λ = 1"]
+    assert margin(layout) == ["strong", "dropped at λ = 5", "weak", "dropped at λ = 1"]
     assert layout.panels[0].views[0].y.limits[1] < 5, "the intercept is no weight"

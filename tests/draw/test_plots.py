@@ -27,7 +27,7 @@ def test_in_a_glide_the_costs_are_those_of_the_line():
 def test_in_a_glide_a_sample_stands_for_a_large_table():
     x, noise = np.random.default_rng(0).normal(size=(2, 30_000))
     (run,) = Scene(x=x, y=3 * x + noise, cost="mae", lr=7, steps=1, start=[0, 0]).record().runs
-    state = run.state_at(0.5)
+    state = run.state_at(0.15)
     assert run.problem.sample is not run.problem
     assert state.cost == approx(np.abs(state.params @ [x**0, x] - 3 * x - noise).mean(), rel=0.05)
 

@@ -67,16 +67,20 @@ def test_w_and_b():
 @pytest.mark.parametrize("size", ["960x540", "phone", "card"])
 def test_help_is_owned_up_to_at_every_size(size):
     options = KINDS["poly"] | {"scale": "whiten", "steps": 3, "size": size, "subtitle": "A long source. " * 9}
-    assert "With help: the problem is reshaped" in " ".join(shown(0, **options))
-    assert "with help: the problem is reshaped" in alt(**options)
-    assert "help" not in alt(**options | {"scale": "on"})
-    assert "inputs standardised" in " ".join(shown(0, **options | {"scale": "on"}))
+    assert "to reach the same fit" in " ".join(shown(0, **options))
+    assert "to reach the same fit" in alt(**options)
+    assert "same fit" not in alt(**options | {"scale": "on"})
+    assert "inputs scaled" in " ".join(shown(0, **options | {"scale": "on"}))
+
+
+def test_compared_rates_are_written_alike():
+    assert {"α = 0.00001", "α = 0.0001"} <= set(shown(**THREE | {"lr": [1e-5, 1e-4]}))
 
 
 def test_best_rates_are_claimed_only_if_gdanim_picked_them():
     race = {"function": "ravine", "optimizer": "gd,momentum"}
-    assert "each at its best learning rate" in shown(**race)
-    assert "each at its best learning rate" not in shown(**race, lr=[0.01, 0.02])
+    assert "each at its best learning rate α" in shown(**race)
+    assert "α is the learning rate, other rates may change the order" in shown(**race, lr=[0.01, 0.02])
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -86,7 +90,7 @@ def test_alt_text_is_three_sentences(kind):
 
 def test_alt_text_answers_the_question():
     said = alt(**THREE)
-    assert said.startswith("How large should the learning rate be?")
+    assert said.startswith("How large should the learning rate α be?")
     assert re.search("0.005” takes steps that are too small, “α = 0.4” converges and “α = 1.1” diverges", said)
     assert alt(**THREE, alt="Three balls.") == "Three balls."
     assert not re.search("converges|diverges", alt(**THREE, hide="verdict"))

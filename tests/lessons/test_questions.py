@@ -58,7 +58,7 @@ def test_a_formula_starts_off_the_data_and_owns_up_to_its_help():
     run = only_run(x=x, y=y, model="a*x/(b + x)")
     assert np.sqrt(2 * run.costs[0]) > 0.4 * y.std()
     assert run.params[-1] == approx([90_000, 60], rel=2e-3)
-    assert run.help == ("whiten", "start")
+    assert run.help == ("steps", "start")
     assert only_run(x=x, y=y, model="a*x/(b + x)", start=(1, 1), lr=1e-6, steps=2).help == ()
 
 

@@ -1,5 +1,6 @@
 """The share of the training rows, and of any held-out ones, that are classified correctly at each step."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -18,16 +19,16 @@ class Accuracy(SeriesPanel):
         return self.say("accuracy")
 
     def make_series(self) -> list[Series]:
+        """Among several runs, only the held-out share has a number: that is the one to compare."""
         series = []
         for styled in self.runs:
             training, held_out = styled.run.accuracy, styled.run.validation_accuracy
-            colour, both = styled.colour, held_out is not None and self.alone
             if training is not None:
-                series.append(self._series(styled, training, colour, self.say("training") if both else ""))
-            if held_out is not None and both:
-                series.append(self._series(styled, held_out, self.theme.held_out, self.say("held out"), held_out=True))
-            elif held_out is not None:
-                series.append(Series(styled, 100 * held_out, colour, dashed=True, width=2, marked=False))
+                line = self._series(styled, training, styled.colour, "" if held_out is None else self.say("training"))
+                series.append(replace(line, marked=self.alone or held_out is None))
+            if held_out is not None:
+                colour = self.theme.held_out if self.alone else styled.colour
+                series.append(self._series(styled, held_out, colour, self.say("held out"), held_out=True))
         return series
 
     @staticmethod
@@ -54,7 +55,7 @@ class Accuracy(SeriesPanel):
         return Axis((low - room, 100 + room))
 
     def remarks(self) -> list[str]:
-        return [self.say("dashed held out") if any(each.dashed for each in self.series) and not self.alone else ""]
+        return [self.say("solid training") if any(each.dashed for each in self.series) and not self.alone else ""]
 
 
 panel = Accuracy

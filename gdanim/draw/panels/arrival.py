@@ -11,12 +11,11 @@ from gdanim.draw.page.marks import Dots, Mark
 from gdanim.draw.page.text import MEDIUM, RIGHT, SMALL
 from gdanim.draw.panels.bars import Bars
 from gdanim.draw.panels.base import Scenery
-from gdanim.draw.runs import StyledRun
-from gdanim.draw.verdicts import steps_in_words, verdict_words
-from gdanim.recording.run import ARRIVED, Verdict
+from gdanim.draw.runs import StyledRun, steps_in_words
+from gdanim.draw.verdicts import afterwards, verdict_words
+from gdanim.recording.run import ARRIVED
 
 ROW, TITLE, MARKER, BETWEEN, LEAST_BAR = 26, 22, 22, 14, 50  # points
-BEYOND = 1.5  # times the steps of the last to arrive, for a whole bar
 
 
 class Arrival(Bars):
@@ -24,7 +23,8 @@ class Arrival(Bars):
         return TITLE + ROW * len(self.runs) + 14
 
     def fixed(self) -> list[Mark]:
-        title = self.type.shortened(self.say("steps taken"), self.box.width)
+        gets_away = any(styled.diverges and styled.run.arrival for styled in self.runs)
+        title = self.type.shortened(self.say("steps to get away" if gets_away else "steps taken"), self.box.width)
         left = min(self._columns[2], self.box.right - self.type.width(title))
         return [self.type.set(title, left, self.box.top + SMALL, self.theme.muted)]
 
@@ -48,17 +48,15 @@ class Arrival(Bars):
         if run.arrival is None:
             has_verdict = run.verdict not in ARRIVED and (words := verdict_words(self.picture, styled))
             return words[-1] if has_verdict else self.say("verdict not there yet")
-        steps = steps_in_words(self.picture, run.arrival)
-        is_local = run.verdict is Verdict.LOCAL_MINIMUM
-        return steps + (self.say("comma") + self.say("local minimum")) * is_local
+        remark = afterwards(self.picture, styled)
+        return f"{run.arrival:,}{remark}" if remark else steps_in_words(self.say, run.arrival)
 
     def _has_arrived(self, styled: StyledRun, moment: Moment) -> bool:
         return styled.run.arrival is not None and moment.states[styled].step >= styled.run.arrival
 
     def shares(self, moment: Moment) -> list[float]:
-        """The steps of those that never arrive would dwarf the rest, so their bars may run out of room."""
-        latest = max(styled.run.arrival or 0 for styled in self.runs)
-        most = min(max(styled.run.last for styled in self.runs), BEYOND * latest)
+        """All to one scale, on which the longest bar fills its room."""
+        most = max(styled.run.last if styled.run.arrival is None else styled.run.arrival for styled in self.runs) or 1
         steps = ((moment.states[styled].time, styled.run.arrival) for styled in self.runs)
         return [min(now, np.inf if arrival is None else arrival) / most for now, arrival in steps]
 

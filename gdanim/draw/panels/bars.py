@@ -9,7 +9,7 @@ from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Area, Line, Mark
 from gdanim.draw.panels.base import Panel, Scenery
 
-THICKNESS = 14
+THICKNESS, LEAST, BREAK = 14, 2, 6  # points
 
 
 class Bars(Panel):
@@ -30,12 +30,15 @@ class Bars(Panel):
         return np.column_stack([self.box.left + shares * self.box.width, np.full(len(shares), self.box.top)])
 
     def bar(self, room: Box, share: float, colour: str, hollow: bool = False) -> list[Mark]:
-        """In the middle of its room. One that does not fit ends in a point."""
-        left, middle, point = room.left, room.centre[1], THICKNESS / 2 * (share > 1)
-        right = left + room.width * min(share, 1) - point
-        top, bottom = middle - THICKNESS / 2, middle + THICKNESS / 2
-        corners = [(left, top), (right, top), (right + point, middle), (right, bottom), (left, bottom), (left, top)]
-        outline = self.page.crisp(np.array(corners))
+        """In the middle of its room. One that does not fit is broken in two, by a slanting gap."""
         if not (share > 0 and room.width > THICKNESS):
             return []
-        return [Line(outline, colour, 1.6, gid="bar") if hollow else Area(outline, colour, gid="bar")]
+        left, right = room.left, room.left + max(room.width * min(share, 1), LEAST)
+        top, bottom = room.centre[1] - THICKNESS / 2, room.centre[1] + THICKNESS / 2
+        pieces = [(left, right, right, left)]  # the x of each corner, clockwise from the top left
+        if share > 1:
+            cut = left + 0.6 * room.width
+            pieces = [(left, cut, cut - BREAK, left), (cut + BREAK, right, right, cut)]
+        heights = top, top, bottom, bottom, top
+        outlines = (self.page.crisp(np.column_stack([(*across, across[0]), heights])) for across in pieces)
+        return [Line(each, colour, 1.6, gid="bar") if hollow else Area(each, colour, gid="bar") for each in outlines]

@@ -15,7 +15,7 @@ from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import scientific
 
 INDENT, LINE, SPACE = 12, 18, 6  # points: before a label, from one to the next, and between a name and its number
-MOST_MARGIN = 0.45  # of the width
+MOST_MARGIN, MOST_STACKED = 0.45, 0.55  # of the width
 NARROW = 200  # points, of a plot that has no room to spare
 
 
@@ -31,6 +31,7 @@ class Graph(Panel):
     flash = np.inf
     shows_future = True
     _above = 0.0  # the width of a lone number that stands over a narrow plot instead
+    _stacked = False  # whether each name stands over its number, for want of width
 
     @property
     def caption_width(self) -> float:
@@ -74,7 +75,15 @@ class Graph(Panel):
         if is_lone and self.cell.numbers and self.box.width < NARROW:
             self._above = min(widest, self.box.width)
             return
-        margin = min(INDENT + widest + GAP - 2, MOST_MARGIN * self.box.width) if widest else 0
+        names = {(entry.name, entry.colour) for entry in entries if entry.name}
+        if INDENT + widest + GAP > MOST_MARGIN * self.box.width and 0 < 2 * LINE * len(names) <= self.box.height + LINE:
+            self._stacked = True
+            widest = max(max(self.type.width(each.name), self.type.width(each.number, bold=True)) for each in entries)
+        margin = (
+            min(INDENT + widest + GAP - 2, (MOST_STACKED if self._stacked else MOST_MARGIN) * self.box.width)
+            if widest
+            else 0
+        )
         self.box = self.box._replace(right=min(self.box.right, self.region.right - margin)).snapped(self.page.zoom)
         if under := self.cell.x_title:
             self.cell = self.cell._replace(
@@ -87,6 +96,8 @@ class Graph(Panel):
         ranked, box = sorted(known, key=lambda entry: -entry.value), self.box
         if ranked and self._above:
             return self.caption(ranked[0].number, ranked[0].colour, SMALL)
+        if self._stacked:
+            ranked = [half for each in ranked for half in (each._replace(number=""), each._replace(name=""))]
         if not ranked or LINE * (len(ranked) - 1) > box.height:
             return []
         rows, values = LINE * np.arange(len(ranked)), [entry.value for entry in ranked]
@@ -101,5 +112,5 @@ class Graph(Panel):
     def _spans(self, entry: Entry, room: float = np.inf) -> list[Span]:
         """A long name gives way to its number."""
         number = self.type.first_fitting([entry.number], room, bold=True)
-        name = self.type.shortened(entry.name, room - SPACE - self.type.width(number, bold=True))
+        name = self.type.shortened(entry.name, room - SPACE * bool(number) - self.type.width(number, bold=True))
         return [Span(name, entry.colour), Span(number, entry.colour, True, SPACE if name else 0)]

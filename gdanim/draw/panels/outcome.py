@@ -10,7 +10,7 @@ from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import DASHED, Area, Line, Mark
+from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark
 from gdanim.draw.panels import trails
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.graph import Entry, Graph
@@ -86,6 +86,7 @@ class Outcome(Graph):
         for line in self._points:
             scenery.space.add_line(line)
         marks = self.ground(scenery.view) + self.tick_labels(scenery.view) + self.annotations(scenery)
+        marks += self._best(scenery)
         if self.picture.shows("future") and self.shows_future:
             marks += [Line(line, self.theme.faint, 1.6, clip=self.box, gid="future") for line in self._points]
         return marks + self.remarks_inside(scenery.space)
@@ -98,6 +99,7 @@ class Outcome(Graph):
         marks: list[Mark] = []
         if critical and box.left < (x := scenery.view.place(critical, 1.0)[0]) < box.right:
             rule = np.array([(x, box.top), (x, box.bottom)])
+            scenery.space.add_line(rule)
             marks += [
                 Area(box._replace(left=x).corners, self.theme.tint(self.theme.runs[0], 0.14)),
                 Line(rule, muted, 1, DASHED),
@@ -107,6 +109,21 @@ class Outcome(Graph):
         if len(slow := self._points[0][[styled.run.verdict is Verdict.TOO_SMALL for styled in self.runs]]) > 3:
             spots = slow[[len(slow) // 3, len(slow) // 2]]
             marks += scenery.space.label(self.say("verdict too small"), spots, muted, gaps=(14, 24), most_crowd=8)
+        return marks
+
+    def _best(self, scenery: Scenery) -> list[Mark]:
+        """The value that ends lowest, unless the sweep may only have stopped short of a better one."""
+        best = int(np.nan_to_num(self.tracks[-1].values, nan=np.inf).argmin())
+        is_a_cost = self.cell.panel == "outcome" and self.picture.shows("optimum") and self.picture.shows("verdict")
+        if not (is_a_cost and 0 < best < len(self.runs) - 1 and self.box.contains(*self._points[-1][best])):
+            return []
+        point, ink = self._points[-1][best], self.theme.ink
+        marks: list[Mark] = [Dots(point[None], 9, self.theme.ground, ink, 1.6, gid="best")]
+        if self.picture.shows("labels"):
+            text = self.say("best value", value=brief(self.swept[best], 3))
+            marks += scenery.space.label(text, [point], ink, gaps=(16, 26, 38), sides=((-1, -1), (1, -1)))
+        for mark in marks:
+            mark.since = -np.inf if self.picture.shows("future") else best
         return marks
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:

@@ -14,7 +14,7 @@ from gdanim.recording.run import State
 
 ROW, TITLE, MARKER, BETWEEN = 27, 22, 17, 8  # points
 NARROW = 200  # below this width a bar goes under its words
-MOST = 4  # times the lowest held-out cost: a longer bar is cut off, so that the others can still be compared
+MOST = 4  # times the lowest held-out cost: a longer bar is broken, so that the others can still be compared
 
 
 def _costs(state: State) -> list[float]:

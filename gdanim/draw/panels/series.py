@@ -66,7 +66,7 @@ class SeriesPanel(Graph):
         for each in (each for each in self.series if each.marked):
             count = len(each.values)
             rows = {*range(min(count, SAMPLES)), *(np.geomspace(1, count, SAMPLES).astype(int) - 1), count - 1}
-            yield from (self.entry(each.name, each.values[row], each.colour, each.styled) for row in rows)
+            yield from (self.entry_at(each, row, each.values[row]) for row in rows)
 
     def along(self, styled: StyledRun) -> Array:
         """The x of each point of a run."""
@@ -125,10 +125,10 @@ class SeriesPanel(Graph):
 
     def _entries(self, moment: Moment) -> list[Entry]:
         shown = ((each, moment.states.get(each.styled)) for each in self.series if each.marked)
-        return [self._entry(each, state) for each, state in shown if state]
+        return [self.entry_at(each, state.index, each.value_at(state)) for each, state in shown if state]
 
-    def _entry(self, each: Series, state: State) -> Entry:
-        return self.entry(each.name, each.value_at(state), each.colour, each.styled)
+    def entry_at(self, each: Series, row: int, value: float) -> Entry:
+        return self.entry(each.name, value, each.colour, each.styled)
 
     def trace(self, view: View, moment: Moment) -> Array:
         """A marker is at the height of its number."""

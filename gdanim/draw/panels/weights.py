@@ -27,7 +27,7 @@ class Shown:
 
     def __init__(self, picture: Picture, runs: Sequence[StyledRun]) -> None:
         run, fit, sweep = runs[0].run, runs[0].run.fit, picture.recording.sweep
-        self.standardised = all(styled.run.scaling in ("on", "minmax") for styled in runs)
+        self.standardised = picture.has_scaled_weights(runs)
         weights = fit.weights if fit and fit.equation else np.ones(len(run.parameters), bool)
         only_weights = weights.sum() > 1 or (weights.any() and sweep in ("l1", "l2"))
         ends = np.abs([self.values(styled)[styled.framed - 1] for styled in runs])
@@ -69,6 +69,11 @@ class Named(Graph):
 
 
 class Weights(Named, SeriesPanel):
+    def entry_at(self, each: Series, row: int, value: float) -> Entry:
+        entry = super().entry_at(each, row, value)
+        is_dropped = each.styled.run.settings.get("l1") and row and not each.values[row:].any()
+        return entry._replace(number=self.say("dropped")) if entry.number and is_dropped else entry
+
     def make_series(self) -> list[Series]:
         shown = self.shown
         return [

@@ -10,6 +10,7 @@ from gdanim.recording.equation import SUPERSCRIPTS
 
 Format = Callable[[float], str]
 SMALLEST_PLAIN, LARGEST_PLAIN = 1e-4, 1e9
+SMALLEST_TYPED = 1e-6  # below this nobody can count the zeros
 MOST_DECIMALS = 9
 
 
@@ -46,7 +47,7 @@ def brief(value: float, digits: int = 4) -> str:
 
 def among(value: float, others: Sequence[float]) -> str:
     """A setting, written like those that it is compared with: 0.00001 beside 0.0001."""
-    if 10.0**-MOST_DECIMALS <= value < SMALLEST_PLAIN <= max(others):
+    if SMALLEST_TYPED <= value < SMALLEST_PLAIN <= max(others):
         return np.format_float_positional(value, 6, fractional=False, trim="-")
     return brief(value, 6)
 

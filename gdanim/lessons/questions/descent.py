@@ -17,7 +17,8 @@ def _question(setups: Sequence[Setup]) -> str:
     if task.loss.margin is not None and kind != "network":
         return task.loss.name
     if task.loss.link.of_classes:
-        return "network classes" if kind == "network" else "softmax" if task.model.heads > 1 else "logistic"
+        name = "softmax" if task.model.heads > 1 else "logistic"
+        return {"network": "network classes", "poly": f"{name} poly"}.get(kind, name)
     if task.penalty and kind != "network":
         return "lasso" if task.penalty.l1 else "ridge"
     return kind if task.loss.link.is_identity else "curve"

@@ -26,10 +26,9 @@ def _is_about_weights(setups: Sequence[Setup]) -> bool:
 
 
 def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
-    """Costs with different penalties in them do not compare, so they are drawn only beside held-out ones."""
-    if not _is_about_weights(setups):
-        return "fit", "scores"
-    return "contour", "cost" if setups[0].problem.validation else "weights"
+    """Costs are drawn only beside held-out ones. By its training cost alone, a model that overfits would win."""
+    panels = ("contour", "cost") if _is_about_weights(setups) else ("fit", "scores")
+    return panels if setups[0].problem.validation else panels[:1]
 
 
 LESSON = Lesson(

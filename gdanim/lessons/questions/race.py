@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from gdanim.arrays import staying_from
+import numpy as np
+
+from gdanim.arrays import Array, staying_from
 from gdanim.fit.descent.setup import Setup
 from gdanim.fit.verdict import arrival
-from gdanim.fit.verdict.table import GONE
+from gdanim.fit.verdict.table import GONE, Verdict
 from gdanim.lessons.lesson import Lesson, paths_and_costs, with_rates
 from gdanim.lessons.picks.length import enough_steps
 from gdanim.lessons.picks.outset import outsets, wrong_starts
@@ -16,6 +18,7 @@ from gdanim.options.settings import Request
 from gdanim.recording.descended import Descended
 
 PATIENCE = 10  # how many times the winner's steps the others are waited for
+SWINGS = 10  # steps, in which a run that is still closing in can be seen to
 
 
 def _outsets(requests: Sequence[Request], picker: Picker) -> list[Request]:
@@ -49,16 +52,31 @@ def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
     return (paths, "arrival") if setups[0].problem.rows else (paths, "arrival", costs)
 
 
-def _conclude(runs: Sequence[Descended]) -> list[Descended]:
-    """A race is watched on the map, so a run has arrived from when its marker stays at a minimum."""
+def _remark(setups: Sequence[Setup], is_picked: bool) -> str:
+    rated = [setup for setup in setups if setup.lr and not setup.searches]
+    if len(rated) < 2:
+        return ""
+    return "best rates" if is_picked and all(setup.problem.minima for setup in rated) else "given rates"
 
-    def steps_taken(run: Descended) -> int | None:
-        if run.minimum is None or run.verdict in (None, *GONE):
-            return None
-        row = staying_from(arrival.left_on_map(run.problem, run.path, run.minimum) <= arrival.SEEN)
-        return int(run.steps[row]) if row < len(run.steps) else None
 
-    return [replace(run, arrival=steps_taken(run)) for run in runs]
+def _concluded(run: Descended) -> Descended:
+    """A race is watched on the map: a run arrives when its marker stays at a minimum, or gets away when it leaves."""
+    if run.verdict is Verdict.RUNS_DOWNHILL and not run.problem.minima and run.framed < len(run.steps):
+        return replace(run, arrival=int(run.steps[run.framed]))
+    if run.minimum is None or run.verdict in (None, *GONE):
+        return run
+    left = arrival.left_on_map(run.problem, run.path, run.minimum)
+    if (row := staying_from(left <= arrival.SEEN)) >= len(run.steps):
+        return run
+    return replace(run, arrival=int(run.steps[row]), called="then hovers" if _hovers(left[row:]) else run.called)
+
+
+def _hovers(left: Array) -> bool:
+    """Whether it has been nearer, and has stopped closing in."""
+    if len(left) < 4 * SWINGS:
+        return False
+    *_, before, last = (part.max() for part in np.array_split(left, 4))
+    return bool(last > 0.9 * before and last > 2 * left.min() and last > arrival.SEEN / 100)
 
 
 LESSON = Lesson(
@@ -68,6 +86,6 @@ LESSON = Lesson(
     rates=_rates,
     length=partial(enough_steps, patience=PATIENCE),
     panels=_panels,
-    picks_best_rates=True,
-    conclude=_conclude,
+    remark=_remark,
+    conclude=lambda runs: [_concluded(run) for run in runs],
 )

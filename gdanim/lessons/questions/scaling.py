@@ -10,10 +10,15 @@ from gdanim.numbers import round_down
 from gdanim.options.settings import Request
 
 
+def _have_critical_rates(setups: Sequence[Setup]) -> bool:
+    """An adaptive optimizer has none."""
+    return all(setup.optimizer and setup.optimizer.recurrence for setup in setups)
+
+
 def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
-    """The share is the one that suits the roundest bowl. An adaptive optimizer has no critical rate."""
+    """The share is the one that suits the roundest bowl."""
     setups = [picker.problems.setup(request) for request in requests]
-    if not all(setup.optimizer and setup.optimizer.recurrence for setup in setups):
+    if not _have_critical_rates(setups):
         return own_rates(requests, picker)
     roundest = min(setups, key=lambda setup: plain_steps(setup.problem))
 
@@ -32,4 +37,10 @@ def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
     return ("contour", "cost") if all(map(has_plain_map, setups)) else ("fit", "cost")
 
 
-LESSON = Lesson(about=("scale",), rates=_rates, panels=_panels, columns=lambda setups: len(setups) <= 4)
+LESSON = Lesson(
+    about=("scale",),
+    rates=_rates,
+    panels=_panels,
+    columns=lambda setups: len(setups) <= 4,
+    remark=lambda setups, is_picked: "same share" if is_picked and _have_critical_rates(setups) else "",
+)

@@ -169,7 +169,7 @@ class RowsPanel(Panel):
     @cached_property
     def wording(self) -> Wording | None:
         """Of the one equation above the plot. A comparison has none. A sweep has the digits of its lowest run."""
-        if self.picture.comparison or not self.picture.shows("numbers"):
+        if self.picture.comparison or not self.picture.shows("numbers") or self.picture.has_scaled_weights(self.runs):
             return None
         styled = min(self.runs, key=lambda styled: styled.end.cost)
         choices = hypotheses(self.picture, styled, whole=True)
