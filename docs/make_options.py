@@ -27,11 +27,15 @@ The Publishing options belong to `render`, `build` and `Scene.save`, and not to 
 """
 
 
+def escaped(text):
+    return text.replace("*", r"\*").replace("|", r"\|")
+
+
 def page():
     sections = [INTRODUCTION]
     for group, title in SECTIONS.items():
-        rows = [f"| `{name}` | {explain(name, field)} |\n" for name, field in group.model_fields.items()]
-        sections.append(f"## {title}\n\n| Option | Meaning |\n| --- | --- |\n" + "".join(rows).replace("*", r"\*"))
+        rows = [f"| `{name}` | {escaped(explain(name, field))} |\n" for name, field in group.model_fields.items()]
+        sections.append(f"## {title}\n\n| Option | Meaning |\n| --- | --- |\n" + "".join(rows))
     return "\n".join(sections)
 
 
