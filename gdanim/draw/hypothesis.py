@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import Array
 from gdanim.draw.page.text import Typesetter
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
@@ -17,6 +18,7 @@ from gdanim.recording.fit import Fit
 from gdanim.recording.run import Run, State
 
 MOST_TERMS = 8
+YEAR = 365.25  # days
 LONG_NUMBER = re.compile(r"(?<=[−+] )\d{5,}")  # in (x − 1700000000)
 GROUPED_YEAR = re.compile(r"^([12]),(\d{3})(?![\d,])")
 Words = Callable[[State], str]
@@ -115,6 +117,9 @@ def formats_of(styled: StyledRun, equation: Equation) -> list[Format]:
 
 
 def _sums(picture: Picture, styled: StyledRun, fit: Fit, equation: Equation) -> list[Words]:
+    names, symbols = _names(picture, fit), feature_symbols(len(fit.data.x))
+    if fit.is_line and fit.data.x[0].dates and "equation" not in picture.look.panels:  # whose sums are in days
+        equation, names[0] = _in_dates(picture, equation, fit.data.x[0].values)
     formats = formats_of(styled, equation)
     if fit.penalty.l1:  # a weight that it has removed is just zero
         formats = [partial(_or_zero, text) for text in formats]
@@ -129,7 +134,6 @@ def _sums(picture: Picture, styled: StyledRun, fit: Fit, equation: Equation) -> 
 
         return text
 
-    names, symbols = _names(picture, fit), feature_symbols(len(fit.data.x))
     # A power or a product of longer names could be misread.
     is_clear = fit.is_straight or _are_letters(names) or (len(names) == 1 and names[0].isidentifier())
     outcomes = (_outcome(picture, fit), _outcome_symbol(fit))
@@ -137,6 +141,16 @@ def _sums(picture: Picture, styled: StyledRun, fit: Fit, equation: Equation) -> 
     if any(column.dates for column in fit.data.x) and named:  # a bare x would not say what it counts
         return named
     return [*named[: 2 if len(names) > 1 else 1], written(outcomes[1], symbols)]
+
+
+def _in_dates(picture: Picture, equation: Equation, days: Array) -> tuple[Equation, str]:
+    """A line in the terms of its axis, and the name of its x: years from a round year, or days from the first."""
+    first = np.datetime64(int(np.floor(days.min())), "D")
+    if (years := np.ptp(days) / YEAR) < 3:
+        return equation.counted_from(first.astype(int), 1), picture.say("days since", date=first)
+    every = 10 if years > 20 else 1
+    year = np.datetime64(every * int(np.ceil(days.min() / YEAR / every)), "Y")
+    return equation.counted_from(year.astype("M8[D]").astype(int), YEAR), picture.say("years since", date=year)
 
 
 def _are_letters(names: list[str]) -> bool:

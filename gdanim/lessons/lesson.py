@@ -55,11 +55,11 @@ def map_of(setup: Setup) -> str:
 
 
 def has_plain_map(setup: Setup) -> bool:
-    """Whether each axis of its map is a number that the reader knows."""
+    """Whether each axis of its map is a number that the reader knows, and the path is seen to go downhill."""
     form, count = form_of(setup), len(setup.start)
-    return count <= 2 or (
-        count == 3 and form is not None and form.kind == "features" and setup.problem.scaling != "whiten"
-    )
+    if setup.problem.scaling == "whiten" and form is not None and count > 1:
+        return form.kind == "line"  # in the data's units, any other path would cut across the contours
+    return count <= 2 or (count == 3 and form is not None and form.kind == "features")
 
 
 def paths_and_costs(setups: Sequence[Setup]) -> tuple[str, ...]:

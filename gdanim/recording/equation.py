@@ -57,6 +57,11 @@ class Equation:
         """At a point of the run's problem: a row for each class of a softmax, or else one row."""
         return self._coefficients(w).reshape(*w.shape[:-1], -1, len(self.powers))
 
+    def counted_from(self, origin: float, unit: float) -> "Equation":
+        """Of a line: the same line, with its x counted in these units from that origin."""
+        change = np.array([[1, 0], [origin - self.centre[0], unit]])
+        return Equation(self.powers, np.zeros(1), USUAL_DIGITS, False, lambda w: self._coefficients(w) @ change)
+
     def terms(self, names: Sequence[str], plain: bool = False) -> list[str]:
         """Given the features' names: "", x, x² or (x − 2019)². `plain` keeps to characters that any console has."""
         minus = "-" if plain else "−"

@@ -12,6 +12,7 @@ from gdanim.fit.problem.table import TableProblem
 from gdanim.recording.landscape import Direction
 
 MOST_CURVED = 200  # parameters; for more, the Hessian costs too much
+ON_IT = 0.9999  # of a run's movement: the rest is a hundredth of its way
 MOST_POINTS = 120  # of each path, that decide its plane
 
 
@@ -56,6 +57,18 @@ def of_parameters(problem: Problem, anchor: Array, dimensions: int) -> Plane | N
     basis, hidden = np.linalg.inv(dual), count - dimensions
     origin = anchor @ dual[:, :hidden] @ basis[:hidden]
     return Plane(tuple(directions[hidden:]), origin, basis[hidden:], dual[:, hidden:], units[hidden:])
+
+
+def leaning(plane: Plane, paths: Sequence[Array], anchor: Array, scale: Array) -> Plane:
+    """With the same two weights as axes, but with the intercept that the paths have, if they keep to such a plane.
+
+    Without scaling, the intercept may hardly move. Only then does the map show the valley that holds the run up.
+    """
+    points = np.vstack([_thinned(path) for path in paths])
+    astray, sizes = points - plane.lifted(plane.place(points)), np.linalg.norm(plane.basis / scale, axis=1)
+    lean = np.linalg.lstsq((plane.place(points) - plane.place(anchor)) * sizes, astray, rcond=1e-3)[0] * sizes[:, None]
+    leant = plane._replace(origin=plane.origin - plane.place(anchor) @ lean, basis=plane.basis + lean)
+    return leant if share_of(leant, paths, scale) > ON_IT else plane
 
 
 def principal(paths: Sequence[Array], anchor: Array, scale: Array) -> Plane:

@@ -12,11 +12,10 @@ from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.functions import FunctionProblem
 from gdanim.recording.basins import NONE, Basins
 from gdanim.recording.landscape import BasinMap, Landscape
-from gdanim.recording.planes import Plane, across_the_valley, of_parameters, principal, share_of
+from gdanim.recording.planes import ON_IT, Plane, across_the_valley, leaning, of_parameters, principal, share_of
 from gdanim.recording.run import Run
 
 QUICK_WORK = 300  # rows × units
-ON_IT = 0.9999  # of a run's movement: the rest is a hundredth of its way
 ENDLESS = 1e3  # times its width: along an intercept, which has no penalty, a penalty's outline is a band
 
 
@@ -31,6 +30,8 @@ def slice_of(problem: Problem, setups: Mapping[Run, Setup], dimensions: int, wit
         plane = across_the_valley(problem, paths, anchor)
     else:
         plane = of_parameters(problem, anchor, dimensions) or principal(paths, anchor, scale)
+    if count > dimensions == 2 and plane.directions[0].kind == "parameter" and not (problem.scaled or without_penalty):
+        plane = leaning(plane, paths, anchor, scale)
     if count > dimensions:
         minima = [w for w in minima if w is anchor]
     is_python = isinstance(problem, FunctionProblem) and problem.formula is None  # so it is called point by point

@@ -21,7 +21,7 @@ def test_each_weight_is_a_line_of_its_size_and_sign():
     run = scene.record().runs[0]
     weights, drawn = run.path[-1, run.fit.weights][:6], with_gid(scene.figure(), "weight")[:6]  # of the first layer
     colours = [to_hex(line.get_color()) for line in sorted(drawn, key=lambda line: line.get_linewidth())]
-    assert colours == ["#d55e00" if w > 0 else "#0072b2" for w in sorted(weights, key=abs)]
+    assert colours == ["#009e73" if w > 0 else "#6a4fc9" for w in sorted(weights, key=abs)]
 
 
 @pytest.mark.parametrize("scale", ["off", "on"])

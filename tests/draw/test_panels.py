@@ -89,9 +89,9 @@ def test_the_components_and_the_velocity_add_up():
         shafts = [layout.panels[0].views[0].values_at(mark.points) for mark in layout.marks(1) if mark.gid == "arrow"]
         return [(tip - tail) / np.hypot(*(tip - tail)) for tail, tip in shafts], layout.words(1)
 
-    (across, up, whole, step), shown = arrows(add="components")
-    assert [*across, *up, *whole, *step] == approx([1, 0, 0, -1, 0.8, -0.6, 0.8, -0.6])
-    assert "−∂f/∂x = 6.40" in shown
+    (across, up, step), shown = arrows(add="components")
+    assert [*across, *up, *step] == approx([1, 0, 0, -1, 0.8, -0.6])
+    assert "−α ∂f/∂x = 0.640" in shown
     (_, carried, pulled), _ = arrows(add="velocity", optimizer="momentum")
     assert [*carried, *pulled] == approx([*np.array([8, -24]) / np.hypot(8, 24), 0.8, -0.6])
 

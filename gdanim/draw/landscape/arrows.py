@@ -1,5 +1,6 @@
 """The arrows that explain a step on the contours."""
 
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -90,34 +91,52 @@ class Arrows:
         return [downhill, stride] if np.hypot(*(head - tail)) > HEAD_ROOM else [downhill]
 
     def components(self, state: State) -> tuple[list[Arrow], list[Line]]:
-        """The gradient to scale, its part along each axis, and the step."""
+        """The way downhill and its part along each axis. Of a plain step they are the true parts, with their sizes."""
         picture, theme, run = self.picture, self.picture.theme, self.styled.run
-        gradient, at_start = (
-            run.gradient(state.w) if state.gradient is None else state.gradient,
-            run.gradient(run.path[0]),
-        )
-        if gradient is None or at_start is None:
+        gradient = run.gradient(state.w) if state.gradient is None else state.gradient
+        if gradient is None or (at_start := run.gradient(run.path[0])) is None:
             return [], []
-        first = np.hypot(*self._on_page(at_start)) or 1
+        rate = run.state_at(min(state.step, run.last - 1)).lr if self._is_plain else None
         longest = 0.42 * min(self.view.box.width, self.view.box.height)
-        whole, tail = self._on_page(-gradient) * longest / first, self._place(state.w)
+        factor = rate * self.magnification if rate else longest / (np.hypot(*self._on_page(at_start)) or 1)
+        whole, tail = factor * self._on_page(-gradient), self._place(state.w)
+        minus = f"−{picture.notation.rate} " if rate else "−"
         symbols, arrows = picture.parameters(run), []
         for part, (kind, j) in zip(np.diag(whole), self.land.directions, strict=True):
             label = ""  # unless the axis is in the units of the descent, no derivative is the part along it
             if kind == "parameter" and not run.scaled:
-                label = f"−∂{picture.cost_symbol}/∂{symbols[j]}"
-                label += f" = {significant(-gradient[j])}" if picture.shows("numbers") else ""
+                label = f"{minus}∂{picture.cost_symbol}/∂{symbols[j]}"
+                label += f" = {significant(-rate * gradient[j])}" if rate and picture.shows("numbers") else ""
             arrows.append(Arrow(tail, tail + part, theme.runs[1], label))
-        arrows.append(Arrow(tail, tail + whole, theme.ink, self._name))
-        if state.next is not None:
-            arrows.append(Arrow(tail, self._place(state.next), self.styled.colour, picture.say("step arrow"), 3.2))
+        name = picture.say("step arrow")
+        if rate:
+            arrows.append(Arrow(tail, tail + whole, self.styled.colour, f"{name} = {minus}∇{picture.cost_symbol}", 3.2))
+        else:
+            arrows.append(Arrow(tail, tail + whole, theme.ink, picture.say("downhill")))
+            if state.next is not None:
+                arrows.append(Arrow(tail, self._place(state.next), self.styled.colour, name, 3.2))
         corner = np.array([arrows[0].tip, tail + whole, arrows[1].tip])
         return arrows, [Line(corner, theme.runs[1], 1, DASHED, clip=self.view.box)]
 
-    @property
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Whether its steps are the gradient times the rate, and nothing more."""
+        states = [self.styled.run.state_at(time) for time in self.styled.times[:-1][:3]]
+        return bool(states) and all(
+            state.lr
+            and state.gradient is not None
+            and state.next is not None
+            and np.allclose(state.next - state.w, -state.lr * state.gradient, atol=0)
+            for state in states
+        )
+
+    @cached_property
     def magnification(self) -> int:
-        """Of the arrows of `velocity`, so that a short step can be seen."""
-        usual = np.quantile(self._steps, 0.8) if len(self._steps) else 0
+        """Of the arrows that take a step apart, so that a short one can be seen."""
+        added = self.picture.look.add
+        if not len(self._steps) or not ("velocity" in added or ("components" in added and self._is_plain)):
+            return 1
+        usual = np.quantile(self._steps, 0.8) if "velocity" in added else 1.5 * self._steps.max()
         return next((times for times in (1, 2, 3, 4, 5, 10, 20, 50) if usual * times >= LEAST_STEP), 100)
 
     def velocity(self, state: State) -> list[Arrow]:

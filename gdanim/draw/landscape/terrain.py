@@ -50,12 +50,10 @@ class Terrain:
             return [say("axis principal", number=j + 1)]
         if direction.kind == "height" and (data := picture.data):
             x = picture.name_of(data.x[0].name)
+            fullest, what = say("predicted y", y=picture.name_of(data.y.name)), say("prediction")
             if self.has_probability:
-                what = f"P({picture.classes_of(data.y)[1]})"
-                return [say("at the mean x", what=what, x=x), say("at the mean", what=what)]
-            return [say("at the mean x", what=say(what), x=x) for what in ("line height", "height")] + [
-                say("at the mean", what=say("height"))
-            ]
+                fullest = what = f"P({picture.classes_of(data.y)[1]})"
+            return [*(say("at the mean x", what=each, x=x) for each in (fullest, what)), say("at the mean", what=what)]
         if direction.kind != "parameter":
             return [say(f"axis {direction.kind}")]
         symbol, meaning = picture.parameters(run)[j], meanings_of(picture, run)[j]
@@ -72,6 +70,17 @@ class Terrain:
         return is_s_curve and self.land.directions[0].kind == "height"
 
     @property
+    def height_name(self) -> str:
+        return self.picture.say("error") if self.land.without_penalty else self.picture.cost_title
+
+    @property
+    def goal_name(self) -> str:
+        """For the cross at a minimum."""
+        if self.land.without_penalty:
+            return self.picture.say("best unpenalised")
+        return self.picture.say("lowest cost" if self.land.is_convex and self.picture.data else "minimum")
+
+    @property
     def remarks(self) -> list[str]:
         say = self.picture.say
         loss, *others = dict.fromkeys(run.settings.get("cost") for run in self.land.runs)
@@ -84,7 +93,8 @@ def meanings_of(picture: Picture, run: Run) -> list[str]:
     if (fit := run.fit) is None or (equation := fit.equation) is None:
         return [""] * len(run.parameters)
     if fit.is_line:
-        return [picture.say("intercept"), picture.say("slope")]
+        slope = picture.say("slope")
+        return [picture.say("intercept"), picture.say("per day", what=slope) if fit.data.x[0].dates else slope]
     names = [picture.name_of(column.name) for column in fit.data.x]
     if not fit.is_straight:
         names = ["x"] if len(names) == 1 else [name if len(name) == 1 else f"({name})" for name in names]

@@ -10,6 +10,7 @@ from gdanim.draw.page.axes import extended, padded, span
 from gdanim.draw.page.geometry import Box
 
 MOST_STRETCH, LITTLE_STRETCH = 3.5, 1.7  # past this, equal units would leave a table's path a sliver of the window
+VALLEY = 3.5  # contours so many times as long as wide look like one
 SPECK = 0.2  # of the window: a path that is smaller is lost under its marker
 LEAP = 6  # steps
 MUCH_SLOWER = 1.6
@@ -112,8 +113,17 @@ def _fitted(terrain: Terrain, window: Window, aspect: float) -> Window:
         terrain.land.is_convex and terrain.land.runs[0].scaled and 1 / 3 < along / across < 3
     )  # which is what scaling is for
     if terrain.picture.data and not round_bowl and not 1 / most <= stretch <= most:
-        return window
+        stretch = _keeping_the_valley(terrain, window, aspect, stretch)
     return Window(_widened(window.x, max(stretch, 1)), _widened(window.y, max(1 / stretch, 1)))
+
+
+def _keeping_the_valley(terrain: Terrain, window: Window, aspect: float, stretch: float) -> float:
+    """The least part of the stretch to equal units that keeps a thin valley from looking like a round bowl."""
+    if (ring := terrain.land.unit_ring) is None or terrain.land.runs[0].scaled:
+        return 1
+    parts = np.geomspace(1, np.clip(stretch, 1 / VALLEY**2, VALLEY**2), 25)
+    shapes = (ring / [[part * span(window.x) / aspect], [span(window.y)]] for part in parts)
+    return float(next((part for part, shape in zip(parts, shapes, strict=True) if np.linalg.cond(shape) > VALLEY), 1))
 
 
 def _on_its_side(limits: Range, values: Array) -> Range:

@@ -61,12 +61,13 @@ class Space:
         sides: Sequence[tuple[int, int]] = SIDES,
         avoid: list[Box] | None = None,
         most_crowd: float = np.inf,
+        lead: float = 0,
     ) -> list[Mark]:
-        """The text in the emptiest place beside any anchor, or nothing if there is no room.
+        """The text in the emptiest place beside any anchor, after a blank `lead`, or nothing if there is no room.
 
         A passing label gives the boxes to `avoid` in its frame, and joins them. Any other stays in `taken`.
         """
-        width, height = self.type.width(text, size, bold), 1.05 * size
+        width, height = lead + self.type.width(text, size, bold), 1.05 * size
         inner, others = self.box.grown(-EDGE), [*self.taken, *(avoid or ())]
         best, least = None, most_crowd
         spots = [(float(x), float(y)) for x, y in anchors]
@@ -87,7 +88,7 @@ class Space:
         if best is None or not text:
             return []
         (self.taken if avoid is None else avoid).append(best)
-        return [self.type.set(text, best.left, best.top + 0.8 * size, colour, size, bold)]
+        return [self.type.set(text, best.left + lead, best.top + 0.8 * size, colour, size, bold)]
 
     def at_marker(self, text: str, point: Array, colour: str, avoid: list[Box]) -> list[Mark]:
         """A live number beside a marker, or beside its arrowhead at the edge."""
@@ -106,12 +107,14 @@ class Space:
         ends = np.array([(point[0], y + LINE / 2), (point[0], point[1] - LINE / 2)])
         return [*marks, Line(ends, colour, 1.3, DOTTED)] if ends[0, 1] < ends[1, 1] else marks
 
-    def corner(self, text: str, colour: str, bold: bool = False, avoid: list[Box] | None = None) -> list[Mark]:
+    def corner(
+        self, text: str, colour: str, bold: bool = False, avoid: list[Box] | None = None, lead: float = 0
+    ) -> list[Mark]:
         """In the emptiest corner, or a line further in."""
         rows = [self.box.inset(4, down, 4, down).corners for down in (2, 22, 42)]
         sides = ((1, 1), (-1, 1), (-1, -1), (1, -1))
         spots = [corners[index] for corners in rows for index in (1, 0, 3, 2)]
-        return self.label(text, spots, colour, bold=bold, gaps=(4,), sides=sides, avoid=avoid)
+        return self.label(text, spots, colour, bold=bold, gaps=(4,), sides=sides, avoid=avoid, lead=lead)
 
 
 def parted(line: Array, labels: Iterable[Mark]) -> Array:

@@ -17,7 +17,7 @@ from gdanim.draw.page.axes import Axis, View
 from gdanim.draw.page.geometry import Box, joined
 from gdanim.draw.page.labels import parted
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import Area, Line, Mark
+from gdanim.draw.page.marks import Area, Line, Mark, arrow
 from gdanim.draw.page.text import MEDIUM
 from gdanim.draw.panels import trails
 from gdanim.draw.panels.base import Panel, Scenery
@@ -61,11 +61,14 @@ class Contour(Panel):
 
     def remarks(self) -> list[str]:
         times = arrows.Arrows(self.terrain, self.runs[0], self.views[-1]).magnification
+        is_first = self.cell.run in (None, 0)
+        shading = self.say("lighter" if self.theme.is_dark else "darker", what=self.terrain.height_name)
         return [
             self.say("basins") if self._basins else "",
             self.say("no basin") if self._basins and (self._basins.numbers < 0).mean() > 0.02 else "",
             *self.terrain.remarks,
-            self.say("magnified", times=times) if "velocity" in self.look.add and times > 1 else "",
+            self.say("magnified", times=times) if times > 1 else "",
+            shading if is_first and self.picture.shows("labels") and not (self._basins or self._tries) else "",
         ]
 
     @cached_property
@@ -117,10 +120,10 @@ class Contour(Panel):
         if self.land.without_penalty:  # on these lines a weight is zero
             zeros = joined([view.place(0, view.y.limits), view.place(view.x.limits, np.zeros(2))])
             marks.append(Line(zeros, self.theme.muted, 0.8, clip=box))
-        for styled in self.runs:
-            points = self._place(view, styled, styled.run.path[: styled.gone + 1])
-            points = trails.until_out(points, box) if styled.diverges else points
-            width = 1.7 if styled.diverges else 2.4 if self.alone else 2
+        paths = {styled: self._place(view, styled, styled.run.path[: styled.gone + 1]) for styled in self.runs}
+        widths = dict.fromkeys(paths, 2.4) if self.alone else trails.nested_widths(paths, box)
+        for styled, points in paths.items():
+            points, width = (trails.until_out(points, box), 1.7) if styled.diverges else (points, widths[styled])
             scenery.kept[styled] = trail = trails.Trail(styled, points, box, width, dots=True)
             marks += [] if sweep or self._tries else trail.lasting()
         if self._tries:
@@ -162,8 +165,8 @@ class Contour(Panel):
         marks: list[Mark] = []
         if labels and self.cell.titled and len(starts) == 1 and self.box.contains(*starts[0]):
             marks += space.label(self.say("start"), starts, self.theme.ink, gaps=(11, 20))
-        if labels and self.land.without_penalty and len(minima):
-            marks += space.label(self.say("no penalty"), minima[:1], self.theme.ink, gaps=(11, 20))
+        if labels and self.cell.titled and not self._basins:
+            marks += space.label(self.terrain.goal_name, minima[self.box.holds(minima)], self.theme.ink, gaps=(11, 16))
         return marks
 
     @property
@@ -203,7 +206,11 @@ class Contour(Panel):
             over += trails.start(trail.points[0], styled.colour if self.alone else theme.ink, box, theme)
             over += self._arrows(scenery, styled, state, point, avoid)
         for (styled, state), point in zip(shown, heads, strict=True):
-            over += [] if styled.is_lost(state) else trails.head(styled, point, box, theme)
+            if styled.diverges and state.time > state.step and not styled.is_lost(state) and box.contains(*point):
+                # A marker in mid-leap would seem to have landed, perhaps at the minimum.
+                over += arrow(self._place(view, styled, state.w), point, styled.colour, 3.2, box)
+            elif not styled.is_lost(state):
+                over += trails.head(styled, point, box, theme)
             if styled.is_lost(state) or not box.grown(1).contains(*point):
                 over += self.off_the_chart(scenery, styled, avoid)
         if self._wording:

@@ -14,6 +14,7 @@ from gdanim.draw.landscape.window import window_of
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded, span
 from gdanim.draw.page.geometry import joined, strokes
+from gdanim.draw.page.labels import Space
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DOTTED, Line, Mark, Mesh
 from gdanim.draw.panels import trails
@@ -83,10 +84,10 @@ class Surface(Panel):
 
     @cached_property
     def y_title(self) -> str:
-        if self.relief.scale == "linear":
-            return self.type.first_fitting(self.picture.function_titles, self.box.width) or self.picture.cost_title
-        height = self.say(f"height {self.relief.scale}", symbol=self.picture.cost_symbol)
-        titles = [f"{title}{self.say('semicolon')}{height}" for title in self.picture.function_titles]
+        key = "height linear" if self.relief.scale == "linear" else "height flattened"
+        height = self.say(key, what=self.terrain.height_name)
+        aside = "" if self.relief.scale == "linear" else self.say("semicolon") + height
+        titles = [title + aside for title in self.picture.function_titles]
         return self.type.first_fitting(titles, self.box.width) or height
 
     def remarks(self) -> list[str]:
@@ -100,7 +101,18 @@ class Surface(Panel):
         if self.orbits:
             return self.remarks_inside(scenery.space)
         scenery.kept.update({styled: self._sighted(styled, self.camera) for styled in self.runs})
+        scenery.kept["goal"] = self._goal(scenery)
         return self._ground(self.camera) + self.remarks_inside(scenery.space)
+
+    def _goal(self, scenery: Scenery) -> list[Mark]:
+        """The name of a minimum, unless a map beside it has that."""
+        is_named = self.picture.shows("labels") and self.picture.shows("optimum") and self.cell.titled
+        if not is_named or "contour" in self.look.panels:
+            return []
+        space = Space(self.box, self.type)
+        for styled in self.runs:
+            space.add_line(scenery.kept[styled][0])
+        return space.label(self.terrain.goal_name, self._place(self._minima, self.camera), self.theme.ink, gaps=(12,))
 
     def _ground(self, camera: Camera) -> list[Mark]:
         points, theme = self.relief.points, self.theme
@@ -173,6 +185,7 @@ class Surface(Panel):
             elif len(known) > 1:
                 over += trails.leaving(known[-2], known[-1], styled.colour)
         minima = self._minima if self.picture.shows("optimum") else self._minima[:0]
+        over += scenery.kept.get("goal", [])
         return [*under, *trails.crosses(self._place(minima, camera), self.theme.ink, self.box), *over]
 
     def _heads(self, moment: Moment, camera: Camera) -> Array:

@@ -1,5 +1,6 @@
 """The marks that a run leaves in any plot: its trail, its start, its marker, and the minima that it is bound for."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,7 @@ STEP_DOTS = {8: 5.5, 5.5: 4.8, 3.5: 4.1, 1.5: 3.4}  # the size of the dot after 
 LEAST_DOT_GAP, MOST_DOTS = 7, 100
 RECENT, RECENT_SWINGS = 14, 2  # steps
 PATCH, MOST_PASSES = 5, 3  # a step is in a knot if it shares its patches of this size with more steps than so many
+NOISY_PATCH, MOST_INK = 10, 25  # a noisy trail draws no more than this length in a patch of this size
 MOST_SEGMENTS, MOST_CHUNKS, LEAST_CHUNK = 12_000, 150, 24
 
 
@@ -34,6 +36,7 @@ class Trail:
         self._rows, self._pen_down = _worth_drawing(points, box)
         self._knotted = _knotted(points[self._rows], box) if dots else np.zeros(len(self._rows), bool)
         self._hatched = _hatched(points[self._rows], self._knotted)
+        self._full = _sparse(points[self._rows]) if self._fades else ~self._knotted
         self._dots = _dot_sizes(points[self._rows]) * ~self._knotted * dots
         self._chunk = max(LEAST_CHUNK, len(self._rows) // MOST_CHUNKS)
 
@@ -72,10 +75,10 @@ class Trail:
         return points if down[1:].all() else np.insert(points, np.flatnonzero(~down[1:]) + 1, BREAK, axis=0)
 
     def _stretch(self, start: int, end: int, head: Array | None = None) -> list[Mark]:
-        line = self.outline(start, end, None if self._fades else ~self._knotted)
+        line = self.outline(start, end, self._full)
         line = line if head is None else np.concatenate([line, head[None]])
         if self._fades:
-            return [Line(line, self.colour, 0.7 * self.width, alpha=0.5, clip=self.box)]
+            return [Line(line, self.colour, 0.55 * self.width, alpha=0.6, clip=self.box)]
         marks: list[Mark] = [Line(line, self.colour, self.width, clip=self.box)] if len(line) > 1 else []
         if self._hatched[start + 1 : end + 1].any():
             knot = self.outline(start, end, self._hatched)
@@ -124,6 +127,39 @@ def _hatched(points: Array, knotted: Mask) -> Mask:
     middles = (points[rows] + points[rows - 1]) / 2
     hatched[rows[np.unique(middles // PATCH, axis=0, return_index=True)[1]]] = True
     return hatched
+
+
+def _sparse(points: Array) -> Mask:
+    """The steps of a noisy path that are drawn: each, until its patch has had its share of ink."""
+    _, patches = np.unique((points[1:] + points[:-1]) / 2 // NOISY_PATCH, axis=0, return_inverse=True)
+    order = np.argsort(patches.ravel(), kind="stable")
+    patches, lengths = patches.ravel()[order], np.nan_to_num(np.hypot(*np.diff(points, axis=0).T))[order]
+    before, drawn = np.cumsum(lengths) - lengths, np.ones(len(points), bool)
+    drawn[order + 1] = before - before[patches.searchsorted(patches)] < MOST_INK
+    return drawn
+
+
+def nested_widths(paths: Mapping[StyledRun, Array], box: Box) -> dict[StyledRun, float]:
+    """A trail is wider than those that later go the same way, so that it shows on both sides of them."""
+    lines = {styled: box.clamp(np.nan_to_num(points)) for styled, points in paths.items()}
+    marks = {styled: _waypoints(line) for styled, line in lines.items()}
+
+    def buries(later: StyledRun, earlier: StyledRun) -> bool:
+        (points, rows), (others, other_rows) = marks[later], marks[earlier]
+        gaps = np.linalg.norm(points[:, None] - others, axis=-1)
+        is_after = later.times[rows] > earlier.times[other_rows[gaps.argmin(axis=1)]]
+        return bool(np.mean((gaps.min(axis=1) < PATCH) & is_after) > 0.5)
+
+    smooth = [styled for styled in paths if not (styled.run.noisy or styled.diverges)]
+    covers = {styled: sum(buries(other, styled) for other in smooth if other is not styled) for styled in smooth}
+    return {styled: 2 + 2.6 * min(covers.get(styled, 0), 2) for styled in paths}
+
+
+def _waypoints(line: Array) -> tuple[Array, Rows]:
+    """Points at even distances along a line, and the row that leads to each."""
+    walked = np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
+    evenly = np.linspace(0, walked[-1], 200)
+    return np.column_stack([np.interp(evenly, walked, axis) for axis in line.T]), walked.searchsorted(evenly)
 
 
 def until_out(points: Array, box: Box) -> Array:

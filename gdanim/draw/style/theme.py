@@ -83,8 +83,8 @@ THEMES = {
         plot="#1a202a",
         grid="#12161d",
         dots="#a9b7cb",
-        bands=("#151b24", "#3b506b"),
-        relief=("#0b1422", "#7fa3d4"),
+        bands=("#151b24", "#506c92"),
+        relief=("#1f3250", "#8fb0dc"),
         runs=(
             *("#ff8c42", "#56b4e9", "#2fd0a0", "#e58fc6", "#f0e442", "#ffffff"),
             *("#9fe8ff", "#c99a6b", "#a794ff", "#ff6b8e", "#a5d44a", "#9aa6b6"),

@@ -16,6 +16,7 @@ from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark
 from gdanim.draw.page.text import CENTRE, SMALL
 from gdanim.draw.panels.base import Scenery
+from gdanim.draw.panels.fit import captions
 from gdanim.draw.panels.fit.ghosts import MOST_CURVES, ghosts_of
 from gdanim.draw.panels.fit.margin import named_margin
 from gdanim.draw.panels.fit.rows import FEW_ROWS, RowsPanel
@@ -106,7 +107,7 @@ class Boundary(RowsPanel):
         kept["ghosts"] = [Line(line, self.theme.ink, 1, alpha=0.2, clip=box, since=since) for line, since in borders]
         kept["rows"] = self.dots(points, counted=True)
         if self._best is not None:
-            kept["rows"].insert(0, Line(self._best, self.theme.muted, 1.3, DASHED, clip=box, gid="best"))
+            kept["rows"].insert(0, Line(self._best, self.theme.ink, 1.3, DASHED, clip=box, gid="best"))
         kept["words"] = self._best_label(scenery) + self._names_inside(scenery, points) + self.remarks_inside(space)
         return self.ground(view) + self.tick_labels(view)
 
@@ -114,9 +115,7 @@ class Boundary(RowsPanel):
         if self._best is None or not (self.picture.shows("labels") and self.cell.titled):
             return []
         scenery.space.add_line(self._best, 3)
-        spots = np.concatenate([self._best, (self._best[1:] + self._best[:-1]) / 2])
-        spots = spots[self.box.holds(spots)][:: len(spots) // 24 + 1]
-        return scenery.space.label(self.say("best fit"), spots, self.theme.muted, gaps=(10, 14), most_crowd=4)
+        return captions.best_fit(self.picture, scenery.space)
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         view = scenery.view
@@ -171,13 +170,25 @@ class Boundary(RowsPanel):
 
     # The classes' names go above the plot or, if they do not fit there, beside their rows.
 
+    @cached_property
+    def _key_width(self) -> float:
+        return sum(self.type.width(name, SMALL, True) + KEY_MARKER + 14 for name in self.classes) - 14
+
+    @cached_property
+    def _key_title(self) -> str:
+        """The name of y, if there is room."""
+        title = self.picture.name_of(self.data.y.name) + self.say("colon").strip()
+        return self.type.first_fitting([title], self.caption_room - self._key_width - 8)
+
     @property
     def caption_width(self) -> float:
-        width = sum(self.type.width(name, SMALL, True) + KEY_MARKER + 14 for name in self.classes) - 14
+        width = self._key_width + (self.type.width(self._key_title) + 8 if self._key_title else 0)
         return width if width <= self.caption_room and self.cell.run in (None, len(self.picture.runs) - 1) else 0
 
     def fixed(self) -> list[Mark]:
-        marks, x, y = super().fixed(), self.box.right - self.caption_width, self.box.top - 9
+        marks, x, y = super().fixed(), self.box.right - self._key_width, self.box.top - 9
+        if self.caption_width and self._key_title:
+            marks.append(self.type.set(self._key_title, self.box.right - self.caption_width, y, self.theme.muted))
         for index, name in enumerate(self.classes if self.caption_width else ()):
             colour, shape = self.class_style(index)
             text = self.type.set(name, x + KEY_MARKER, y, colour, bold=True)

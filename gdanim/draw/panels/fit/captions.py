@@ -7,13 +7,14 @@ import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.draw.page.geometry import Box
-from gdanim.draw.page.labels import Space
-from gdanim.draw.page.marks import Line, Mark
+from gdanim.draw.page.labels import SIDES, Space
+from gdanim.draw.page.marks import DASHED, Area, Line, Mark, Text
 from gdanim.draw.picture import Picture
 
 BESIDE = ((1, 1), (-1, -1), (-1, 1), (1, -1))  # the sides of a line that its label may take
 CLEAR = 24  # points from any other line, so that it is plain which one a label is for
 MOST_SWINGS = 3
+SAMPLE = 24  # points, of a line in a key
 
 
 def along(line: Array, box: Box) -> Array:
@@ -22,11 +23,16 @@ def along(line: Array, box: Box) -> Array:
     return np.column_stack([x, np.interp(x, *line.T)])
 
 
-def reach_of(line: Array, box: Box) -> Box:
-    """The part of the plot's width in which the line is seen."""
-    across = np.linspace(line[0, 0], line[-1, 0], 50)
-    seen = across[box.holds(np.column_stack([across, np.interp(across, *line.T)]))]
-    return box._replace(left=seen[0], right=seen[-1]) if len(seen) else box
+def best_fit(picture: Picture, space: Space) -> list[Mark]:
+    """A key in a corner. Beside its line, the name would be taken for that of the model or the rows."""
+    words = space.corner(picture.say("best fit"), picture.theme.muted, lead=SAMPLE + 5)
+    return [mark for text in words if isinstance(text, Text) for mark in _with_sample(picture, text)]
+
+
+def _with_sample(picture: Picture, text: Text) -> list[Mark]:
+    ends = np.array([(text.x - 5 - SAMPLE, text.y - 5), (text.x - 5, text.y - 5)])
+    patch = text.box._replace(left=ends[0, 0]).grown(2)
+    return [Area(patch.corners, picture.theme.plot), Line(ends, picture.theme.ink, 1.3, DASHED), text]
 
 
 def of_swings(picture: Picture, space: Space, lines: Mapping[int, tuple[float, Array]], colour: str) -> list[Mark]:
@@ -36,8 +42,12 @@ def of_swings(picture: Picture, space: Space, lines: Mapping[int, tuple[float, A
     for step in (step for step in lines if step > last - MOST_SWINGS):
         gaps = [np.abs(other - places[step])[:, 1] for each, other in places.items() if each != step]
         spots = places[step] if step == last or not gaps else places[step][np.min(gaps, axis=0) > CLEAR]
-        text, is_last = picture.say("at step", step=f"{step:,}"), step == last
-        labels = space.label(text, spots, colour, bold=is_last, gaps=(7,), sides=BESIDE, most_crowd=6 if is_last else 2)
+        is_last = step == last
+        texts = [picture.say(key, step=f"{step:,}") for key in ("last drawn", "at step")[not is_last :]]
+        text = space.type.first_fitting(texts, 0.85 * space.box.width)
+        labels = space.label(
+            text, spots, colour, gaps=(7,), sides=SIDES if is_last else BESIDE, most_crowd=np.inf if is_last else 2
+        )
         marks += [replace(label, since=lines[step][0]) for label in labels]
     return marks
 

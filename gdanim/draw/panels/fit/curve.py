@@ -8,10 +8,10 @@ import numpy as np
 from gdanim.arrays import Array, Rows
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
-from gdanim.draw.page.geometry import BREAK, joined, scatter, strokes
+from gdanim.draw.page.geometry import BREAK, Box, joined, scatter, strokes
 from gdanim.draw.page.labels import backed
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import DASHED, DOTTED, Dots, Line, Mark, arrowhead
+from gdanim.draw.page.marks import DASHED, DOTTED, Area, Dots, Line, Mark, arrowhead
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.fit import captions
 from gdanim.draw.panels.fit.following import IN_VIEW
@@ -47,7 +47,7 @@ class Curve(RowsPanel):
             return [View(self.box, self.x_axis, self.axis(y, (0, 1), look.ylim))]
         if self.classes:
             limits = (-BAND - 0.06, 1.06 + BAND) if len(self.classes) == 2 else (-2 * BAND - 0.06, 1.06)
-            return [View(self.box, self.x_axis, Axis(limits, names=((0, "0"), (0.5, "0.5"), (1, "1"))))]
+            return [View(self.box, self.x_axis, Axis(limits, names=self._probability_ticks()))]
         asked = self.fit.answer(best, look.predict) if look.predict and best is not None else ()
         data, spread = padded([y.values.min(), y.values.max(), *asked], 0), np.linspace(*self.x_axis.limits, 41)
         at_rows = np.quantile(self.features[~self.held_out, 0], np.linspace(0, 1, 41), method="nearest")
@@ -61,6 +61,23 @@ class Curve(RowsPanel):
 
         ranges = self.ranges(data, values)
         return [View(self.box, self.x_axis, self.axis(y, limits, None), since) for since, limits in ranges]
+
+    def _probability_ticks(self) -> tuple[tuple[float, str], ...]:
+        """The bands of two classes are named on the axis, or their rows would read as probabilities past 0 and 1."""
+        ticks = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
+        if len(self.classes) > 2:
+            return ticks
+        low, high = (self.type.shortened(f"y = {name}" if name.isdigit() else name, 90) for name in self.classes)
+        return (-0.04 - BAND / 2, low), *(ticks if self.box.height > 220 else ticks[1:2]), (1.04 + BAND / 2, high)
+
+    def _strips(self, view: View) -> list[Mark]:
+        """Under the rows of two classes."""
+        if len(self.classes) != 2:
+            return []
+        (left, top), (right, bottom) = view.place(view.x.limits, [1.015, -0.015])
+        boxes = Box(left, bottom, right, self.box.bottom), Box(left, self.box.top, right, top)
+        tints = (self.theme.tint(self.class_style(index)[0], 0.13) for index in range(2))
+        return [Area(box.corners, tint, clip=self.box) for box, tint in zip(boxes, tints, strict=True)]
 
     def remarks(self) -> list[str]:
         return [*super().remarks(), self.say("hinges") if self._hinged(self.runs[0]) else ""]
@@ -81,8 +98,13 @@ class Curve(RowsPanel):
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view, space, box = scenery.view, scenery.space, self.box
-        marks, points = self.ground(view) + self.tick_labels(view), self._place_rows(view, self.rows)
+        marks, points = (
+            self.ground(view) + self._strips(view) + self.tick_labels(view),
+            self._place_rows(view, self.rows),
+        )
         space.add_points(points)
+        for height in (-BAND, 1 + BAND) if len(self.classes) == 2 else ():  # words in a band would seem to name it
+            space.add_line(view.place(view.x.limits, [height, height]), 3)
         for styled in self.runs[-1:] if self.alone else self.runs:  # words keep clear of where a run ends
             end = styled.position(styled.end)
             space.add_line(joined(self._curves(view, styled, end)), 3)
@@ -103,7 +125,19 @@ class Curve(RowsPanel):
         scenery.kept["label"], scenery.kept["swings"] = [], self._swings(scenery, ghosts)
         marks += under + self._best_fit(scenery)
         scenery.kept["names"] = self._class_names(scenery, points) + self.remarks_inside(space)
-        return marks
+        return marks + self._mean_rule(scenery)
+
+    def _mean_rule(self, scenery: Scenery) -> list[Mark]:
+        """Named in the words of the map's axis."""
+        if self._mean_x is None:
+            return []
+        rule, muted = scenery.view.place(self._mean_x[0], scenery.view.y.limits), self.theme.muted
+        if self.picture.shows("labels") and self.cell.titled:
+            spots = np.linspace(rule[0], rule[1], 30)[[1, 2, 4, 6, -2, -3, -5, -7]]
+            text = self.say("mean x", x=self.picture.name_of(self.data.x[0].name))
+            sides = ((1, 0), (-1, 0))
+            scenery.kept["names"] += scenery.space.label(text, spots, muted, gaps=(5,), sides=sides, most_crowd=6)
+        return [Line(rule, muted, 1.5, DOTTED, clip=self.box)]
 
     def _ghosts(self, view: View) -> list[Ghost]:
         if not self.shows_ghosts or len(self.classes) > 2:
@@ -124,23 +158,18 @@ class Curve(RowsPanel):
     def _best_fit(self, scenery: Scenery) -> list[Mark]:
         if (best := self.best) is None or (self.pulls_back and self.picture.comparison):
             return []
-        curves, muted = self._curves(scenery.view, self.runs[0], best), self.theme.muted
-        marks: list[Mark] = [
-            Line(self._drawn(self.runs[0], joined(curves)), muted, 1.3, DASHED, clip=self.box, gid="best")
-        ]
-        scenery.space.add_line(joined(curves), 3)
-        one_best = len({fit.task for fit in self.fits.values()}) == 1
-        if self.picture.shows("labels") and self.cell.titled and len(curves) == 1 and one_best:
-            spots, text = captions.along(curves[0], captions.reach_of(curves[0], self.box)), self.say("best fit")
-            scenery.kept["label"] = scenery.space.label(
-                text, spots, muted, gaps=(9, 13, 18), sides=captions.BESIDE, most_crowd=6
-            )
-        return marks
+        line = self._drawn(self.runs[0], joined(self._curves(scenery.view, self.runs[0], best)))
+        scenery.space.add_line(line, 3)
+        if self.picture.shows("labels") and self.cell.titled:
+            scenery.kept["label"] = captions.best_fit(self.picture, scenery.space)
+        clearing = [Line(line, self.theme.plot, 4, clip=self.box)] if len(self.rows) > MANY_ROWS else []
+        return [*clearing, Line(line, self.theme.ink, 1.3, DASHED, clip=self.box, gid="best")]
 
     def _class_names(self, scenery: Scenery, points: Array) -> list[Mark]:
-        """Beside the ends of each class's band."""
+        """Beside the ends of each class's band, unless the axis names them."""
         marks: list[Mark] = []
-        for index, name in enumerate(self.classes if self.picture.shows("labels") and self.cell.titled else ()):
+        is_named = len(self.classes) > 2 and self.picture.shows("labels") and self.cell.titled
+        for index, name in enumerate(self.classes if is_named else ()):
             if len(own := points[self.y == index]):
                 ends = (own[:, 0].min(), own[:, 0].max(), self.box.left, self.box.right)
                 spots, colour = [(x, own[:, 1].mean()) for x in ends], self.class_style(index)[0]
@@ -165,12 +194,13 @@ class Curve(RowsPanel):
                 lines[:0] = squares(self._place_rows(view, self.squared), model, styled.colour, self.box)
             for index, curve in enumerate(curves):
                 colour = self.class_style(index)[0] if len(curves) > 1 and self.alone else styled.colour
-                width = 3.6 if self.alone else 2.8
+                width = 1.6 if state.index >= styled.gone else 3.6 if self.alone else 2.8
                 lines.append(Line(self._drawn(styled, curve), colour, width, clip=self.box, gid="model"))
+            if state.index >= styled.gone:  # its last line stays, as one more of the earlier ones
+                continue
             over += self._pointer(curves[0], styled) + self._hinges(view, styled, w) + self._height(view, styled, w)
             over += self.batch(styled, state, partial(self._place_rows, view))
-        labels = backed(scenery.kept["label"], self.theme.plot)
-        labels += [mark for mark in scenery.kept["swings"] if mark.since <= moment.time]
+        labels = scenery.kept["label"] + [mark for mark in scenery.kept["swings"] if mark.since <= moment.time]
         over += backed(scenery.kept["names"], self.theme.plot)
         if asked := self.look.predict:
             avoid = captions.boxes_along(lines, self.box)

@@ -38,8 +38,10 @@ class Network(Panel):
         assert fit is not None
         assert fit.form.layers is not None
         self.fit, self.layers, self.data = fit, fit.form.layers, fit.data
-        # As in `fit`, where a high output means the second class.
-        self.low, self.high = self.theme.classes[:2] if self.data.labels else self.theme.runs[1::-1]
+        # The signs of weights and hidden units have nothing to do with the classes, so their colours differ.
+        taken = self.theme.classes[: len(self.data.labels.classes or ())] if self.data.labels else ()
+        spare = [self.theme.runs[index] for index in (8, 2, 4, 3, 6, 7, 10, 9)] if taken else self.theme.runs[1::-1]
+        self.low, self.high = sorted(spare, key=taken.__contains__)[:2]
         self.has_pictures = len(self.data.x) <= 2
         self.names = [self.picture.name_of(column.name) for column in self.data.x]
 
@@ -206,7 +208,8 @@ class Network(Panel):
             leads = [h[k] - np.delete(h, k, axis=0).max(axis=0) for k in column.units]
             colours = [(theme.classes[k % len(theme.classes)], None) for k in column.units]
         else:
-            leads, colours = [h], [(self.high, self.low)]  # type: ignore[list-item]
+            pair = theme.classes[1::-1] if self.data.labels else (self.high, self.low)  # as in `fit`
+            leads, colours = [h], [pair]  # type: ignore[list-item]
         middle, half = (y.values.max() + y.values.min()) / 2, np.ptp(y.values) / 2 or 1
         for box, lead, (high, low) in zip(column.boxes, leads, colours, strict=True):
             levels = np.tanh(lead / 2) if y.classes else (lead - middle) / half
