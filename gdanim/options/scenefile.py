@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import Any
 
+from gdanim.data.trainers import is_log, is_saved_run
 from gdanim.errors import SceneError, suggest
 from gdanim.files import STANDARD_INPUT
 from gdanim.options.conflicts import Layer, overlay
@@ -65,9 +66,6 @@ def with_training_as_replay(options: Layer) -> Layer:
     data, others = options.get("data"), options.get("replay")
     if not (isinstance(data, str | os.PathLike) and os.path.isfile(data)):  # noqa: PTH113 (never raises)
         return options
-    from gdanim.training.columns import is_log
-    from gdanim.training.stored import is_saved_run
-
     if is_saved_run(Path(data)) or (options.get("x") is None and options.get("model") is None and is_log(Path(data))):
         replays = [] if others is None else others if isinstance(others, list | tuple) else [others]
         return options | {"data": None, "replay": [data, *replays]}

@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from gdanim.data.dataset import Dataset
 from gdanim.data.log import Iterates
 from gdanim.data.reading import Reading
+from gdanim.data.trainers import Recorded, is_saved_run
 from gdanim.errors import SceneError
 from gdanim.files import STANDARD_INPUT
 from gdanim.options.fields import ALONE, REPEATED, Options, several
@@ -52,13 +53,7 @@ def _are_tables(value: Any) -> bool:
     """Whether a list holds several replays, and not the steps of one."""
     from gdanim.data.formats.objects import is_table
 
-    return isinstance(value, list | tuple) and len(value) > 0 and (is_recorder(value[0]) or is_table(value[0]))
-
-
-def is_recorder(value: Any) -> bool:
-    from gdanim.training.recorder import Recorder
-
-    return isinstance(value, Recorder)
+    return isinstance(value, list | tuple) and bool(value) and (isinstance(value[0], Recorded) or is_table(value[0]))
 
 
 def _replays(value: Any) -> Any:
@@ -118,10 +113,9 @@ class Source(Options):
     def iterates(self, index: int, parameters: Sequence[str], intercept: bool) -> Iterates:
         """Of one of the replays."""
         from gdanim.data.iterates import read_iterates
-        from gdanim.training.stored import is_saved_run
 
         replay = self.replays[index]
-        if is_recorder(replay) or (isinstance(replay, Path) and is_saved_run(replay)):
+        if isinstance(replay, Recorded) or (isinstance(replay, Path) and is_saved_run(replay)):
             raise SceneError("replay: a recorded run has its own model and rows. Give no data or function beside it.")
         return read_iterates(replay, parameters, intercept)
 

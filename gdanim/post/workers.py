@@ -55,7 +55,7 @@ class Workers:
                     return results
                 report(stage, len(finished), len(futures))
         except BrokenProcessPool:
-            raise SceneError("A drawing process was killed, perhaps for lack of memory. No file was changed.") from None
+            raise SceneError("A drawing process died: it lacked memory or failed to start. No file changed.") from None
 
 
 @contextmanager

@@ -14,8 +14,8 @@ from gdanim.data.parsing import numbers
 from gdanim.data.reading import Reading
 from gdanim.data.sources import open_table
 from gdanim.data.table import Cells, Table
+from gdanim.data.trainers import EPOCHS, STEPS, counters, held_out_of, named, training_losses, words_of
 from gdanim.errors import SceneError, listing, suggest
-from gdanim.training.columns import EPOCHS, STEPS, counters, held_out_of, named, training_losses, words_of
 from gdanim.training.history import MAX_STEP, History, Series
 
 MOST_RESUMES = 200

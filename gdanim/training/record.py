@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gdanim.data.dataset import Dataset
+from gdanim.data.trainers import is_saved_run
 from gdanim.errors import SceneError
 from gdanim.options.runs import MAX_RUNS, RunOptions
 from gdanim.options.source import Source
@@ -20,7 +21,7 @@ from gdanim.training.history import History
 from gdanim.training.logs import read_log
 from gdanim.training.recorder import Recorder, histories_of
 from gdanim.training.runs import Charted, Trained
-from gdanim.training.stored import is_saved_run, read_history
+from gdanim.training.stored import read_history
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

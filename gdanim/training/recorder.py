@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from gdanim.data.trainers import Recorded
 from gdanim.errors import SceneError
 from gdanim.progress_bar import progress_bar
 from gdanim.training.history import History, Series
@@ -23,7 +24,7 @@ USUAL_SNAPSHOTS, MOST_SNAPSHOTS = 120, 10_000
 MOST_LOGGED = 1000  # values of each of the user's own numbers
 
 
-class Recorder:
+class Recorder(Recorded):
     """Watches a model as it trains, for `Scene(replay=recorder)`. It changes nothing in the training.
 
     `model` is a `torch.nn.Module`, whose cost is `loss(model(x), y)`. Or it is a function, whose cost is

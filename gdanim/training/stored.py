@@ -9,12 +9,13 @@ import numpy as np
 
 from gdanim.data.formats.archives import DAMAGE
 from gdanim.data.table import MAX_BYTES
+from gdanim.data.trainers import MARK
 from gdanim.errors import SceneError
 from gdanim.files import Batch, writing
 from gdanim.training.history import MAX_STEP, Chart, History, Predictions, Series
 from gdanim.training.lattice import CUBIC, LINEAR
 
-MARK, VERSION = "gdanim_run", 1  # the name of the array that holds the version
+VERSION = 1
 
 
 def write_history(path: Path, make: Callable[[], History]) -> None:
@@ -24,16 +25,6 @@ def write_history(path: Path, make: Callable[[], History]) -> None:
         arrays = _arrays(make())
         with writing(path), target.open("wb") as file:
             np.savez_compressed(file, **arrays)
-
-
-def is_saved_run(path: Path) -> bool:
-    """By its first bytes, which a file that is cut short still has."""
-    try:
-        with path.open("rb") as file:
-            head = file.read(64)
-    except (OSError, ValueError):
-        return False
-    return head.startswith(b"PK") and f"{MARK}.npy".encode() in head
 
 
 def read_history(path: Path) -> History:

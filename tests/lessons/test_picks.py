@@ -90,3 +90,9 @@ def test_the_sample_of_a_large_table_stands_for_all_its_rows(cost):
     assert len(problem.sample.task.training) == 3000
     assert problem.sample.gradient(problem.optimum) == approx(problem.gradient(problem.optimum), abs=1e-6)
     assert problem.sample.cost(problem.optimum / 2) == approx(problem.cost(problem.optimum / 2), rel=0.08)
+
+
+def test_a_valley_is_kept_only_if_a_map_would_show_it():
+    centred = np.linspace(-15, 15, len(Y))
+    assert only_run(x=centred, y=Y).problem.scaled
+    assert not only_run(x=(centred + 15) / 3, y=Y).problem.scaled

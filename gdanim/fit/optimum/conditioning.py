@@ -29,6 +29,12 @@ def plain_steps(problem: Problem) -> float:
     return 9 * most / least
 
 
+def slant(problem: Problem) -> float:
+    """From 0 to 1: how far the two parameters stand in for each other. No choice of axes hides a slanted valley."""
+    hessian = problem.hessian(problem.from_data(problem.start))
+    return float(abs(hessian[0, 1]) / np.sqrt(hessian[0, 0] * hessian[1, 1]))
+
+
 def curvature_root(problem: TableProblem, w: Array) -> Array:
     """A root of the Hessian at a minimum, as a share of half-mse's on standardised features.
 

@@ -5,7 +5,7 @@ from itertools import product
 
 from gdanim.fit.descent.optimizers import REPLAY
 from gdanim.fit.descent.setup import Setup
-from gdanim.fit.optimum.conditioning import CRAWL, plain_steps
+from gdanim.fit.optimum.conditioning import CRAWL, plain_steps, slant
 from gdanim.fit.optimum.tables import Solver
 from gdanim.fit.problem.scaling import SCALINGS
 from gdanim.fit.problem.task import SAMPLE_ROWS
@@ -17,6 +17,7 @@ from gdanim.lessons.problems import can_start
 from gdanim.options.settings import Request
 
 QUICK = 200  # steps, worth waiting for where each is costly or the valley is not the point
+SLANTED = 0.6  # with less, a valley comes of the units alone, and a map draws it as a round bowl
 TAME_Y = 4  # a network fits a y of about this size and spread as it is
 WRONG = 0.45  # of the spread of y: a start that is this far from the best fit is visibly off the data
 
@@ -81,7 +82,10 @@ def _scalings(solver: Solver, patience: float) -> list[str]:
             return True
         if not task.model.linear and problem.solution.no_optimum:  # there is no one bowl to make round
             return plain_steps(problem) > 1e15 or plain_steps(problem) <= patience
-        return plain_steps(problem) <= (QUICK if is_costly else patience if scaling == "off" else CRAWL)
+        steps = plain_steps(problem)
+        if steps > QUICK and problem.quadratic and len(problem.parameters) == 2 and slant(problem) < SLANTED:
+            return False
+        return steps <= (QUICK if is_costly else patience if scaling == "off" else CRAWL)
 
     return [*filter(is_worth_a_trial, milder), strongest]
 

@@ -1,4 +1,4 @@
-"""What the columns of a trainer's log stand for, from their names."""
+"""How the user's own training is told from a table, and what the columns of a trainer's log stand for."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gdanim.errors import folded
 
+MARK = "gdanim_run"  # the array of a saved run that holds its version
 HELD_OUT = ("val", "valid", "validation", "eval", "dev", "検証", "test", "テスト")  # the earlier is preferred
 IDLE = {"train", "training", "tr", "訓練", "学習", "step", "epoch", "batch", "avg", "mean"}  # say when, and not what
 SAME = {"cost": "loss", "損失": "loss", "losses": "loss", "acc": "accuracy", "正解率": "accuracy"}
@@ -48,13 +49,27 @@ def held_out_of(names: Sequence[str], words: set[str]) -> list[int]:
     return sorted(found, key=rank) if words.isdisjoint(HELD_OUT) else []
 
 
+class Recorded:
+    """What the options know of a `Recorder`: it is a replay, and not a table."""
+
+
+def is_saved_run(path: Path) -> bool:
+    """By its first bytes, which a file that is cut short still has."""
+    head = _head(path, 64)
+    return head.startswith(b"PK") and f"{MARK}.npy".encode() in head
+
+
 def is_log(path: Path) -> bool:
     """By its first lines: it counts steps, has a training loss, and is more than a table of x and y."""
-    try:
-        with path.open("rb") as file:
-            head = file.read(4096).decode("utf-8-sig", "replace")
-    except (OSError, ValueError):
-        return False
+    head = _head(path, 4096).decode("utf-8-sig", "replace")
     names = [name.strip('" \r') for name in re.split("[,;\t]", head.partition("\n")[0])]
     counts = counters(names, STEPS) + counters(names, EPOCHS)
     return '"log_history"' in head or bool(len(names) > 2 and "x" not in names and counts and training_losses(names))
+
+
+def _head(path: Path, size: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except (OSError, ValueError):
+        return b""
