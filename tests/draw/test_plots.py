@@ -153,3 +153,30 @@ def test_an_orbit_turns_evenly_with_the_clock():
     early, late = (lines(axes_of(film.figure(step, film.size), "surface")[0], "start")[0] for step in (0, 200))
     assert np.abs(early - late).max() > 0.3
     assert max(film.delays[1:-1]) <= 0.08
+
+
+@pytest.mark.parametrize(
+    ("days", "unit", "named"), [(9000, 365.25, "years since 2000"), (90, 1, "days since 1997-05-19")]
+)
+def test_a_line_over_dates_is_written_in_the_terms_of_its_axis(days, unit, named):
+    x = np.datetime64("1997-05-19") + np.arange(0, days, days // 10)
+    origin = np.datetime64(named.split()[-1], "D")
+    assert f"y = 40.0 + 3.00 × {named}" in Layout(
+        Scene(x=x, y=40 + 3 * (x - origin).astype(float) / unit, steps=300)
+    ).words(300)
+
+
+def test_the_map_of_an_unscaled_run_has_its_true_costs():
+    random = np.random.default_rng(0)
+    x = random.normal([5000, 3], [2000, 0.7], (50, 2))
+    recording = Scene(x=x, y=x @ [6, 9000] + random.normal(0, 9000, 50), lr=1e-8, start=[7000, 0, 0], steps=20).record()
+    land, (run,) = recording.landscape(recording.runs), recording.runs
+    assert land.costs(land.path(run)) == approx(run.costs, rel=1e-3)
+
+
+def test_the_parts_of_a_plain_step_are_as_long_as_their_numbers():
+    layout = Layout(Scene(function="x^2 + 3*y^2", start=[-3, 1.5], lr=0.1, steps=3, add="components"))
+    corners = [mark.points[1] for mark in layout.marks(0) if getattr(mark, "points", np.empty(0)).shape == (3, 2)]
+    places = layout.panels[0].views[0].values_at(np.array(corners))
+    assert any(place == approx([-2.4, 0.6]) for place in places)
+    assert "−α ∂f/∂y = −0.900" in layout.words(0)

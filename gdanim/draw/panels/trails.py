@@ -16,7 +16,7 @@ STEP_DOTS = {8: 5.5, 5.5: 4.8, 3.5: 4.1, 1.5: 3.4}  # the size of the dot after 
 LEAST_DOT_GAP, MOST_DOTS = 7, 100
 RECENT, RECENT_SWINGS = 14, 2  # steps
 PATCH, MOST_PASSES = 5, 3  # a step is in a knot if it shares its patches of this size with more steps than so many
-NOISY_PATCH, MOST_INK = 10, 25  # a noisy trail draws no more than this length in a patch of this size
+NOISY_PATCH, MOST_INK = 10, 50  # a noisy trail draws no more than this length in a patch of this size
 MOST_SEGMENTS, MOST_CHUNKS, LEAST_CHUNK = 12_000, 150, 24
 
 
@@ -78,7 +78,7 @@ class Trail:
         line = self.outline(start, end, self._full)
         line = line if head is None else np.concatenate([line, head[None]])
         if self._fades:
-            return [Line(line, self.colour, 0.55 * self.width, alpha=0.6, clip=self.box)]
+            return [Line(line, self.colour, 0.5 * self.width, alpha=0.5, clip=self.box)]
         marks: list[Mark] = [Line(line, self.colour, self.width, clip=self.box)] if len(line) > 1 else []
         if self._hatched[start + 1 : end + 1].any():
             knot = self.outline(start, end, self._hatched)
@@ -145,9 +145,9 @@ def nested_widths(paths: Mapping[StyledRun, Array], box: Box) -> dict[StyledRun,
     marks = {styled: _waypoints(line) for styled, line in lines.items()}
 
     def buries(later: StyledRun, earlier: StyledRun) -> bool:
-        (points, rows), (others, other_rows) = marks[later], marks[earlier]
+        (points, rows), (others, other_rows) = marks[earlier], marks[later]
         gaps = np.linalg.norm(points[:, None] - others, axis=-1)
-        is_after = later.times[rows] > earlier.times[other_rows[gaps.argmin(axis=1)]]
+        is_after = later.times[other_rows[gaps.argmin(axis=1)]] > earlier.times[rows]
         return bool(np.mean((gaps.min(axis=1) < PATCH) & is_after) > 0.5)
 
     smooth = [styled for styled in paths if not (styled.run.noisy or styled.diverges)]

@@ -7,13 +7,13 @@ import numpy as np
 
 from gdanim.arrays import Array, Rows
 from gdanim.draw.moment import Moment
-from gdanim.draw.page.axes import Axis, View, padded
-from gdanim.draw.page.geometry import BREAK, Box, joined, scatter, strokes
+from gdanim.draw.page.axes import View, padded
+from gdanim.draw.page.geometry import BREAK, joined, strokes
 from gdanim.draw.page.labels import backed
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import DASHED, DOTTED, Area, Dots, Line, Mark, arrowhead
+from gdanim.draw.page.marks import DASHED, DOTTED, Dots, Line, Mark, arrowhead
 from gdanim.draw.panels.base import Scenery
-from gdanim.draw.panels.fit import captions
+from gdanim.draw.panels.fit import bands, captions
 from gdanim.draw.panels.fit.following import IN_VIEW
 from gdanim.draw.panels.fit.ghosts import MOST_CURVES, MOST_LINES, Ghost, ghosts_of
 from gdanim.draw.panels.fit.rows import MANY_ROWS, RowsPanel
@@ -22,7 +22,6 @@ from gdanim.draw.panels.trails import HEAD
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 
-BAND = 0.13  # of the probability axis: the rows of a class are spread over this, so that they do not merge
 TRACED = 9  # points of a curve
 
 
@@ -46,8 +45,7 @@ class Curve(RowsPanel):
         if look.ylim:
             return [View(self.box, self.x_axis, self.axis(y, (0, 1), look.ylim))]
         if self.classes:
-            limits = (-BAND - 0.06, 1.06 + BAND) if len(self.classes) == 2 else (-2 * BAND - 0.06, 1.06)
-            return [View(self.box, self.x_axis, Axis(limits, names=self._probability_ticks()))]
+            return [View(self.box, self.x_axis, bands.axis(self))]
         asked = self.fit.answer(best, look.predict) if look.predict and best is not None else ()
         data, spread = padded([y.values.min(), y.values.max(), *asked], 0), np.linspace(*self.x_axis.limits, 41)
         at_rows = np.quantile(self.features[~self.held_out, 0], np.linspace(0, 1, 41), method="nearest")
@@ -62,34 +60,12 @@ class Curve(RowsPanel):
         ranges = self.ranges(data, values)
         return [View(self.box, self.x_axis, self.axis(y, limits, None), since) for since, limits in ranges]
 
-    def _probability_ticks(self) -> tuple[tuple[float, str], ...]:
-        """The bands of two classes are named on the axis, or their rows would read as probabilities past 0 and 1."""
-        ticks = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
-        if len(self.classes) > 2:
-            return ticks
-        low, high = (self.type.shortened(f"y = {name}" if name.isdigit() else name, 90) for name in self.classes)
-        return (-0.04 - BAND / 2, low), *(ticks if self.box.height > 220 else ticks[1:2]), (1.04 + BAND / 2, high)
-
-    def _strips(self, view: View) -> list[Mark]:
-        """Under the rows of two classes."""
-        if len(self.classes) != 2:
-            return []
-        (left, top), (right, bottom) = view.place(view.x.limits, [1.015, -0.015])
-        boxes = Box(left, bottom, right, self.box.bottom), Box(left, self.box.top, right, top)
-        tints = (self.theme.tint(self.class_style(index)[0], 0.13) for index in range(2))
-        return [Area(box.corners, tint, clip=self.box) for box, tint in zip(boxes, tints, strict=True)]
-
     def remarks(self) -> list[str]:
         return [*super().remarks(), self.say("hinges") if self._hinged(self.runs[0]) else ""]
 
     def _place_rows(self, view: View, rows: Rows) -> Array:
-        """Those of a class lie in a band outside the range of probabilities."""
         y = self.data.y.values[rows]
-        if len(self.classes) == 2:
-            y = y + (2 * y - 1) * (0.02 + BAND * scatter(rows))
-        elif self.classes:
-            y = -0.03 - 2 * BAND * (y + 0.8 * scatter(rows)) / len(self.classes)
-        return view.place(self.data.x[0].values[rows], y)
+        return view.place(self.data.x[0].values[rows], bands.heights(y, rows, len(self.classes)) if self.classes else y)
 
     def _curves(self, view: View, styled: StyledRun, w: Array, stride: int = 1) -> Array:
         """One, or one for each of three or more classes."""
@@ -99,12 +75,10 @@ class Curve(RowsPanel):
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view, space, box = scenery.view, scenery.space, self.box
         marks, points = (
-            self.ground(view) + self._strips(view) + self.tick_labels(view),
+            self.ground(view) + bands.strips(self, scenery) + self.tick_labels(view),
             self._place_rows(view, self.rows),
         )
         space.add_points(points)
-        for height in (-BAND, 1 + BAND) if len(self.classes) == 2 else ():  # words in a band would seem to name it
-            space.add_line(view.place(view.x.limits, [height, height]), 3)
         for styled in self.runs[-1:] if self.alone else self.runs:  # words keep clear of where a run ends
             end = styled.position(styled.end)
             space.add_line(joined(self._curves(view, styled, end)), 3)
@@ -124,7 +98,7 @@ class Curve(RowsPanel):
         scenery.kept["dots"], under = (dots, []) if len(points) <= MANY_ROWS else ([], dots)
         scenery.kept["label"], scenery.kept["swings"] = [], self._swings(scenery, ghosts)
         marks += under + self._best_fit(scenery)
-        scenery.kept["names"] = self._class_names(scenery, points) + self.remarks_inside(space)
+        scenery.kept["names"] = bands.names(self, scenery, points) + self.remarks_inside(space)
         return marks + self._mean_rule(scenery)
 
     def _mean_rule(self, scenery: Scenery) -> list[Mark]:
@@ -164,18 +138,6 @@ class Curve(RowsPanel):
             scenery.kept["label"] = captions.best_fit(self.picture, scenery.space)
         clearing = [Line(line, self.theme.plot, 4, clip=self.box)] if len(self.rows) > MANY_ROWS else []
         return [*clearing, Line(line, self.theme.ink, 1.3, DASHED, clip=self.box, gid="best")]
-
-    def _class_names(self, scenery: Scenery, points: Array) -> list[Mark]:
-        """Beside the ends of each class's band, unless the axis names them."""
-        marks: list[Mark] = []
-        is_named = len(self.classes) > 2 and self.picture.shows("labels") and self.cell.titled
-        for index, name in enumerate(self.classes if is_named else ()):
-            if len(own := points[self.y == index]):
-                ends = (own[:, 0].min(), own[:, 0].max(), self.box.left, self.box.right)
-                spots, colour = [(x, own[:, 1].mean()) for x in ends], self.class_style(index)[0]
-                spots = [(x, np.clip(y, self.box.top + 12, self.box.bottom - 12)) for x, y in spots]
-                marks += scenery.space.label(name, spots, colour, bold=True, gaps=(8,), sides=((-1, 0), (1, 0)))
-        return marks
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         view = scenery.view
