@@ -16,6 +16,7 @@ STEP_DOTS = {8: 5.5, 5.5: 4.8, 3.5: 4.1, 1.5: 3.4}  # the size of the dot after 
 LEAST_DOT_GAP, MOST_DOTS = 7, 100
 RECENT, RECENT_SWINGS = 14, 2  # steps
 PATCH, MOST_PASSES = 5, 3  # a step is in a knot if it shares its patches of this size with more steps than so many
+WIDER = 2.6  # points, than a trail that lies on it
 NOISY_PATCH, MOST_INK = 10, 50  # a noisy trail draws no more than this length in a patch of this size
 MOST_SEGMENTS, MOST_CHUNKS, LEAST_CHUNK = 12_000, 150, 24
 
@@ -38,7 +39,8 @@ class Trail:
         self._hatched = _hatched(points[self._rows], self._knotted)
         self._full = _sparse(points[self._rows]) if self._fades else ~self._knotted
         self._dots = _dot_sizes(points[self._rows]) * ~self._knotted * dots
-        self._chunk = max(LEAST_CHUNK, len(self._rows) // MOST_CHUNKS)
+        # A wide trail is laid down at once, so that later runs are drawn over it.
+        self._chunk = max(LEAST_CHUNK if width < 2 + WIDER else 1, len(self._rows) // MOST_CHUNKS)
 
     def lasting(self) -> list[Mark]:
         marks = []
@@ -152,14 +154,16 @@ def nested_widths(paths: Mapping[StyledRun, Array], box: Box) -> dict[StyledRun,
 
     smooth = [styled for styled in paths if not (styled.run.noisy or styled.diverges)]
     covers = {styled: sum(buries(other, styled) for other in smooth if other is not styled) for styled in smooth}
-    return {styled: 2 + 2.6 * min(covers.get(styled, 0), 2) for styled in paths}
+    return {styled: 2 + WIDER * min(covers.get(styled, 0), 2) for styled in paths}
 
 
 def _waypoints(line: Array) -> tuple[Array, Rows]:
-    """Points at even distances along a line, and the row that leads to each."""
+    """Points along a line, one at most in each patch, and the row that leads to each."""
     walked = np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
     evenly = np.linspace(0, walked[-1], 200)
-    return np.column_stack([np.interp(evenly, walked, axis) for axis in line.T]), walked.searchsorted(evenly)
+    points = np.column_stack([np.interp(evenly, walked, axis) for axis in line.T])
+    firsts = np.unique(points // PATCH, axis=0, return_index=True)[1]
+    return points[firsts], walked.searchsorted(evenly[firsts])
 
 
 def until_out(points: Array, box: Box) -> Array:
