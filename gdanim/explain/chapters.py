@@ -66,7 +66,7 @@ def _descent(walk: Walk, notes: Notes, stage: Scene, add: str | None = None) -> 
         rest = rest.replace(steps=(rest.steps or 0) + EXTENSION)
     return {
         "step": _chapter(stage, notes, "step", notes.of_a_step(), steps=1, add=add),
-        "again": _chapter(rest, notes, "again", notes.of_the_rest(picture(rest))),
+        "again": _chapter(rest, notes, "again", notes.of_the_rest(picture(rest)), add=add),
     }
 
 

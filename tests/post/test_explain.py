@@ -96,3 +96,9 @@ def test_what_has_no_lesson_is_refused_with_a_command_that_draws_it(gdanim, flag
     command = refused.err.partition("gdanim render")[2].replace("'", "").split()
     assert gdanim("frames", *command).status == 0
     assert set(flags.split()) <= set(command)
+
+
+def test_the_gradient_keeps_its_true_length_after_the_first_step(lessons):
+    chapters = lessons["falling prices"].scenes
+    assert "step" in chapters["step"].add
+    assert chapters["again"].add == chapters["step"].add

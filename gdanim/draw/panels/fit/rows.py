@@ -35,7 +35,7 @@ MOST_RINGS = 300
 
 
 class RowsPanel(Panel):
-    flash, flash_points = 0.7, 2  # a whole line moves
+    flash, flash_points = 0.7, 3  # a third of a line moves, and not one short piece of a curve
     rests = True
     most_rows = 3000
 
