@@ -120,7 +120,8 @@ def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: boo
     listed = listing((f"{c + 1} {table.names[c]!r}" if table.names[c] else c + 1 for c in table.number_columns), 30)
     if len(found) < needed:
         raise SceneError(
-            f"{table.source} has too few number columns ({listed or 'none'}) for both x and y.\n"
+            f"{table.source} has too few number columns for both x and y: "
+            f"{f'only column {listed}' if listed else 'none'}.\n"
             "Choose columns with --x and --y (--x row is the row's number), or check the delimiter."
         )
     raise SceneError(

@@ -38,7 +38,7 @@ def of_a_table(walk: Walk) -> dict[str, Scene]:
         **_rates(walk, notes, "bowl" if is_line else "contour"),
     }
     window = limits(panels(chapters["map"], among=chapters.values())[1])  # in which the rings are round
-    return chapters | {name: chapters[name].replace(window=window) for name in ("map", "step", "again")}
+    return {name: each.replace(window=window) if "contour" in each.panels else each for name, each in chapters.items()}
 
 
 def of_a_function(walk: Walk) -> dict[str, Scene]:

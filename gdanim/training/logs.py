@@ -90,7 +90,7 @@ def _candidates(table: Table, y: object) -> dict[str, list[int]]:
     if not (costs := training_losses(names)):
         raise SceneError(
             f"It is not plain which column of {table.source} is the training loss. Name one with --y: "
-            f"{listing(map(table.title, range(len(names))), 12).replace('column ', '')}.\n"
+            f"{listing(map(table.title, table.number_columns), 12).replace('column ', '')}.\n"
             "A replay of parameters needs the data or the function that its steps were taken on."
         )
     return {
