@@ -121,7 +121,7 @@ class Outcome(Graph):
         marks: list[Mark] = [Dots(point[None], 9, self.theme.ground, ink, 1.6, gid="best")]
         if self.picture.shows("labels"):
             text = self.say("best value", value=brief(self.swept[best], 3))
-            marks += scenery.space.label(text, [point], ink, gaps=(16, 26, 38), sides=((-1, -1), (1, -1)))
+            marks += scenery.space.label(text, [point, point - (0, 34)], ink, gaps=(14,), sides=((-1, 0), (1, 0)))
         for mark in marks:
             mark.since = -np.inf if self.picture.shows("future") else best
         return marks
