@@ -143,12 +143,16 @@ def _sums(picture: Picture, styled: StyledRun, fit: Fit, equation: Equation) -> 
     return [*named[: 2 if len(names) > 1 else 1], written(outcomes[1], symbols)]
 
 
+def spans_years(days: Array) -> bool:
+    return bool(np.ptp(days) >= 3 * YEAR)
+
+
 def _in_dates(picture: Picture, equation: Equation, days: Array) -> tuple[Equation, str]:
     """A line in the terms of its axis, and the name of its x: years from a round year, or days from the first."""
     first = np.datetime64(int(np.floor(days.min())), "D")
-    if (years := np.ptp(days) / YEAR) < 3:
+    if not spans_years(days):
         return equation.counted_from(first.astype(int), 1), picture.say("days since", date=first)
-    every = 10 if years > 20 else 1
+    every = 10 if np.ptp(days) > 20 * YEAR else 1
     year = np.datetime64(every * int(np.ceil(days.min() / YEAR / every)), "Y")
     return equation.counted_from(year.astype("M8[D]").astype(int), YEAR), picture.say("years since", date=year)
 

@@ -92,6 +92,20 @@ def test_the_bars_of_a_race_share_one_scale():
     assert quick == approx(slow * newton.arrival / 100, abs=1)
 
 
+def test_a_run_gets_away_at_the_step_at_which_it_leaves_the_map():
+    for run in Scene(function="saddle", optimizer="gd,momentum,rmsprop").record().runs:
+        before, after = np.abs(run.path[[run.arrival - 1, run.arrival], 1])
+        assert before <= run.problem.window[1][1] < after
+
+
+def test_the_map_of_a_line_over_years_gives_its_slope_per_year():
+    days = np.datetime64("2000-01-01") + 365 * np.arange(10)
+    layout = Layout(Scene(data={"day": days.astype(str), "y": 50.0 * np.arange(10)}, panels="fit,contour"))
+    assert "slope per year" in texts_of(layout.marks())
+    value, label = layout.panels[1].views[0].y.ticks(5, {})[-1]
+    assert float(label) == approx(365.25 * value)
+
+
 def test_a_race_from_a_saddle_ends_with_the_order_of_escape():
     scene = Scene(function="x^2 - y^2", start=[1, 0.01], optimizer="gd,momentum", lr=0.02, steps=300, panels="contour")
     plain, heavy = scene.record().runs
@@ -105,7 +119,7 @@ def test_training_costs_alone_get_no_bars():
 
 def test_a_sweep_names_its_best_rate():
     scene = Scene(function="x^2", start=10, sweep="lr", lr=[0.1, 0.2, 0.45, 0.7, 0.9], steps=3)
-    assert "best: 0.45" in texts_of(marks_of(Layout(scene), "outcome")[0])
+    assert "best at 0.45" in texts_of(marks_of(Layout(scene), "outcome")[0])
 
 
 def test_the_two_costs_of_a_penalised_model_leave_the_penalty_out():

@@ -206,3 +206,9 @@ def test_a_shared_rate_keeps_its_meaning_for_every_run(word, safest):
     own = [only_run(**options, l2=l2).setup.lr for l2 in (0, 30)]
     assert own[0] != own[1]
     assert {run.setup.lr for run in Scene(**options, l2=[0, 30]).record().runs} == {safest(own)}
+
+
+def test_a_rate_that_has_come_to_the_valley_floor_is_not_called_too_small():
+    x = np.linspace(50, 80, 21)
+    slow, sound, _ = Scene(x=x, y=x - 44, lr=[1e-5, 1e-4, 1e-3]).record().runs
+    assert (slow.called, sound.called) == (None, "reaches the data")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from gdanim.draw.hypothesis import spans_years
 from gdanim.draw.page.text import Typesetter
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
@@ -56,6 +57,8 @@ class Terrain:
             return [*(say("at the mean x", what=each, x=x) for each in (fullest, what)), say("at the mean", what=what)]
         if direction.kind != "parameter":
             return [say(f"axis {direction.kind}")]
+        if j == 1 and self.is_per_year:
+            return [say("per year", what=say("slope"))]
         symbol, meaning = picture.parameters(run)[j], meanings_of(picture, run)[j]
         is_weight = meaning and run.fit and run.fit.weights[j] and not run.fit.is_line
         name = say("weight of", name=meaning) if is_weight else meaning
@@ -68,6 +71,13 @@ class Terrain:
         fit = self.land.runs[0].fit
         is_s_curve = fit is not None and fit.link.is_probability
         return is_s_curve and self.land.directions[0].kind == "height"
+
+    @property
+    def is_per_year(self) -> bool:
+        """Whether its slope is over years, as in the line's caption. The `equation` panel keeps to days."""
+        fit = self.land.runs[0].fit
+        is_dated = fit is not None and fit.is_line and fit.data.x[0].dates and spans_years(fit.data.x[0].values)
+        return bool(is_dated) and "equation" not in self.picture.look.panels
 
     @property
     def height_name(self) -> str:

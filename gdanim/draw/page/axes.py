@@ -23,6 +23,7 @@ class Axis:
     spacing: Spacing = "linear"
     holds: Literal["numbers", "counts", "dates", "log-odds"] = "numbers"
     names: tuple[tuple[float, str], ...] | None = None  # ticks of its own
+    factor: float = 1  # by which its values are multiplied for the reader
 
     def forward(self, values: ArrayLike) -> Array:
         if self.spacing == "linear":
@@ -45,7 +46,9 @@ class Axis:
             return ticks.dates(self.limits, most, units)
         if self.holds == "log-odds":
             return _probabilities(self.limits, most)
-        return ticks.linear(self.limits, most, units, whole=self.holds == "counts")
+        low, high = (limit * self.factor for limit in self.limits)
+        found = ticks.linear((low, high), most, units, whole=self.holds == "counts")
+        return [(value / self.factor, label) for value, label in found]
 
     def towards(self, other: "Axis", share: float) -> "Axis":
         low, high = (a + share * (b - a) for a, b in zip(self.limits, other.limits, strict=True))

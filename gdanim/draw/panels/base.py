@@ -242,7 +242,8 @@ class Panel(Part):
         right = self.box.right - (self.caption_width + 16 if self.caption_width else 0)
         for count in range(len(remarks), 0, -1):
             if self.type.width(text := self.say("semicolon").join(remarks[:count])) <= right - left:
-                return [self.type.set(text, right, self.box.top - 9, self.theme.muted, align=RIGHT)], remarks[count:]
+                middle = (left + right) / 2  # at the edge, it would run into the next plot's title
+                return [self.type.set(text, middle, self.box.top - 9, self.theme.muted, align=CENTRE)], remarks[count:]
         return [], remarks
 
     def marker_box(self, point: Array) -> Box:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gdanim.arrays import Array
-from gdanim.draw.hypothesis import Wording
+from gdanim.draw.hypothesis import YEAR, Wording
 from gdanim.draw.landscape import arrows, basins, penalties
 from gdanim.draw.landscape.contours import BANDS, Grid, Rings, contours_of, levels_of
 from gdanim.draw.landscape.terrain import Terrain
@@ -57,7 +57,8 @@ class Contour(Panel):
     def _axes(self, window: Window) -> tuple[Axis, Axis]:
         if self.terrain.is_principal:
             return Axis(window.x, names=()), Axis(window.y, names=())
-        return Axis(window.x, holds="log-odds" if self.terrain.has_probability else "numbers"), Axis(window.y)
+        across = Axis(window.x, holds="log-odds" if self.terrain.has_probability else "numbers")
+        return across, Axis(window.y, factor=YEAR if self.terrain.is_per_year else 1)
 
     def remarks(self) -> list[str]:
         times = arrows.Arrows(self.terrain, self.runs[0], self.views[-1]).magnification
@@ -165,7 +166,7 @@ class Contour(Panel):
         marks: list[Mark] = []
         if labels and self.cell.titled and len(starts) == 1 and self.box.contains(*starts[0]):
             marks += space.label(self.say("start"), starts, self.theme.ink, gaps=(11, 20))
-        if labels and self.cell.titled and not self._basins:
+        if labels and self.cell.titled and not (self._basins or self.picture.recording.sweep):  # no spot stays clear
             marks += space.label(self.terrain.goal_name, minima[self.box.holds(minima)], self.theme.ink, gaps=(11, 16))
         return marks
 

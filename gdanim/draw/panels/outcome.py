@@ -121,7 +121,8 @@ class Outcome(Graph):
         marks: list[Mark] = [Dots(point[None], 9, self.theme.ground, ink, 1.6, gid="best")]
         if self.picture.shows("labels"):
             text = self.say("best value", value=brief(self.swept[best], 3))
-            marks += scenery.space.label(text, [point, point - (0, 34)], ink, gaps=(14,), sides=((-1, 0), (1, 0)))
+            spots = [point - (0, rise) for rise in (0, 34, 52)]
+            marks += scenery.space.label(text, spots, ink, gaps=(14,), sides=((-1, 0), (1, 0)))
         for mark in marks:
             mark.since = -np.inf if self.picture.shows("future") else best
         return marks

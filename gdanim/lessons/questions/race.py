@@ -8,6 +8,7 @@ import numpy as np
 
 from gdanim.arrays import Array, staying_from
 from gdanim.fit.descent.setup import Setup
+from gdanim.fit.problem.functions import FunctionProblem
 from gdanim.fit.verdict import arrival
 from gdanim.fit.verdict.table import GONE, Verdict
 from gdanim.lessons.lesson import Lesson, paths_and_costs, with_rates
@@ -61,14 +62,23 @@ def _remark(setups: Sequence[Setup], is_picked: bool) -> str:
 
 def _concluded(run: Descended) -> Descended:
     """A race is watched on the map: a run arrives when its marker stays at a minimum, or gets away when it leaves."""
-    if run.verdict is Verdict.RUNS_DOWNHILL and not run.problem.minima and run.framed < len(run.steps):
-        return replace(run, arrival=int(run.steps[run.framed]))
+    if run.verdict is Verdict.RUNS_DOWNHILL and not run.problem.minima and (out := _in_sight(run)) < len(run.steps):
+        return replace(run, arrival=int(run.steps[out]))
     if run.minimum is None or run.verdict in (None, *GONE):
         return run
     left = arrival.left_on_map(run.problem, run.path, run.minimum)
     if (row := staying_from(left <= arrival.SEEN)) >= len(run.steps):
         return run
     return replace(run, arrival=int(run.steps[row]), called="then hovers" if _hovers(left[row:]) else run.called)
+
+
+def _in_sight(run: Descended) -> int:
+    """How many points it has before it leaves the map. A named function has its own, and any other fits the runs."""
+    if isinstance(run.problem, FunctionProblem) and run.problem.window:
+        low, high = np.transpose(run.problem.window)
+        inside = ((low <= run.path) & (run.path <= high)).all(axis=1)
+        return int(np.logical_and.accumulate(inside).sum()) or run.framed
+    return run.framed
 
 
 def _hovers(left: Array) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from gdanim.fit.descent.loop import Descent
 from gdanim.fit.descent.setup import Setup
 from gdanim.fit.optimum.conditioning import curvatures
-from gdanim.fit.verdict.arrival import PLAIN
+from gdanim.fit.verdict.arrival import PLAIN, SEEN
 from gdanim.fit.verdict.symptoms import Symptoms
 from gdanim.fit.verdict.table import GONE, SLOW, Verdict
 from gdanim.lessons.lesson import Lesson, own_rates, paths_and_costs
@@ -69,7 +69,8 @@ def _conclude(runs: Sequence[Descended]) -> list[Descended]:
         is_sound = run.verdict in SLOW and (run.verdict is not Verdict.TOO_SMALL or run is fastest)
         if not is_sound or run.fit is None or run.lowest is None:
             return False
-        return bool(run.costs[-1] - run.lowest < PLAIN * (run.costs[0] - run.lowest))
+        first, middle, last = run.costs[[0, len(run.costs) // 2, -1]]
+        return bool(last - run.lowest < PLAIN * (first - run.lowest) or middle - last < SEEN * (first - last))
 
     def word(run: Descended) -> str | None:
         if not reaches_the_data(run):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -42,12 +43,10 @@ def of_swings(picture: Picture, space: Space, lines: Mapping[int, tuple[float, A
     for step in (step for step in lines if step > last - MOST_SWINGS):
         gaps = [np.abs(other - places[step])[:, 1] for each, other in places.items() if each != step]
         spots = places[step] if step == last or not gaps else places[step][np.min(gaps, axis=0) > CLEAR]
-        is_last = step == last
-        texts = [picture.say(key, step=f"{step:,}") for key in ("last drawn", "at step")[not is_last :]]
-        text = space.type.first_fitting(texts, 0.85 * space.box.width)
-        labels = space.label(
-            text, spots, colour, gaps=(7,), sides=SIDES if is_last else BESIDE, most_crowd=np.inf if is_last else 2
-        )
+        short, long = (picture.say(key, step=f"{step:,}") for key in ("at step", "last drawn"))
+        label = partial(space.label, anchors=spots, colour=colour, gaps=(7,), sides=BESIDE, most_crowd=2)
+        # The last line is always named, and says more where that crosses no other.
+        labels = (label(long) or label(short, sides=SIDES, most_crowd=np.inf)) if step == last else label(short)
         marks += [replace(label, since=lines[step][0]) for label in labels]
     return marks
 
