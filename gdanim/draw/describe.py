@@ -10,7 +10,7 @@ from gdanim.draw.hypothesis import Words, hypotheses
 from gdanim.draw.moment import Moment
 from gdanim.draw.panels.weights import Shown
 from gdanim.draw.picture import Picture
-from gdanim.draw.runs import StyledRun
+from gdanim.draw.runs import StyledRun, shared_settings
 from gdanim.draw.style.numbers import brief
 from gdanim.draw.verdicts import verdict_words
 from gdanim.recording.run import State
@@ -45,8 +45,8 @@ class Description:
     def _shown(self) -> str:
         picture, say = self.picture, self.say
         panels = self._listed([say(f"alt {self._kind(name)}", or_else=name) for name in self.panels])
-        scaled = say("scale on") if all(each.run.scaling == "on" for each in picture.runs) else ""
-        asides = say("semicolon").join(filter(None, [scaled, picture.remark, picture.help]))
+        settings = shared_settings(picture.recording, say, picture.notation) if picture.shows("numbers") else []
+        asides = say("semicolon").join(filter(None, [say("comma").join(settings), picture.remark, picture.help]))
         shown = say("alt shown", subject=self._subject(), panels=panels)
         return say("alt aside", words=shown, aside=asides) if asides else shown
 

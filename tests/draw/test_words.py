@@ -139,3 +139,7 @@ def test_no_note_is_lost_between_two_snapshots(timing):
 def test_the_conclusion_stays_to_be_read_unless_the_author_times_it():
     assert Scene(**THREE).film().delays[-1] > 3
     assert Scene(**THREE, hold=0).film().delays[-1] < 0.1
+
+
+def test_the_alt_text_of_one_run_gives_its_rate():
+    assert "α = 0.012" in alt(**LINE, lr=0.012, steps=3).replace("\u2009", " ")

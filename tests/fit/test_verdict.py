@@ -52,6 +52,8 @@ BOWL = LINE | {"scale": "on", "steps": 100}  # its critical rate is 2
         ({"function": "x^2/2", "start": 1, "lr": 1.37, "optimizer": "nesterov", "steps": 3}, Verdict.DIVERGES),
         ({"function": "x^2", "start": 5, "lr": 0.1, "schedule": "linear", "steps": 20}, Verdict.STALLS),
         (LINE | {"schedule": "0.9^t"}, Verdict.STALLS),
+        ({"function": "10x^2", "start": 5, "lr": 0.01, "schedule": "0.99^t", "steps": 8}, Verdict.NOT_THERE_YET),
+        ({"function": "abs(x)", "start": 5.03, "lr": 0.2, "steps": 15}, Verdict.NOT_THERE_YET),  # it hovers later
         ({"function": "rastrigin", "start": (2.01, 0.85), "lr": 0.015, "steps": 20}, Verdict.NEVER_SETTLES),
         ({"function": "himmelblau", "optimizer": "newton"}, Verdict.STALLS),
         # A two-cycle between ±w on |x| costs w, and is high if that is over half of the start's cost.

@@ -212,3 +212,8 @@ def test_a_rate_that_has_come_to_the_valley_floor_is_not_called_too_small():
     x = np.linspace(50, 80, 21)
     slow, sound, _ = Scene(x=x, y=x - 44, lr=[1e-5, 1e-4, 1e-3]).record().runs
     assert (slow.called, sound.called) == (None, "reaches the data")
+
+
+def test_a_plane_of_several_features_shows_their_weights():
+    x = np.random.RandomState(0).normal(size=(20, 3))
+    assert "weights" in Scene(x=x, y=x @ [1, 2, 3], steps=5).record().story.panels
