@@ -136,7 +136,8 @@ def test_a_race_names_the_run_that_its_plane_hides():
     for recorder, way in zip(recorders, np.diag([1, 0.9, 0.1]), strict=True):
         recorder.step(way)
     texts = [each.get_text() for each in Scene(replay=recorders).figure().findobj(lambda a: hasattr(a, "get_text"))]
-    assert [text for text in texts if "off this plane" in text] == ["run 3 moves mostly off this plane"]
+    remarks = [remark for text in texts for remark in text.split("; ")]
+    assert [remark for remark in remarks if "off this plane" in remark] == ["run 3 moves mostly off this plane"]
 
 
 def test_many_rows_are_sampled_for_the_landscape_alone():
