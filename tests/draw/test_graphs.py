@@ -99,7 +99,7 @@ def test_a_run_gets_away_at_the_step_at_which_it_leaves_the_map():
 
 
 def test_the_map_of_a_line_over_years_gives_its_slope_per_year():
-    days = np.datetime64("2000-01-01") + 365 * np.arange(10)
+    days = np.datetime64("2000-01-01") + np.timedelta64(365, "D") * np.arange(10)
     layout = Layout(Scene(data={"day": days.astype(str), "y": 50.0 * np.arange(10)}, panels="fit,contour"))
     assert "slope per year" in texts_of(layout.marks())
     value, label = layout.panels[1].views[0].y.ticks(5, {})[-1]

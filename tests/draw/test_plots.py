@@ -159,7 +159,7 @@ def test_an_orbit_turns_evenly_with_the_clock():
     ("days", "unit", "named"), [(9000, 365.25, "years since 2000"), (90, 1, "days since 1997-05-19")]
 )
 def test_a_line_over_dates_is_written_in_the_terms_of_its_axis(days, unit, named):
-    x = np.datetime64("1997-05-19") + np.arange(0, days, days // 10)
+    x = np.datetime64("1997-05-19") + np.arange(0, days, days // 10).astype("m8[D]")
     origin = np.datetime64(named.split()[-1], "D")
     assert f"y = 40.0 + 3.00 × {named}" in Layout(
         Scene(x=x, y=40 + 3 * (x - origin).astype(float) / unit, steps=300)

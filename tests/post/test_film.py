@@ -46,7 +46,7 @@ def test_a_post_plays_in_order_with_chapters_and_subtitles(gdanim):
     slow, wild = (Scene.load(f"post.toml:{name}", size="400x300").film() for name in ("slow", "wild"))
     change = sum(slow.delays) + 0.44
     with av.open("a.mp4") as video:
-        assert (video.streams.video[0].width, video.streams.video[0].average_rate) == (400, 25)
+        assert (next(video.decode(video=0)).width, video.streams.video[0].average_rate) == (400, 25)
         titles, starts = zip(
             *((c["metadata"]["title"], c["start"] * c["time_base"]) for c in video.chapters()), strict=True
         )
