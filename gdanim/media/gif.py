@@ -5,6 +5,7 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, BinaryIO, NamedTuple
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from gdanim.media.background import Job
 from gdanim.media.changes import Bounds, Change, Places, bounds_of
 from gdanim.media.cut import BEST_PSNR, SHORTEST_DELAY, Cut
 from gdanim.media.film import Film, Pixels, Size
@@ -73,16 +75,12 @@ def _streamed(
     table = Palette(palette)
     screen = Screen(table, size, psnr)
 
-    def compress(changes: list[Change], delays: list[int]) -> list[bytes]:
+    def job_for(changes: list[Change], delays: list[int]) -> Job[bytes]:
         patches = [_patch(places, screen.shown, size[0]) for places in screen.updates(changes)]
-        return [
-            _frame(EMPTY if number else patch, part, size[0], scratch)
-            for patch, delay in zip(patches, delays, strict=True)
-            for number, part in enumerate(_parts(delay))
-        ]
+        return partial(_frames, patches, delays, size[0])
 
     file.write(_header(size, table, loop))
-    with TemporaryFile() as scratch, storing_changes(file, size, compress) as encode:
+    with storing_changes(file, size, job_for) as encode:
         yield encode
     file.write(b";")
 
@@ -91,6 +89,15 @@ def _header(size: Size, palette: Palette, loop: int) -> bytes:
     bits = max(2, (len(palette) - 1).bit_length())
     repeats = b"" if loop == 1 else REPEAT + struct.pack("<Hx", max(loop - 1, 0))
     return SCREEN.pack(b"GIF89a", *size, HAS_PALETTE | bits - 1) + bytes(palette).ljust(3 << bits, b"\0") + repeats
+
+
+def _frames(patches: list[Patch], delays: list[int], width: int) -> bytes:
+    with TemporaryFile() as scratch:
+        return b"".join(
+            _frame(EMPTY if number else patch, part, width, scratch)
+            for patch, delay in zip(patches, delays, strict=True)
+            for number, part in enumerate(_parts(delay))
+        )
 
 
 def _parts(delay: int) -> list[int]:

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from fractions import Fraction
-from functools import partial
 from itertools import repeat
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -15,13 +14,14 @@ from imageio.core.request import Request
 from imageio.core.v3_plugin_api import PluginV3
 from numpy.typing import ArrayLike
 
-from gdanim.media.background import in_background
+from gdanim.media.background import Job, in_background
 from gdanim.media.changes import Change, in_batches
 from gdanim.media.cut import Cut
 from gdanim.media.film import Pixels, Size
 from gdanim.media.palette import OPAQUE, pack
 
 Encode = Callable[[Pixels, int], None]  # takes an RGBA frame that it may not keep, and the ticks for which that stays
+THREADS = 2  # to compress a frame can take twice as long as to draw it
 
 
 class AnimationPlugin(PluginV3):
@@ -97,9 +97,12 @@ def streaming(
 
 @contextmanager
 def storing_changes(
-    file: BinaryIO, size: Size, compress: Callable[[list[Change], list[int]], list[bytes]], threads: int = 1
+    file: BinaryIO, size: Size, job_for: Callable[[list[Change], list[int]], Job[bytes]]
 ) -> Iterator[Encode]:
-    """For a format that stores only what changed. `compress` gets a few changes and their ticks, in the background."""
+    """For a format that stores only what changed. `job_for` gets a few changes at a time in order, with their ticks.
+
+    It gives the job that compresses them, which is done in the background and should hardly need the GIL.
+    """
     delays = deque[int]()
 
     def encode(frame: Pixels, ticks: int) -> None:
@@ -107,9 +110,9 @@ def storing_changes(
         take(frame)
 
     def hand_over(changes: list[Change]) -> None:
-        send(partial(compress, changes, [delays.popleft() for _ in changes]))
+        send(job_for(changes, [delays.popleft() for _ in changes]))
 
-    with in_background(file.writelines, threads) as send, in_batches(hand_over, size) as take:
+    with in_background(file.write, THREADS) as send, in_batches(hand_over, size) as take:
         yield encode
 
 

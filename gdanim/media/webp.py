@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 from PIL.WebPImagePlugin import WebPImageFile  # named, so that Pillow does not load every format to find it
 
+from gdanim.media.background import Job
 from gdanim.media.changes import Change, bounds_of
 from gdanim.media.cut import SHORTEST_DELAY, Cut
 from gdanim.media.film import Film, Pixels, Size
@@ -19,7 +20,6 @@ from gdanim.media.plugin import AnimationPlugin, Encode, storing_changes, stream
 ANIMATED = 0x12  # flags of the file: it moves, and its frames have transparent pixels
 OVERLAY = b"\0"  # flags of a frame: it is blended with the one before, and stays under the next
 LONGEST_DELAY = 2**24 - 1  # milliseconds
-THREADS = 2  # to compress a frame takes about twice as long as to draw it
 EFFORT = 51  # of 100. More takes longer and saves nothing.
 LARGE = 2_000_000  # pixels. libwebp's method 1 is the quickest of those that compress well, but above this 4 is.
 
@@ -35,15 +35,15 @@ class WebpPlugin(AnimationPlugin):
 
     @contextmanager
     def encoder(self, size: Size, rate: Fraction, loop: int = 0) -> Iterator[Encode]:
-        def compress(changes: list[Change], delays: list[int]) -> list[bytes]:
-            return [_frame(change, delay, size[0]) for change, delay in zip(changes, delays, strict=True)]
+        def job_for(changes: list[Change], delays: list[int]) -> Job[bytes]:
+            return lambda: b"".join(_frame(*each, size[0]) for each in zip(changes, delays, strict=True))
 
         file = self.request.get_file()
         start = file.tell()
         file.write(_chunk(b"RIFF", b"WEBP"))
         file.write(_chunk(b"VP8X", struct.pack("<I", ANIMATED) + _numbers(size[0] - 1, size[1] - 1)))
         file.write(_chunk(b"ANIM", struct.pack("<4xH", loop)))
-        with storing_changes(file, size, compress, THREADS) as encode:
+        with storing_changes(file, size, job_for) as encode:
             yield encode
         end = file.tell()
         file.seek(start + 4)
