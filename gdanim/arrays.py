@@ -38,6 +38,15 @@ def triangular_root(matrix: Array) -> Array:
     return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
+def sigmoid(z: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(np.minimum(-z, 709))))
+
+
+def softplus(z: Array) -> Array:
+    """log(1 + eᶻ), with all its digits at both ends."""
+    return np.asarray(np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z))))
+
+
 def spread(values: Array) -> float:
     """The standard deviation or, of a constant, its size."""
     size = float(np.abs(values).max())

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gdanim.arrays import sigmoid, softplus
+
 Value = Any  # a float64, or an array of them
 
 SMALL_POWERS = range(3, 9)
@@ -33,14 +35,6 @@ def _chain(outer: Value, inner: Value) -> Value:
     return np.where(inner == 0, 0.0, product)[()] if np.isnan(product).any() else product
 
 
-def _sigmoid(u: Value) -> Value:
-    return np.exp(np.minimum(u, 0.0)) / (1 + np.exp(-abs(u)))
-
-
-def _softplus(u: Value) -> Value:
-    return np.maximum(u, 0.0) + np.log1p(np.exp(-abs(u)))
-
-
 # At a corner the slopes are those of PyTorch: 0 for abs and relu, a half each for max and min.
 FUNCTIONS = {
     "sin": Operation(np.sin, ("cos(u)",)),
@@ -59,8 +53,8 @@ FUNCTIONS = {
     "log10": Operation(np.log10, ("1/(u*log(10))",)),
     "log1p": Operation(np.log1p, ("1/(1 + u)",)),
     "sqrt": Operation(np.sqrt, ("0.5/r",)),
-    "sigmoid": Operation(_sigmoid, ("r*(1 - r)",)),
-    "softplus": Operation(_softplus, ("sigmoid(u)",)),
+    "sigmoid": Operation(sigmoid, ("r*(1 - r)",)),
+    "softplus": Operation(softplus, ("sigmoid(u)",)),
     "abs": Operation(abs, ("sign(u)",), smooth=False),
     "relu": Operation(lambda u: np.maximum(u, 0.0), ("sign(r)",), smooth=False),
     "sign": Operation(np.sign, ("0",), smooth=False),
@@ -75,8 +69,8 @@ OPERATIONS = FUNCTIONS | {
     "-": Operation(operator.sub, ("1", "-1")),
     "*": Operation(operator.mul, ("v", "u")),
     "/": Operation(operator.truediv, ("1/v", "-r/v")),
-    # The signs keep u⁰ from 0·∞, and 0ᵛ from log 0.
-    "^": Operation(_power, ("v*u^(v - abs(sign(v)))", "r*log(u + (1 - abs(sign(u))))")),
+    # The sign keeps u⁰ from 0·∞, and the tiny term keeps 0ᵛ from log 0.
+    "^": Operation(_power, ("v*u^(v - abs(sign(v)))", "r*log(u + 1e-200)")),
     "square": Operation(lambda u: u * u, ("2*u",)),
     "chain": Operation(_chain, ()),  # only in derivatives, where the tape knows its slopes
 }

@@ -79,7 +79,7 @@ class Settings(Options):
     )
     clip: Annotated[
         Lengths,
-        Setting(filter=lambda g, most: g * np.minimum(1, most / np.linalg.norm(g, axis=-1, keepdims=True))),
+        Setting(filter=lambda most, g: g * np.minimum(1, most / np.linalg.norm(g, axis=-1, keepdims=True))),
     ] = Field((), description="A longer gradient is cut to this length before the optimizer sees it.")
     schedule: Annotated[
         tuple[Annotated[str, PlainValidator(values.schedule)], ...], Listed, ALONE, Setting(usual=("constant",))

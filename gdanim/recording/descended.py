@@ -171,10 +171,9 @@ def _fit(problem: TableProblem, trajectory: Trajectory) -> Fit:
 def _rule(setup: Setup) -> Rule | None:
     if (optimizer := setup.optimizer) is None:
         return None
-    shrinks = setup.problem.lasso is not None and "shrink" in optimizer.wants
     schedule = setup.schedule.text if setup.schedule else ""
     lines = tuple(line for line in optimizer.rule if line != DECAY or setup.settings["weight_decay"])
-    return Rule(optimizer.title, lines, optimizer is GD, VELOCITY in optimizer.rule, shrinks, schedule)
+    return Rule(optimizer.title, lines, optimizer is GD, VELOCITY in optimizer.rule, setup.shrinks, schedule)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

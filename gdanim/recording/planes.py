@@ -29,13 +29,6 @@ class Plane(NamedTuple):
     def lifted(self, points: Array) -> Array:
         return self.origin + points @ self.basis
 
-    @property
-    def is_orthogonal(self) -> bool:
-        """Whether right angles and equal lengths among the parameters are so on its axes too."""
-        axes = self.basis * self.units[:, None]
-        products = axes @ axes.T
-        return bool(np.allclose(products / products[0, 0], np.eye(len(axes)), atol=1e-6))
-
 
 def of_parameters(problem: Problem, anchor: Array, dimensions: int) -> Plane | None:
     """In the units of the data, if there are just so many parameters, or two weights and an intercept.

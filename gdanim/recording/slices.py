@@ -78,8 +78,14 @@ class Slice(Landscape):
         return {run for run, path in paths.items() if share_of(self.plane, [path], scale) > ON_IT}
 
     def is_descended_by(self, run: Run) -> bool:
-        is_own = self.problems[run] is self.problem and self.plane.is_orthogonal
-        return is_own and self.is_true_of(run)
+        return self.problems[run] is self.problem and self._is_orthogonal and self.is_true_of(run)
+
+    @cached_property
+    def _is_orthogonal(self) -> bool:
+        """Whether right angles and equal lengths among the parameters are so on its axes too."""
+        axes = self.plane.basis * self.units[:, None]
+        products = axes @ axes.T
+        return bool(np.allclose(products / products[0, 0], np.eye(len(axes)), atol=1e-6))
 
     def downhill(self, points: Array) -> Array:
         slopes = self.problem.sample.gradient(self.plane.lifted(points)) @ self.plane.basis.T

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import count, islice
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
@@ -18,46 +20,41 @@ WORK_BETWEEN_REPORTS = 20_000_000
 Disturbance = Map | None  # changes each gradient, to see or to remove the effect of rounding
 
 
-class Step(NamedTuple):
-    w: Array  # where it leads
-    lr: Any = None
-    gradient: Array | None = None
-    velocity: Array | None = None
-    squares: Array | None = None
-
-
-def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = None) -> Iterator[Step]:
+def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = None) -> Iterator[Update]:
     """Steps from `w`, which may be a stack of points with a column of rates."""
-    optimizer = setup.optimizer
+    optimizer, problem = setup.optimizer, setup.problem
     assert optimizer is not None
     factors = setup.schedule.factors(setup.length) if setup.schedule else None
-    rate: Any = lr if factors is None else np.array(lr, float)
-    random = np.random.RandomState([setup.seed, 1, 0]) if setup.noise else None
-    lasso = setup.problem.lasso if "shrink" in optimizer.wants and not optimizer.custom else None
-    objective, noise = setup.problem.objective, np.zeros(w.shape[-1])  # of the step being taken
-    used: list[Array] = []
-    tol, batch = setup.settings.get("tol"), setup.batch
-    filters = [(change, setup.settings[name]) for name, change in setup.filters.items()]
+    rate: Any = lr if lr is None or (optimizer.custom and factors is None) else np.array(lr, float)
+    random, noise = np.random.RandomState([setup.seed, 1, 0]) if setup.noise else None, np.zeros(w.shape[-1])
+    changes: list[Map] = [partial(np.add, noise)] if random else []
+    changes += [partial(change, setup.settings[name]) for name, change in setup.filters.items()]
+    changes += [disturb] if disturb else []
+    objective, tol, batch = setup.objective_at(0), setup.settings.get("tol"), setup.batch
+    unknown = used = np.full(w.shape, np.nan)  # the first gradient of the step being taken
 
     def grad(point: Array) -> Array:
+        nonlocal used
         gradient = objective.gradient(point)
-        if lasso is not None:
-            gradient = gradient - lasso * np.sign(point)
-        if random:
-            gradient = gradient + noise
-        for change, value in filters:
-            gradient = change(gradient, value)
-        used.append(disturb(gradient) if disturb else gradient)
-        return used[-1].copy() if optimizer.custom else used[-1]
+        for change in changes:
+            gradient = change(gradient)
+        if used is unknown:
+            used = gradient
+        return gradient
 
     offered = {
         **setup.settings,
         "cost": lambda point: objective.cost(point),
         "hessian": lambda point: objective.hessian(point),
-        "shrink": None if optimizer.custom else lambda point: point if lasso is None else shrink(point, rate * lasso),
+        "shrink": (lambda point: shrink(point, rate * problem.lasso)) if setup.shrinks else None,
     }
     extras = {name: value for name, value in offered.items() if name in optimizer.wants and value is not None}
-    updates = iter(optimizer.generator(grad, w.copy(), rate, **extras))
+    updates: Iterator[Update]
+    if optimizer.custom:  # it may change the arrays that it gets
+        points = optimizer.generator(lambda point: grad(point).copy(), w.copy(), rate, **extras)
+        updates = (Update(_checked(point, w)) for point in points)
+    else:
+        updates = optimizer.generator(grad, w, rate, **extras)
     for step in count() if factors is None else range(len(factors)):
         if batch:
             objective = setup.objective_at(step)
@@ -65,16 +62,13 @@ def take_steps(setup: Setup, w: Array, lr: Rate | None, disturb: Disturbance = N
             noise[:] = setup.noise * random.standard_normal(len(noise))
         if factors is not None:
             rate[...] = lr * factors[step]
-        used.clear()
-        try:
-            update = next(updates)
-        except StopIteration:  # the user's own may end
+        used = unknown
+        if (update := next(updates, None)) is None:  # the user's own may end
             return
-        if optimizer.custom:
-            update = Update(_checked(update, w))
-        offered_rate = rate if factors is None else rate.copy()[()]  # a schedule overwrites it in place
-        taken = offered_rate if update.lr is None else update.lr
-        yield Step(update.w, taken, used[0] if used else None, update.velocity, update.squares)
+        update.gradient = used
+        if update.lr is None:
+            update.lr = lr if factors is None else lr * factors[step]
+        yield update
         if tol and np.linalg.norm(update.w - w) < tol:
             return
         w = update.w
@@ -108,13 +102,13 @@ class Descent:
         self.setup, self.disturbed = setup, disturb is not None
         log = setup.log
         self._source = (
-            map(Step, setup.problem.from_data(log.path[1:]))
+            map(Update, setup.problem.from_data(log.path[1:]))
             if log
             else take_steps(setup, setup.origin, setup.lr, disturb)
         )
         self._paths = [setup.origin[None]]
         self._costs = [setup.problem.costs(self._paths[0])]
-        self._records: dict[str, list[Array]] = {name: [] for name in Step._fields[1:]}
+        self._records: dict[str, list[Array]] = {name: [] for name in ("lr", "gradient", "velocity", "squares")}
         self._taken, self._ended, self._broke = 0, False, False
 
     @property
@@ -158,16 +152,15 @@ class Descent:
         if not taken:
             self._ended = True
             return
-        points, *columns = zip(*taken, strict=True)
-        path = np.array(points)
+        path = np.array([update.w for update in taken])
         costs = self.setup.along(problem.costs, path, self._taken + 1)
         finite = np.isfinite(costs) & np.isfinite(problem.to_data(path)).all(axis=1)
         kept = len(path) if finite.all() else int(finite.argmin())
         self._paths.append(path[:kept])
         self._costs.append(costs[:kept])
-        for parts, values in zip(self._records.values(), columns, strict=True):
-            if (example := next((value for value in values if value is not None), None)) is not None:
-                parts.append(np.array([example * np.nan if value is None else value for value in values]))
+        for name, parts in self._records.items():
+            if getattr(taken[0], name) is not None:
+                parts.append(np.array(list(map(attrgetter(name), taken))))
         self._taken += kept
         self._ended, self._broke = kept < steps, kept < len(path)
 

@@ -1,7 +1,7 @@
 """Update rules, in PyTorch's conventions. Each is a generator of an `Update` for every step.
 
 Besides (grad, w, lr), a generator is handed what it names: cost, hessian, shrink, or any setting, such as momentum.
-Under a schedule, lr is an array that the loop sets before each step.
+lr is an array, which under a schedule the loop sets before each step.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from inspect import signature
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -22,14 +22,18 @@ Rate = float | Array  # a column of rates moves a stack of points at once, to tr
 Generator = Callable[..., Iterator[Any]]
 
 
-class Update(NamedTuple):
+@dataclass(slots=True)  # twice as quick to make as a NamedTuple
+class Update:
+    """A step that leads to `w`."""
+
     w: Array
     velocity: Array | None = None
     squares: Array | None = None
-    lr: float | None = None  # if the optimizer chose it
+    lr: Rate | None = None  # the loop fills it in, unless the optimizer chose it
+    gradient: Array | None = None  # the loop fills it in
 
 
-def gd(grad: Map, w: Array, lr: Rate, shrink: Map) -> Iterator[Update]:
+def gd(grad: Map, w: Array, lr: Rate, shrink: Map = np.asarray) -> Iterator[Update]:
     """Plain gradient descent. Cauchy 1847. `shrink` is the proximal step of an l1 penalty."""
     while True:
         w = shrink(w - lr * grad(w))

@@ -14,7 +14,7 @@ from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.objectives import Objective
 
 EXACT_WORK, EXACT_STEPS = 10_000_000, 64  # steps × rows, and at least so many steps, that are all measured
-Filter = Callable[[Array, Any], Array]  # (gradient, a setting's value) -> the gradient that the optimizer sees
+Filter = Callable[[Any, Array], Array]  # (a setting's value, gradient) -> the gradient that the optimizer sees
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +100,13 @@ class Setup:
     def searches(self) -> bool:
         return self.optimizer is not None and self.optimizer.searches
 
+    @cached_property
+    def shrinks(self) -> bool:
+        """Whether each step meets an l1 penalty by a proximal step, and not through the gradient."""
+        optimizer = self.optimizer
+        takes_it = optimizer is not None and "shrink" in optimizer.wants and not optimizer.custom
+        return takes_it and self.problem.lasso is not None
+
     @property
     def rate_varies(self) -> bool:
         return self.schedule is not None or self.searches
@@ -120,10 +127,12 @@ class Setup:
         epoch, index = divmod(step, self.steps_per_epoch)
         if self.settings.get("shuffle") is False:
             return np.arange(index * size, min((index + 1) * size, self.problem.rows))
-        return _shuffled(self.problem.rows, self.seed, epoch)[index * size :][:size]
+        return _shuffled(self.problem.rows, self.seed, epoch)[index * size : (index + 1) * size]
 
     def objective_at(self, step: int) -> Objective:
-        return self.problem.on_batch(self.rows(step)) if self.batch else self.problem.objective
+        """The one whose gradient leads on from `step`."""
+        objective = self.problem.on_batch(self.rows(step)) if self.batch else self.problem.objective
+        return objective if self.shrinks else self.problem.with_l1(objective)
 
     def stride(self, step: int) -> int:
         """The steps from one measure of all rows to the next. On a large table, each takes as long as many batches."""

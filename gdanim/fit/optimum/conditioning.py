@@ -7,15 +7,16 @@ from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.table import TableProblem
 
 CRAWL = 5000  # steps
+ARRIVING = 9  # steps at a calm rate, for each time that the greatest curvature holds the least
 
 
 def curvatures(problem: Problem) -> tuple[float, float]:
     """The least and the greatest, at the optimum if there is one. Level directions are left out."""
     solution = problem.solution
     w = solution.minima[0] if solution.minima else problem.from_data(problem.start)
-    if problem.quadratic:
-        values = problem.quadratic.axes[0]
-    elif isinstance(problem, TableProblem) and (solution.minima or problem.kinked) and not problem.task.reducible:
+    if problem.bowl:
+        values = problem.bowl.axes[0]
+    elif isinstance(problem, TableProblem) and (solution.minima or problem.kinked):
         values = np.linalg.svd(curvature_root(problem, w), compute_uv=False) ** 2
     else:
         values = np.linalg.eigvalsh(problem.hessian(w))[::-1]
@@ -26,7 +27,16 @@ def curvatures(problem: Problem) -> tuple[float, float]:
 def plain_steps(problem: Problem) -> float:
     """About how many steps plain descent needs at a calm rate."""
     least, most = curvatures(problem)
-    return 9 * most / least
+    return ARRIVING * most / least
+
+
+def whitened_steps(problem: Problem, start: Array) -> float:
+    """The same from a start of a whitened problem, whose bowl is round only near its optimum.
+
+    There its curvature is 1. From a ridge that curves down by more, a run may slide off anywhere.
+    """
+    least, most = np.linalg.eigvalsh(problem.hessian(start))[[0, -1]].tolist()
+    return float(ARRIVING * most) if least > -1 else np.inf
 
 
 def slant(problem: Problem) -> float:

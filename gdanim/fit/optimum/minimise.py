@@ -9,7 +9,6 @@ import numpy as np
 from gdanim.arrays import Array, Mask
 from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.losses import rounded
-from gdanim.fit.problem.objectives import Objective
 from gdanim.fit.problem.table import TableProblem
 
 MOST_FOR_NEWTON = 300  # parameters
@@ -53,7 +52,7 @@ class _Unitless:
     """A problem as a function of z, where w = origin + z · units, with slopes and curvatures of about 1."""
 
     def __init__(self, problem: Problem, origin: Array) -> None:
-        self.objective, self.origin, self.units = problem.objective, origin, problem.scale(origin)
+        self.objective, self.origin, self.units = problem.with_l1(problem.objective), origin, problem.scale(origin)
         self.height = 1.0
         zero = np.zeros(len(origin))
         self.height = max(np.abs(self.gradient(zero)).max(), np.abs(self.hessian(zero)).max()) or 1.0
@@ -112,8 +111,7 @@ def _lasso(problem: Problem, w: Array) -> Array:
     def cost_and_gradient(parts: Array) -> tuple[float, Array]:
         above, below = parts.reshape(2, n) * f.units
         point = above - below
-        cost = problem.cost(point) + lasso @ (above + below - np.abs(point))
-        gradient = problem.gradient(point) - lasso * np.sign(point)
+        cost, gradient = problem.objective.cost(point) + lasso @ (above + below), problem.objective.gradient(point)
         return float(cost) / f.height, (np.array([lasso + gradient, lasso - gradient]) * f.units).ravel() / f.height
 
     first, options = np.maximum([w, -w], 0) / f.units, {"ftol": 0, "gtol": 1e-12, "maxiter": 2000}
@@ -152,14 +150,13 @@ def _curves_up(problem: Problem, w: Array) -> bool:
 
     It is felt by its slope, which a large constant in the cost does not drown.
     """
-    objective: Objective = problem.objective
     scale = problem.scale(w)
     axes = np.linalg.eigh(_finite(problem.hessian(w) * np.outer(scale, scale)))[1].T
     directions = np.vstack([axes, axes[0] + axes[1:], axes[0] - axes[1:]]) * scale
 
     def rises(distance: float) -> Array:
         moves = np.array([distance * directions, -distance * directions])
-        return np.asarray((moves * objective.gradient(w + moves)).sum(-1))
+        return np.asarray((moves * problem.gradient(w + moves)).sum(-1))
 
     near = rises(1e-2)
     noise = 1e-10 * near.max()

@@ -7,7 +7,7 @@ from typing import Literal, Self
 import numpy as np
 
 from gdanim.arrays import Array, Map, Rows, in_slices
-from gdanim.fit.problem.objectives import Objective
+from gdanim.fit.problem.objectives import Lasso, Objective
 from gdanim.fit.problem.quadratic import Quadratic
 from gdanim.fit.problem.scaling import UNSCALED, Scaling
 
@@ -45,11 +45,11 @@ class Problem:
     """What descent and its verdict may ask of a table's problem and of a function's alike."""
 
     parameters: tuple[str, ...]
-    objective: Objective
+    objective: Objective  # without any l1 penalty, whose corners some steps and searches treat apart
     start: Array  # the documented one, in data units
     scale: Map  # how far each parameter must move to matter, near a point
     solution: Solution = field(default_factory=Solution)
-    quadratic: Quadratic | None = None  # the objective, if that is one
+    quadratic: Quadratic | None = None  # the whole cost, if that is one
     validation: Objective | None = None  # the unpenalised cost of the held-out rows
     scaling: str = "off"
     change: Scaling = UNSCALED
@@ -61,10 +61,14 @@ class Problem:
     lasso: Array | None = None  # the l1 strength on each parameter
 
     def cost(self, w: Array) -> Array:
-        return self.objective.cost(w)
+        return self.with_l1(self.objective).cost(w)
 
     def gradient(self, w: Array) -> Array:
-        return self.objective.gradient(w)
+        return self.with_l1(self.objective).gradient(w)
+
+    def with_l1(self, objective: Objective) -> Objective:
+        """The whole cost, from its own objective or that of a batch."""
+        return objective if self.lasso is None else Lasso(objective, self.lasso)
 
     def hessian(self, w: Array) -> Array:
         """For judging and picking: of a large table's sample, and finite."""
@@ -72,13 +76,13 @@ class Problem:
 
     def costs(self, points: Array) -> Array:
         """The cost at any number of points."""
-        return in_slices(self.objective.cost, points, self.work)
+        return in_slices(self.cost, points, self.work)
 
     def held_out_costs(self, points: Array) -> Array | None:
         return None
 
     def on_batch(self, rows: Rows) -> Objective:
-        """The cost of some of the training rows."""
+        """The objective of some of the training rows."""
         return self.objective
 
     def fit_gaps(self, points: Array, target: Array) -> Array:
@@ -117,8 +121,9 @@ class Problem:
         return self.minima[0] if self.minima and not self.solution.no_optimum else None
 
     @property
-    def is_quadratic_but_for_l1(self) -> bool:
-        return False
+    def bowl(self) -> Quadratic | None:
+        """The objective, if that is a quadratic. Unlike `quadratic`, it may have an l1 penalty on top."""
+        return self.objective if isinstance(self.objective, Quadratic) else self.quadratic
 
     @property
     def has_countless_minima(self) -> bool:

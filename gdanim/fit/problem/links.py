@@ -5,12 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdanim.arrays import Array, Map, spread
+from gdanim.arrays import Array, Map, sigmoid, spread
 from gdanim.data.dataset import Column
-
-
-def sigmoid(z: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(np.minimum(-z, 709))))
 
 
 def softmax(h: Array) -> Array:

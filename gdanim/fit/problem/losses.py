@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdanim.arrays import Array
+from gdanim.arrays import Array, sigmoid, softplus
 from gdanim.data.dataset import Column
 from gdanim.errors import SceneError, folded, suggest
-from gdanim.fit.problem.links import IDENTITY, SIGMOID, SOFTMAX, STEP, Link, sigmoid, softmax
+from gdanim.fit.problem.links import IDENTITY, SIGMOID, SOFTMAX, STEP, Link, softmax
 
 OfRows = Callable[[Array, Array], Array]  # (h, y) -> a value for each row
 
@@ -102,10 +102,10 @@ def of_sigmoid(loss: Loss) -> Loss:
     return Loss(loss.name, value, slope, curvature, loss.tex, loss.mean, bounded_slope=True, link=SIGMOID, convex=False)
 
 
-def _log_loss(h: Array, y: Array) -> Array:
-    # As log(1 + eᶻ), which keeps its digits where the probability is all but 0 or 1.
-    z = (1 - 2 * y) * h
-    return np.asarray(np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z))))
+def _log_loss_slope(h: Array, y: Array) -> Array:
+    """σ(h) − y, in a form that keeps its digits where the probability is all but 0 or 1."""
+    away = 1 - 2 * y
+    return away * sigmoid(away * h)
 
 
 def _one_hot(h: Array, y: Array) -> Array:
@@ -125,8 +125,8 @@ def _softmax_curvature(h: Array, y: Array) -> Array:
 HALF_MSE = squared("half-mse", 1, r"\frac{1}{2m} \sum r^2")
 LOG_LOSS = Loss(
     "log-loss",
-    _log_loss,
-    slope=lambda h, y: (1 - 2 * y) * sigmoid((1 - 2 * y) * h),
+    value=lambda h, y: softplus((1 - 2 * y) * h),
+    slope=_log_loss_slope,
     curvature=lambda h, y: sigmoid(h) * sigmoid(-h),
     tex=r"-\frac{1}{m} \sum [y \log h + (1 - y) \log(1 - h)]",
     bounded_slope=True,

@@ -1,20 +1,13 @@
 """Costs with their derivatives. `cost` and `gradient` take one point, or a stack of points along leading axes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, reduce
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from gdanim.arrays import Array, Mask, differences
+from gdanim.arrays import Array, differences
 from gdanim.errors import SceneError
-from gdanim.fit.problem.losses import Loss
-from gdanim.fit.problem.models import Model
-from gdanim.fit.problem.penalties import Penalty
 from gdanim.formula import Formula
-
-CHUNK = 20_000  # rows at a time, which stay in the processor's cache and bound the memory
 
 
 class Objective(Protocol):
@@ -25,57 +18,39 @@ class Objective(Protocol):
     def hessian(self, w: Array) -> Array: ...
 
 
-@dataclass(frozen=True, eq=False)
-class RowCost:
-    """weight · Σ loss, over some rows."""
+class Ridge(NamedTuple):
+    """An objective plus Σ (strength / 2) · w²."""
 
-    model: Model
-    loss: Loss
-    inputs: Array
-    y: Array
-    weight: float
-
-    def cost(self, w: Array) -> Array:
-        return self._total(lambda inputs, y: self.loss.value(self.model.outputs(w, inputs), y).sum(-1))
-
-    def gradient(self, w: Array) -> Array:
-        return self._total(lambda inputs, y: self.model.gradient(w, inputs, self.loss, y))
-
-    def hessian(self, w: Array) -> Array:
-        return self._total(lambda inputs, y: self.model.hessian(w, inputs, self.loss, y))
-
-    def _total(self, of_rows: Callable[[Array, Array], Array]) -> Array:
-        if len(self.y) <= CHUNK:
-            return self.weight * of_rows(self.inputs, self.y)
-        parts = (
-            of_rows(self.inputs[:, at : at + CHUNK], self.y[at : at + CHUNK]) for at in range(0, len(self.y), CHUNK)
-        )
-        return self.weight * reduce(np.add, parts)
-
-
-@dataclass(frozen=True, eq=False)
-class Penalised:
     objective: Objective
-    penalty: Penalty
-    weights: Mask  # the parameters that it applies to
+    strengths: Array
 
     def cost(self, w: Array) -> Array:
-        return self.objective.cost(w) + self.penalty.value(w * self.weights)
+        return self.objective.cost(w) + np.square(w) @ self.strengths / 2
 
     def gradient(self, w: Array) -> Array:
-        gradient, (l2, l1) = self.objective.gradient(w), self._strengths
-        return gradient + (l2 * w + l1 * np.sign(w) if self.penalty.l1 else l2 * w)
+        return self.objective.gradient(w) + self.strengths * w
 
     def hessian(self, w: Array) -> Array:
-        return np.asarray(self.objective.hessian(w) + np.diag(self._strengths[0]))
-
-    @cached_property
-    def _strengths(self) -> tuple[Array, Array]:
-        return self.penalty.l2 * self.weights, self.penalty.l1 * self.weights
+        return self.objective.hessian(w) + np.diag(self.strengths)
 
 
-@dataclass(frozen=True, eq=False)
-class Through:
+class Lasso(NamedTuple):
+    """An objective plus Σ strength · |w|."""
+
+    objective: Objective
+    strengths: Array
+
+    def cost(self, w: Array) -> Array:
+        return self.objective.cost(w) + np.abs(w) @ self.strengths
+
+    def gradient(self, w: Array) -> Array:
+        return self.objective.gradient(w) + self.strengths * np.sign(w)
+
+    def hessian(self, w: Array) -> Array:
+        return self.objective.hessian(w)
+
+
+class Through(NamedTuple):
     """An objective as a function of u, where its own parameters are matrix·u."""
 
     objective: Objective
@@ -91,8 +66,7 @@ class Through:
         return self.matrix.T @ self.objective.hessian(w @ self.matrix.T) @ self.matrix
 
 
-@dataclass(frozen=True, eq=False)
-class Tilted:
+class Tilted(NamedTuple):
     """An objective plus a plane."""
 
     objective: Objective
@@ -115,8 +89,7 @@ class Tilted:
         return self.objective.hessian(w)
 
 
-@dataclass(frozen=True, eq=False)
-class FormulaValue:
+class FormulaValue(NamedTuple):
     """A typed function of its own variables."""
 
     formula: Formula
@@ -138,8 +111,7 @@ class FormulaValue:
         return np.array([[curvatures[a, b] for b in names] for a in names], float)
 
 
-@dataclass(frozen=True, eq=False)
-class CallableValue:
+class CallableValue(NamedTuple):
     """A Python function of one array. Its derivatives are central differences, good to about nine digits."""
 
     function: Callable[[Array], float]

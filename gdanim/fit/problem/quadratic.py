@@ -35,8 +35,12 @@ class Quadratic:
         return np.asarray(np.square(w @ self.root.T - self.target).sum(-1) / 2 + self.rest)
 
     def gradient(self, w: Array) -> Array:
-        gradient: Array = (w.dot(self.root.T) - self.target).dot(self.root)  # on a few numbers, twice as quick as @
+        gradient: Array = (w.dot(self._columns) - self.target).dot(self.root)  # on a few numbers, far quicker than @
         return gradient
+
+    @cached_property
+    def _columns(self) -> Array:
+        return self.root.T
 
     def hessian(self, w: Array) -> Array:
         return self.root.T @ self.root

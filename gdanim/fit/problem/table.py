@@ -12,8 +12,9 @@ from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.links import SIGMOID, STEP
 from gdanim.fit.problem.losses import Loss
 from gdanim.fit.problem.models import Model
-from gdanim.fit.problem.objectives import Objective, Penalised, RowCost, Through, Tilted
+from gdanim.fit.problem.objectives import Objective, Ridge, Through, Tilted
 from gdanim.fit.problem.quadratic import Quadratic
+from gdanim.fit.problem.rows import cost_of_rows
 from gdanim.fit.problem.scaling import Scaling
 from gdanim.fit.problem.task import SAMPLE_ROWS, Task
 
@@ -25,34 +26,37 @@ class TableProblem(Problem):
     task: Task
     outputs: Callable[[Array, Array], Array]  # (w, rows of features in data units) -> h
     on_rows: Callable[[Rows, int], Objective]  # of some training rows, counted as if so many
-    with_loss: Callable[[Loss], Objective]  # the same cost under another loss
+    with_loss: Callable[[Loss], Objective]  # the objective under another loss
     penalty_at: Map
 
     @classmethod
     def of(cls, task: Task, model: Model, scaling: str, change: Scaling) -> Self:
         """For the task's model under a scaling, with nothing known yet of its minima."""
         loss, penalty, y, inputs = task.loss, task.penalty, task.y, model.inputs(task.features)
+        ridge = penalty.l2 * model.weights
 
         def penalised(objective: Objective) -> Objective:
-            return Penalised(objective, penalty, model.weights) if penalty else objective
+            return Ridge(objective, ridge) if penalty.l2 else objective
 
         def on_rows(rows: Rows, count: int) -> Objective:
-            return penalised(RowCost(model, loss, inputs[:, rows], y[rows], loss.weight(count) * count / len(rows)))
+            weight = loss.weight(count) * count / len(rows)
+            return penalised(cost_of_rows(model, loss, inputs.take(rows, axis=1), y[rows], weight))
 
-        objective: Objective = RowCost(model, loss, inputs, y, loss.weight(len(y)))
-        quadratic, validation = None, None
+        def with_loss(other: Loss) -> Objective:
+            return penalised(cost_of_rows(model, other, inputs, y, loss.weight(len(y))))
+
+        bowl, validation = None, None
         if task.reducible and loss.square:
-            objective = reduced = Quadratic.of_rows(inputs, y, loss.square * loss.weight(len(y)))
-            quadratic = None if penalty.l1 else reduced.with_ridge(penalty.l2 * model.weights)
+            bowl = Quadratic.of_rows(inputs, y, loss.square * loss.weight(len(y))).with_ridge(ridge)
         if len(held := task.held_out):
             held_inputs = model.inputs(task.data.features[held])
-            validation = RowCost(model, loss, held_inputs, task.data.y.values[held], loss.weight(len(held)))
+            validation = cost_of_rows(model, loss, held_inputs, task.data.y.values[held], loss.weight(len(held)))
         return cls(
             parameters=model.parameters,
-            objective=quadratic or penalised(objective),
+            objective=bowl or with_loss(loss),
             start=change.to_data(model.start(task.seed)),
             scale=task.scale_of(model),
-            quadratic=quadratic,
+            quadratic=None if penalty.l1 else bowl,
             validation=validation,
             scaling=scaling,
             change=change,
@@ -66,7 +70,7 @@ class TableProblem(Problem):
             outputs=lambda w, features: model.outputs(w, model.inputs(features)),
             on_rows=on_rows,
             penalty_at=lambda w: penalty.value(w * model.weights),
-            with_loss=lambda other: penalised(RowCost(model, other, inputs, y, loss.weight(len(y)))),
+            with_loss=with_loss,
         )
 
     def whitened(self, forward: Array, scale: Map) -> Self:
@@ -117,10 +121,6 @@ class TableProblem(Problem):
         features = self.task.features[self.task.sample]
         places = np.linspace(0, len(features) - 1, min(WATCHED_ROWS, len(features))).astype(int)
         return features[features[:, 0].argsort(kind="stable")[places]], self.task.loss.link.spread(self.task.y)
-
-    @property
-    def is_quadratic_but_for_l1(self) -> bool:
-        return self.task.reducible
 
     def slope_has_a_bound(self, lr: float) -> bool:
         return self.task.loss.bounded_slope and lr * self.task.penalty.l2 < 1

@@ -13,6 +13,9 @@ LEVEL = 1e-9  # rate × curvature: a direction too level to move in is not an un
 def growth(setup: Setup, end: Array) -> float | None:
     """Of a run that has reached `end`: exactly on a quadratic, and else once it has landed on a minimum."""
     problem = setup.problem
+    if problem.bowl and not problem.quadratic and setup.plain:  # to shrink the weights never adds to an error
+        factors = _factors(setup, problem.bowl.axes[0])
+        return float(factors.max()) if factors is not None and factors.max() < 1 else None
     if problem.quadratic is None:
         known = problem.solution.nearest(end)
         landed = known is not None and arrival.distances(problem, end, known) < digits.TOLERANCE

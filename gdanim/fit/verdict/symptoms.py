@@ -80,6 +80,12 @@ class Symptoms:
     def minimum(self) -> Array | None:
         return self.bottom.w if self.bottom and self.bottom.kind == "minimum" else None
 
+    @property
+    def has_no_end(self) -> bool:
+        """Whether its fit gets better for as long as its parameters grow."""
+        reason = self.problem.solution.no_optimum
+        return reason == "separable" or (reason == "tied" and self.bottom is not None and self.bottom.kind == "far")
+
     def _leads_to(self, kind: str) -> bool:
         """Of a function only: the cost of a table never falls below zero, and its plateaus mislead a search."""
         return bool(not self.problem.rows and self._look_ahead and self.bottom and self.bottom.kind == kind)

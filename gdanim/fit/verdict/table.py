@@ -85,8 +85,7 @@ def _too_small(run: Symptoms, context: Context) -> bool:
 
 
 def _never_arrives(run: Symptoms, context: Context) -> bool:
-    reason = run.problem.solution.no_optimum
-    return reason == "inseparable" or (reason == "separable" and not _too_small(run, context))
+    return run.problem.solution.no_optimum == "inseparable" or (run.has_no_end and not _too_small(run, context))
 
 
 def _crawls(run: Symptoms, context: Context) -> bool:

@@ -92,8 +92,8 @@ def _end(run: Symptoms, last_look: bool) -> End | None:
             return End(horizon, sets_pace=False)
     if len(path) <= horizon:
         return End(len(path), sets_pace=False)
-    has_no_end = problem.solution.no_optimum == "separable" and horizon >= NETWORK_STEPS
-    return End(_rests_from(run), sets_pace=True) if problem.rows and (last_look or has_no_end) else None
+    has_waited = last_look or (horizon >= NETWORK_STEPS and run.has_no_end)
+    return End(_rests_from(run), sets_pace=True) if problem.rows and has_waited else None
 
 
 def _arrives_at(run: Symptoms, last_look: bool) -> int | None:
@@ -104,10 +104,8 @@ def _arrives_at(run: Symptoms, last_look: bool) -> int | None:
     if problem.solution.no_optimum == "separated":
         slopes = in_slices(lambda points: np.abs(problem.gradient(points)).max(axis=1), path, problem.work)
         return int(staying_from(slopes == 0)) + 1
-    if problem.shows_parameters and (stopped := int(staying_from(digits.have_stopped(problem, path, minimum)))) < len(
-        path
-    ):
-        return max(stopped, 1)
+    if problem.shows_parameters and (stopped := digits.have_stopped(problem, path, minimum))[-1]:
+        return max(int(staying_from(stopped)), 1)
     left = arrival.left(problem, path, minimum)
     if run.wanders and not run.stays_high:
         late = left[len(path) // 2 :]

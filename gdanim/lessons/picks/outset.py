@@ -1,11 +1,10 @@
 """The scaling and the start of a fit, when no rate is given: plainly wrong at first, and able to arrive."""
 
 from collections.abc import Sequence
-from itertools import product
 
 from gdanim.fit.descent.optimizers import REPLAY
 from gdanim.fit.descent.setup import Setup
-from gdanim.fit.optimum.conditioning import CRAWL, plain_steps, slant
+from gdanim.fit.optimum.conditioning import CRAWL, plain_steps, slant, whitened_steps
 from gdanim.fit.optimum.tables import Solver
 from gdanim.fit.problem.scaling import SCALINGS
 from gdanim.fit.problem.task import SAMPLE_ROWS
@@ -15,8 +14,10 @@ from gdanim.lessons.picks.length import enough_steps
 from gdanim.lessons.picks.picker import Picker
 from gdanim.lessons.problems import can_start
 from gdanim.options.settings import Request
+from gdanim.options.values import Start
 
 QUICK = 200  # steps, worth waiting for where each is costly or the valley is not the point
+MOST_STARTS = 5  # that are tried under each scaling
 SLANTED = 0.6  # with less, a valley comes of the units alone, and a map draws it as a round bowl
 TAME_Y = 4  # a network fits a y of about this size and spread as it is
 WRONG = 0.45  # of the spread of y: a start that is this far from the best fit is visibly off the data
@@ -45,25 +46,34 @@ def outsets(requests: Sequence[Request], picker: Picker, patience: float = CRAWL
 
 
 def _outset(request: Request, solver: Solver, picker: Picker, patience: float) -> Request:
-    """The first that arrives soon enough. Failing that the quickest or, if none arrives, the one that gets lowest."""
+    """The first that arrives or, if none does, the one that gets lowest."""
+
+    def trial(choice: Request) -> Setup:
+        return picker.problems.unchecked_setup(choice | {"batch": "all", "noise": 0}).on_sample
+
+    def wait(start: Start | None) -> float:
+        """Any that is quick will do, so those keep their order."""
+        setup = trial(request | {"scale": "whiten", "start": start})
+        return max(whitened_steps(setup.problem, setup.origin), QUICK)
+
+    def under(scaling: str) -> list[Start | None]:
+        """Whitening suits only the valley of the optimum, and the documented start may be anywhere."""
+        return sorted(filter(None, starts), key=wait) if scaling == "whiten" and len(starts) > 1 else starts
+
     scalings = _scalings(solver, patience) if request["scale"] == "auto" else [request["scale"]]
     starts = [request["start"]] if request["start"] else wrong_starts(solver)
-    choices = [request | {"scale": scale, "start": start} for scale, start in product(scalings, starts)]
-    if len(starts) > 1:  # whitening suits only the valley of the optimum, and the documented start may be anywhere
-        choices = [each for each in choices if each["start"] or each["scale"] != "whiten"]
+    choices = [request | {"scale": each, "start": start} for each in scalings for start in under(each)[:MOST_STARTS]]
     if None not in starts and not request["start"]:  # Newton's method, for one, may not survive a wrong start
         choices.append(request | {"scale": scalings[0]})
-    setups = [picker.problems.unchecked_setup(each | {"batch": "all", "noise": 0}).on_sample for each in choices]
-    possible = [(choice, setup) for choice, setup in zip(choices, setups, strict=True) if can_start(setup)]
-    if len(possible) <= 1 or solver.task.reducible or solver.task.loss.margin is not None:
-        return possible[0][0] if possible else choices[0]
-    tried: list[tuple[tuple[int, float], Request]] = []
-    for choice, setup in possible:
-        arrives = _arrives(run := _rehearsed(setup, picker))
-        if arrives and (choice["scale"] != "whiten" or run.steps <= 2 * QUICK):  # or whitening has not done its job
+    possible = [choice for choice in choices if can_start(trial(choice))] or choices[:1]
+    if len(possible) == 1 or solver.task.reducible or solver.task.loss.margin is not None:
+        return possible[0]
+    ends = []
+    for choice in possible:
+        if _arrives(run := _rehearsed(trial(choice), picker)):
             return choice
-        tried.append(((0, run.steps) if arrives else (1, float(f"{run.shown.costs[-1]:.2g}")), choice))
-    return min(tried, key=lambda trial: trial[0])[1]
+        ends.append(float(f"{run.shown.costs[-1]:.2g}"))
+    return possible[ends.index(min(ends))]
 
 
 def _scalings(solver: Solver, patience: float) -> list[str]:
@@ -90,7 +100,7 @@ def _scalings(solver: Solver, patience: float) -> list[str]:
     return [*filter(is_worth_a_trial, milder), strongest]
 
 
-def wrong_starts(solver: Solver) -> list[tuple[float, ...] | None]:
+def wrong_starts(solver: Solver) -> list[Start | None]:
     """The model's own, where they are visibly off the data. None stands for the documented start."""
     task, problem = solver.task, solver.pose("off")
     best = problem.solution.minima[0] if problem.solution.minima else None

@@ -39,7 +39,7 @@ def good_rate(setup: Setup, rehearse: Callable[[Setup], Descent]) -> float:
         return setup.optimizer.usual_rate
     if setup.problem.solution.no_optimum in ("separated", "inseparable"):
         return _good_for_separating(setup)
-    if setup.plain and (setup.problem.quadratic or setup.problem.is_quadratic_but_for_l1):
+    if setup.plain and setup.problem.bowl:
         return round_down(_good_on_a_quadratic(setup.problem), 2)
     if setup.problem.has_countless_minima:
         return _good_for_a_network(setup)

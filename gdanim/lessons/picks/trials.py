@@ -51,13 +51,19 @@ class Trial:
         return np.asarray(self._costs[-LATER_STEPS // 4 :].mean(axis=0))
 
     @property
+    def _blown_up(self) -> Mask:
+        """False of all if it is true of all, so that some are left to choose from."""
+        is_gone = ~np.isfinite(self.paths[-1]).all(axis=1)
+        return np.asarray(is_gone & ~is_gone.all())
+
+    @property
     def lowest(self) -> float:
         """The calm rate that ends lowest."""
         return float(self.rates[self.calm][self.late[self.calm].argmin()])
 
     def promising(self, rates: Array) -> Array:
         """Those that are worth a longer trial. On a function's bumpy ground, any may be."""
-        best = self.rates[self.late.argmin()]
+        best, rates = self.rates[self.late.argmin()], rates[~np.isin(rates, self.rates[self._blown_up])]
         return rates[(best / 100 < rates) & (rates < 10 * best)] if self.setup.problem.rows else rates
 
     @cached_property

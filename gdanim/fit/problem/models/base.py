@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
@@ -65,7 +66,7 @@ class Model(ABC):
     def smooth(self) -> bool:
         return True
 
-    @property
+    @cached_property
     def work(self) -> int:
         """About how many values it computes for one row."""
         return max(self.heads, len(self.parameters) // PRODUCTS_PER_VALUE)
@@ -84,8 +85,8 @@ class Model(ABC):
         """Indexed by point, by class if there are several heads, and by row."""
 
     @abstractmethod
-    def gradient(self, w: Array, inputs: Array, loss: Loss, y: Array) -> Array:
-        """Of the sum of the rows' losses."""
+    def forward(self, w: Array, inputs: Array) -> tuple[Array, Map]:
+        """The outputs, and the way back: from a cost's slope in each of them to its gradient."""
 
     @abstractmethod
     def standardised(self, features: Array, measure: Measure = moments) -> "tuple[Model, Scaling]":
@@ -103,7 +104,13 @@ class Model(ABC):
         return []
 
     def hessian(self, w: Array, inputs: Array, loss: Loss, y: Array) -> Array:
-        matrix = differences(lambda points: self.gradient(points, inputs, loss, y), w, 1e-6 * np.maximum(np.abs(w), 1))
+        """Of the sum of the rows' losses."""
+
+        def gradient(points: Array) -> Array:
+            h, backward = self.forward(points, inputs)
+            return backward(loss.slope(h, y))
+
+        matrix = differences(gradient, w, 1e-6 * np.maximum(np.abs(w), 1))
         return (matrix + matrix.T) / 2
 
 

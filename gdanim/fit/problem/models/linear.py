@@ -38,8 +38,8 @@ class Linear(Model):
     def outputs(self, w: Array, inputs: Array) -> Array:
         return (w if self.heads == 1 else w.reshape(*w.shape[:-1], self.heads, -1)) @ inputs
 
-    def gradient(self, w: Array, inputs: Array, loss: Loss, y: Array) -> Array:
-        return (loss.slope(self.outputs(w, inputs), y) @ inputs.T).reshape(w.shape)
+    def forward(self, w: Array, inputs: Array) -> tuple[Array, Map]:
+        return self.outputs(w, inputs), lambda pull: (pull @ inputs.T).reshape(w.shape)
 
     def hessian(self, w: Array, inputs: Array, loss: Loss, y: Array) -> Array:
         curvatures = loss.curvature(self.outputs(w, inputs), y).reshape(self.heads, self.heads, -1)

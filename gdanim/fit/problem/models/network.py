@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from gdanim.arrays import Array, Map, spread
+from gdanim.arrays import Array, Map, sigmoid, spread
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError, suggest
-from gdanim.fit.problem.links import sigmoid
-from gdanim.fit.problem.losses import Loss
 from gdanim.fit.problem.models.base import Form, Layers, Model, numbered
 from gdanim.fit.problem.scaling import Measure, Scaling, moments, standardising
 
@@ -41,7 +40,7 @@ class Network(Model):
     def smooth(self) -> bool:
         return self.layers.activation != "relu"
 
-    @property
+    @cached_property
     def work(self) -> int:
         return max(sum(self.layers.widths[1:]), super().work)
 
@@ -49,18 +48,22 @@ class Network(Model):
         return np.ascontiguousarray(((features - self.mean) / self.sd).T)
 
     def outputs(self, w: Array, inputs: Array) -> Array:
-        return self._forward(self.layers.matrices(w), inputs)[1]
+        return self._signals(self.layers.matrices(w), inputs)[1]
 
-    def gradient(self, w: Array, inputs: Array, loss: Loss, y: Array) -> Array:
-        """By backpropagation."""
-        layers, gradient = self.layers.matrices(w), np.empty(w.shape)
-        signals, h = self._forward(layers, inputs)
-        pull = self.gain * loss.slope(h, y).reshape(*w.shape[:-1], self.heads, -1)
-        for layer, slot, signal in reversed(list(zip(layers, self.layers.matrices(gradient), signals, strict=True))):
-            slot[..., 0], slot[..., 1:] = pull.sum(-1), pull @ signal.mT
-            if signal is not inputs:
-                pull = (layer[..., 1:].mT @ pull) * ACTIVATIONS[self.layers.activation][1](signal)
-        return gradient
+    def forward(self, w: Array, inputs: Array) -> tuple[Array, Map]:
+        layers = self.layers.matrices(w)
+        signals, h = self._signals(layers, inputs)
+
+        def backpropagate(slopes: Array) -> Array:
+            gradient, pull = np.empty(w.shape), self.gain * slopes.reshape(*w.shape[:-1], self.heads, -1)
+            slots = self.layers.matrices(gradient)
+            for layer, slot, signal in zip(layers[::-1], slots[::-1], signals[::-1], strict=True):
+                slot[..., 0], slot[..., 1:] = pull.sum(-1), pull @ signal.mT
+                if signal is not inputs:
+                    pull = (layer[..., 1:].mT @ pull) * ACTIVATIONS[self.layers.activation][1](signal)
+            return gradient
+
+        return h, backpropagate
 
     def scale(self, features: Array, reach: float) -> Map:
         scale = np.ones(len(self.parameters))
@@ -95,12 +98,12 @@ class Network(Model):
     def hidden(self, w: Array, features: Array) -> list[tuple[Array, Array]]:
         """For each hidden layer, by unit and row: the weighted sums, and their activations."""
         layers = self.layers.matrices(w)
-        signals = pairwise(self._forward(layers, self.inputs(features))[0])
+        signals = pairwise(self._signals(layers, self.inputs(features))[0])
         return [
             (each[:, 1:] @ before + each[:, :1], after) for each, (before, after) in zip(layers, signals, strict=False)
         ]
 
-    def _forward(self, layers: Sequence[Array], inputs: Array) -> tuple[list[Array], Array]:
+    def _signals(self, layers: Sequence[Array], inputs: Array) -> tuple[list[Array], Array]:
         """What goes into each layer, and the output."""
         signals = [inputs]
         for layer in layers[:-1]:

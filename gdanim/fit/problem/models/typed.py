@@ -15,7 +15,7 @@ from gdanim.fit.problem.models.base import Form, Model, to_within
 from gdanim.fit.problem.scaling import Measure, moments
 from gdanim.formula import Formula
 
-SHARES = (1, 0.5, 0.2, 0.05, 0.01)  # of the way from the optimum, for the parameters that shape the curve
+SHARES = (1, 0.5, 0.2, 0.01)  # of the way from the optimum, for the parameters that shape the curve
 MOST_OFF = 0.6  # of a parameter's own size, so that it keeps its sign
 
 
@@ -57,12 +57,20 @@ class Typed(Model):
         h, slopes = self.formula(self._values(w, inputs), self.parameters)
         return np.stack([np.broadcast_to(slopes.get(name, 0.0), h.shape) for name in self.parameters], axis=-2)
 
-    def gradient(self, w: Array, inputs: Array, loss: Loss, y: Array) -> Array:
+    def forward(self, w: Array, inputs: Array) -> tuple[Array, Map]:
         h, slopes = self.formula(self._values(w, inputs), self.parameters)
-        pull, gradient = loss.slope(h, y), np.empty(w.shape)
-        for j, name in enumerate(self.parameters):
-            gradient[..., j] = (pull * slopes.get(name, 0.0)).sum(-1)
-        return gradient
+
+        def backward(pull: Array) -> Array:
+            gradient = np.empty(w.shape)
+            for j, name in enumerate(self.parameters):
+                slope = slopes.get(name, np.float64(0))
+                varies_by_row = slope.shape[-1:] == pull.shape[-1:]
+                gradient[..., j] = (
+                    np.vecdot(pull, slope) if varies_by_row else (pull.sum(-1)[..., None] * slope)[..., 0]
+                )
+            return gradient
+
+        return h, backward
 
     def hessian(self, w: Array, inputs: Array, loss: Loss, y: Array) -> Array:
         h, jacobian, names = self.outputs(w, inputs), self.jacobian(w, inputs), self.parameters
@@ -84,22 +92,23 @@ class Typed(Model):
         return np.ones(len(self.parameters))
 
     def wrong_starts(self, features: Array, y: Array, link: Link, best: Array | None) -> list[Array]:
-        """The documented one, and then points between the optimum and zero: off the data, yet in its valley."""
+        """Off the data, yet in the optimum's valley: nearer to zero in all parameters, or else wrong in just one."""
         if best is None:
             return []
         scale = self.scale(features, link.reach(y))(best)
         way = np.where(np.abs(best) > 0.1 * scale, np.minimum(scale, MOST_OFF * np.abs(best)), scale / 2)
         way *= np.where(best < 0, 1, -1)
-        first_only = np.arange(len(best)) == self.enter_linearly.argmax()  # in case the others undo its move
         moves = [way * np.where(self.enter_linearly, 1, share) for share in SHARES]
-        moves.append(way * np.where(first_only, 1, SHARES[-1]))
+        one_by_one = np.where(np.eye(len(best)), np.copysign(MOST_OFF * scale, way), SHARES[-1] * way)
+        moves += [*one_by_one, *-one_by_one]
         return [self.start(0), *(np.array(list(map(to_within, best + move, np.abs(move) / 2))) for move in moves)]
 
     def standardised(self, features: Array, measure: Measure = moments) -> NoReturn:
         raise SceneError("scale: a formula has no features to standardise. Use --scale whiten.")
 
     def _values(self, w: Array, inputs: Array) -> dict[str, Array]:
-        values = {name: w[..., j, None] for j, name in enumerate(self.parameters)}
+        stacked = w.ndim > 1  # a single number is far quicker to compute with than a column of one
+        values = {name: w[..., j, None] if stacked else w[..., j] for j, name in enumerate(self.parameters)}
         return values | {name: inputs[j] for name, j in self.variables.items()}
 
 
