@@ -1,6 +1,8 @@
 """The array types, and a few pieces of numerics that several parts need."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,21 @@ Map = Callable[[Array], Array]
 Range = tuple[float, float]
 
 VALUES_AT_ONCE = 200_000  # points × rows × units, to bound the memory
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The matrices are small, so more threads would mostly wait for each other, above all on a busy machine.
+
+    It holds for the libraries that are loaded so far, unless the environment has chosen, as the command's has.
+    """
+    if "OPENBLAS_NUM_THREADS" in os.environ:
+        yield
+        return
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, user_api="blas"):
+        yield
 
 
 def in_slices(function: Map, points: Array, work: int) -> Array:

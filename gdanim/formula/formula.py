@@ -11,7 +11,7 @@ from gdanim.formula.parser import parse
 from gdanim.formula.printing import printed
 from gdanim.formula.tape import ZERO, Program, Tape
 from gdanim.formula.tokens import Misread, TwoReadings, tokenize
-from gdanim.formula.tree import Apply, Name, degree, walk
+from gdanim.formula.tree import Apply, Name, degree, is_whole_power, walk
 from gdanim.formula.vocabulary import PI_SPELLINGS
 
 MAX_LENGTH = 500
@@ -67,6 +67,14 @@ class Formula:
     def degree_in(self, names: Collection[str]) -> float:
         """As a polynomial in `names`, with the others held still; infinite if it is none."""
         return degree(self._tree, names)
+
+    def takes_any(self, names: Collection[str]) -> bool:
+        """Whether no value of `names` can take it out of its domain, as a root's or a logarithm's can."""
+        applied = (node for node in walk(self._tree) if isinstance(node, Apply))
+        return not any(
+            OPERATIONS[node.operation].has_edge and degree(node.operands[0], names) and not is_whole_power(node)
+            for node in applied
+        )
 
     def pretty(self, values: Mapping[str, str] | None = None) -> str:
         """The right-hand side as a book prints it. `values` are written numbers that stand in for names."""

@@ -18,6 +18,7 @@ class Operation(NamedTuple):
     apply: Callable[..., Value]
     slopes: tuple[str, ...]  # in each operand, as a formula of the operands u and v and the result r
     smooth: bool = True
+    has_edge: bool = False  # whether some stretch of its first operand is outside its domain
 
 
 def _power(u: Value, v: Value) -> Value:
@@ -40,19 +41,19 @@ FUNCTIONS = {
     "sin": Operation(np.sin, ("cos(u)",)),
     "cos": Operation(np.cos, ("-sin(u)",)),
     "tan": Operation(np.tan, ("1 + r*r",)),
-    "arcsin": Operation(np.arcsin, ("1/sqrt(1 - u*u)",)),
-    "arccos": Operation(np.arccos, ("-1/sqrt(1 - u*u)",)),
+    "arcsin": Operation(np.arcsin, ("1/sqrt(1 - u*u)",), has_edge=True),
+    "arccos": Operation(np.arccos, ("-1/sqrt(1 - u*u)",), has_edge=True),
     "atan": Operation(np.arctan, ("1/(1 + u*u)",)),
     "sinh": Operation(np.sinh, ("cosh(u)",)),
     "cosh": Operation(np.cosh, ("sinh(u)",)),
     "tanh": Operation(np.tanh, ("1 - r*r",)),
     "exp": Operation(np.exp, ("r",)),
-    "log": Operation(np.log, ("1/u",)),
-    "ln": Operation(np.log, ("1/u",)),
-    "log2": Operation(np.log2, ("1/(u*log(2))",)),
-    "log10": Operation(np.log10, ("1/(u*log(10))",)),
-    "log1p": Operation(np.log1p, ("1/(1 + u)",)),
-    "sqrt": Operation(np.sqrt, ("0.5/r",)),
+    "log": Operation(np.log, ("1/u",), has_edge=True),
+    "ln": Operation(np.log, ("1/u",), has_edge=True),
+    "log2": Operation(np.log2, ("1/(u*log(2))",), has_edge=True),
+    "log10": Operation(np.log10, ("1/(u*log(10))",), has_edge=True),
+    "log1p": Operation(np.log1p, ("1/(1 + u)",), has_edge=True),
+    "sqrt": Operation(np.sqrt, ("0.5/r",), has_edge=True),
     "sigmoid": Operation(sigmoid, ("r*(1 - r)",)),
     "softplus": Operation(softplus, ("sigmoid(u)",)),
     "abs": Operation(abs, ("sign(u)",), smooth=False),
@@ -70,7 +71,7 @@ OPERATIONS = FUNCTIONS | {
     "*": Operation(operator.mul, ("v", "u")),
     "/": Operation(operator.truediv, ("1/v", "-r/v")),
     # The sign keeps u⁰ from 0·∞, and the tiny term keeps 0ᵛ from log 0.
-    "^": Operation(_power, ("v*u^(v - abs(sign(v)))", "r*log(u + 1e-200)")),
+    "^": Operation(_power, ("v*u^(v - abs(sign(v)))", "r*log(u + 1e-200)"), has_edge=True),
     "square": Operation(lambda u: u * u, ("2*u",)),
     "chain": Operation(_chain, ()),  # only in derivatives, where the tape knows its slopes
 }

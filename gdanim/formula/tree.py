@@ -36,6 +36,10 @@ def walk(node: Node) -> Iterator[Node]:
             waiting += node.operands
 
 
+def is_whole_power(node: Apply) -> bool:
+    return node.operation == "^" and isinstance(power := node.operands[1], Number) and power.value % 1 == 0
+
+
 def degree(node: Node, names: Collection[str]) -> float:
     """As a polynomial in `names`; infinite if it is none."""
     if not isinstance(node, Apply):

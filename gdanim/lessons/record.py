@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from gdanim.arrays import one_blas_thread
 from gdanim.errors import SceneError
 from gdanim.fit.descent.optimizers import REPLAY, defaults_of
 from gdanim.fit.descent.setup import Setup
@@ -33,6 +34,7 @@ from gdanim.recording.descended import Descended, Descents
 
 
 @np.errstate(all="ignore")  # overflow is a result here
+@one_blas_thread()
 def record(options: RunOptions, source: Source) -> Descents:
     classes, by_hand = wants_classes(options.model, options.cost), not any(isinstance(lr, str) for lr in options.lr)
     data = None if options.function is not None else source.dataset(classes, options.model, by_hand)

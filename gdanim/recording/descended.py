@@ -1,5 +1,6 @@
 """The runs that gdanim took itself, or replayed on a problem that it knows."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -71,24 +72,24 @@ class Descended(Run):
         return params
 
     @cached_property
+    @np.errstate(all="ignore")
     def validation(self) -> Array | None:
-        with np.errstate(all="ignore"):
-            return self.problem.held_out_costs(self.path)
+        return self._along(self.problem.held_out_costs)
 
     @cached_property
     def training(self) -> Array:
-        problem = self.problem
-        return self.costs - problem.penalty_at(self.path) if isinstance(problem, TableProblem) else self.costs
+        return self.costs - self.problem.penalty_at(self.path)
 
     @cached_property
     def accuracy(self) -> Array | None:
-        if self.fit is None or self.fit.data.labels is None:
-            return None
-        return self.setup.along(cast(Map, self.fit.accuracy), self.path)
+        return self._along(self.fit.accuracy) if self.fit else None
 
     @cached_property
     def validation_accuracy(self) -> Array | None:
-        return self.fit.accuracy(self.path, held_out=True) if self.fit else None
+        return self._along(partial(self.fit.accuracy, held_out=True)) if self.fit else None
+
+    def _along(self, measure: Callable[[Array], Array | None]) -> Array | None:
+        return None if measure(self.path[:1]) is None else self.setup.along(cast(Map, measure), self.path)
 
     def to_data(self, w: Array) -> Array:
         return self.problem.to_data(w)
@@ -102,33 +103,27 @@ class Descended(Run):
 
         A step that leaps the valley was never at its bottom, so no cost sags below both of its ends.
         """
-        cost, training, validation = super().costs_between(index, share)
-        rows = slice(index, index + 1 + bool(share))
-        missed = np.zeros(1)
-        if self.setup.stride(index) > 1:  # `costs` may only join the measured steps here
-            missed = self.problem.costs(self.path[rows]) - self.costs[rows]
-            mean = float(missed @ [1 - share, share][: len(missed)])
-            cost, training = cost + mean, training + mean
+        problem, rows = self.problem, slice(index, index + 1 + bool(share))
+        ends, costs, training = self.path[rows], self.costs[rows], self.training[rows]
+        held_out = None if self.validation is None else self.validation[rows]
+        if self.setup.stride(index) > 1:  # those may only join the steps that were measured
+            costs, held_out = problem.costs(ends), problem.held_out_costs(ends)
+            training = costs - problem.penalty_at(ends)
         if not share:
-            return cost, training, validation
-        problem, (before, after) = self.problem, self.path[index : index + 2]
-        points = np.array([before, after, before + share * (after - before)])
+            return float(costs[0]), float(training[0]), None if held_out is None else float(held_out[0])
 
-        def sag(costs: Array) -> float:
-            return float(np.nan_to_num(costs[2] - (1 - share) * costs[0] - share * costs[1], posinf=0, neginf=0))
+        def sagging(exact: Array, sampled: Array) -> float:
+            (before, after), (sampled_before, sampled_after, between) = exact.tolist(), sampled.tolist()
+            sag = between - (1 - share) * sampled_before - share * sampled_after
+            straight = (1 - share) * before + share * after
+            return float(max(straight + sag, min(before, after)) if math.isfinite(sag) else straight)
 
-        whole = sag(problem.sample.costs(points))
-        penalty = (
-            sag(problem.penalty_at(points))
-            if self.fit and self.fit.penalty and isinstance(problem, TableProblem)
-            else 0
-        )
-        if validation is not None and self.validation is not None:
-            held_out = problem.held_out_costs(points) if problem.sample is problem else None
-            validation += whole - penalty if held_out is None else sag(held_out)
-            validation = max(validation, float(self.validation[rows].min()))
-        least, least_training = (float((each[rows] + missed).min()) for each in (self.costs, self.training))
-        return max(cost + whole, least), max(training + whole - penalty, least_training), validation
+        points = np.array([*ends, ends[0] + share * (ends[1] - ends[0])])
+        whole = problem.sample.cost(points)
+        bare = whole - problem.penalty_at(points)
+        sampled = problem.held_out_costs(points) if problem.sample is problem else None
+        validation = None if held_out is None else sagging(held_out, bare if sampled is None else sampled)
+        return sagging(costs, whole), sagging(training, bare), validation
 
     def batch_at(self, step: int) -> Rows | None:
         problem = self.problem

@@ -160,3 +160,26 @@ def test_a_long_run_of_batches_measures_few_steps_but_shows_exact_costs(monkeypa
     states = [run.state_at(step) for step in range(702)]
     assert [state.cost for state in states] == approx(costs, rel=1e-12)
     assert [state.training for state in states] == approx(losses, rel=1e-12)
+
+
+def test_a_long_run_of_batches_shows_exact_held_out_costs_of_a_formula(monkeypatch):
+    monkeypatch.setattr("gdanim.fit.descent.setup.EXACT_WORK", 0)
+    random = np.random.RandomState(0)
+    x = random.uniform(0, 2, 4000)
+    y = 2 * np.exp(-x) + random.normal(0, 0.2, 4000)
+    run = only_run(x=x, y=y, model="a*exp(-b*x)", lr=0.05, batch=1, steps=400, validation=0.2)
+    held, (a, b) = run.fit.held_out, run.params.T[..., None]
+    costs = np.square(a * np.exp(-b * x[held]) - y[held]).mean(axis=1) / 2
+    assert np.isclose(run.validation, costs, rtol=1e-12, atol=0).sum() < 250
+    assert [run.state_at(step).validation for step in range(401)] == approx(costs, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("model", "has_an_edge"),
+    [("a*x^b", False), ("a*log(x) + (x - b)^2", False), ("a*log(x + b)", True), ("(a*x + b)^0.5", True)],
+)
+def test_every_step_is_measured_where_one_could_leave_the_domain(monkeypatch, model, has_an_edge):
+    monkeypatch.setattr("gdanim.fit.descent.setup.EXACT_WORK", 0)
+    x = np.linspace(1, 2, 3100)
+    run = only_run(x=x, y=np.sqrt(x + 1), model=model, lr=0.01, batch=1, steps=0)
+    assert (run.setup.stride(1000) == 1) == has_an_edge

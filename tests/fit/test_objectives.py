@@ -5,9 +5,11 @@ import pytest
 from fit.reference import slopes
 from pytest import approx
 from samples import CLASSES, KINDS, LINE, X2, X, Y, only_run
+from threadpoolctl import ThreadpoolController
 
 from gdanim import Scene
 from gdanim.fit.problem.functions import FUNCTIONS
+from gdanim.fit.problem.rows import ChunkedCost
 
 
 def problem_of(**options):
@@ -109,3 +111,32 @@ def test_classes_are_separable_just_when_their_ranges_do_not_overlap():
         x = np.where(y, np.maximum(x, random.randint(-4, 2)), np.minimum(x, random.randint(-1, 4)))
         apart = x[y == 0].max() <= x[y == 1].min() or x[y == 1].max() <= x[y == 0].min()
         assert (problem_of(x=x, y=y, model="logistic").optimum is None) == apart, x
+
+
+@pytest.mark.parametrize("model", ["logistic", "net:3", "a*x^b + c"])
+def test_a_large_table_in_chunks_has_the_costs_and_slopes_of_the_whole(monkeypatch, model):
+    options = {"x": np.abs(X) + 0.5, "y": CLASSES, "model": model, "l2": 0.1}
+    whole = problem_of(**options)
+    monkeypatch.setattr("gdanim.fit.problem.rows.VALUES_AT_ONCE", 0)
+    monkeypatch.setattr("gdanim.fit.problem.rows.CHUNK", 9)
+    chunked = problem_of(**options)
+    assert isinstance(chunked.objective.objective, ChunkedCost)
+    points = np.random.RandomState(0).uniform(0.3, 1.5, (3, len(whole.parameters)))
+    for w in (points[0], points[:1], points):
+        assert chunked.gradient(w) == approx(whole.gradient(w), rel=1e-12)
+        assert chunked.cost(w) == approx(whole.cost(w), rel=1e-12)  # as it was kept
+        assert chunked.cost(2 * w) == approx(whole.cost(2 * w), rel=1e-12)
+    assert chunked.hessian(points[0]) == approx(whole.hessian(points[0]), rel=1e-6, abs=1e-8)
+
+
+def test_a_fit_leaves_the_threads_of_linear_algebra_as_it_found_them(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    blas, seen = ThreadpoolController().select(user_api="blas"), set()
+
+    def bowl(w):
+        seen.update(each["num_threads"] for each in blas.info())
+        return w @ w
+
+    with blas.limit(limits=2):
+        only_run(function=bowl, lr=0.1, steps=1)
+        assert (seen, {each["num_threads"] for each in blas.info()}) == ({1}, {2})

@@ -96,3 +96,15 @@ def test_a_valley_is_kept_only_if_a_map_would_show_it():
     centred = np.linspace(-15, 15, len(Y))
     assert only_run(x=centred, y=Y).problem.scaled
     assert not only_run(x=(centred + 15) / 3, y=Y).problem.scaled
+
+
+def test_a_formula_starts_where_it_need_not_crawl_round_a_bent_valley():
+    x = np.linspace(1, 20, 25)
+    run = only_run(x=x, y=3 * np.log(x + 2) + np.sin(7 * x) / 20, model="a*log(x + b) + c")
+    assert (run.status, run.last <= 200) == ("converged", True)
+    assert run.costs[0] > 50 * run.costs[-1]
+
+
+def test_a_typed_sigmoid_on_separable_classes_never_arrives():
+    run = only_run(x=[1, 2, 3, 4], y=[0, 0, 1, 1], model="sigmoid(w*x + b)")
+    assert (run.verdict, run.accuracy[-1]) == ("never arrives", 1)

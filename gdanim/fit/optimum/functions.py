@@ -57,4 +57,5 @@ def _solved_if_quadratic(problem: FunctionProblem) -> FunctionProblem:
     minimum = np.asarray(np.linalg.solve(hessian, -slope) + 0.0, float)
     root, lowest = np.asarray(np.linalg.cholesky(hessian).T, float), float(problem.cost(minimum))
     solution = Solution((minimum,), lowest, convex=True)
-    return replace(problem, solution=solution, quadratic=Quadratic(root, root @ minimum, lowest))
+    quadratic = Quadratic(root, root @ minimum, lowest)
+    return replace(problem, solution=solution, quadratic=quadratic, is_defined_everywhere=True)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from gdanim.arrays import Array, Mask
+from gdanim.arrays import Array, Mask, one_blas_thread
 from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.losses import rounded
 from gdanim.fit.problem.table import TableProblem
@@ -115,9 +115,10 @@ def _lasso(problem: Problem, w: Array) -> Array:
         return float(cost) / f.height, (np.array([lasso + gradient, lasso - gradient]) * f.units).ravel() / f.height
 
     first, options = np.maximum([w, -w], 0) / f.units, {"ftol": 0, "gtol": 1e-12, "maxiter": 2000}
-    found = minimize(  # type: ignore[call-overload]
-        cost_and_gradient, first.ravel(), method="L-BFGS-B", jac=True, bounds=[(0, None)] * (2 * n), options=options
-    )
+    with one_blas_thread():  # SciPy has its own library, which may just have been loaded
+        found = minimize(  # type: ignore[call-overload]
+            cost_and_gradient, first.ravel(), method="L-BFGS-B", jac=True, bounds=[(0, None)] * (2 * n), options=options
+        )
     w = (found.x[:n] - found.x[n:]) * f.units
     return _polished(problem, w, (w != 0) | (lasso == 0)) if n <= MOST_FOR_NEWTON else w
 

@@ -44,8 +44,10 @@ class Solver:
 
     def _solved(self, scaling: str) -> TableProblem:
         task, measure = self.task, ranges if scaling == "minmax" else moments
-        model, change = (task.model, UNSCALED) if scaling == "off" else task.model.standardised(task.features, measure)
-        problem = TableProblem.of(task, model, scaling, change)
+        model, coordinates = (
+            (task.model, UNSCALED) if scaling == "off" else task.model.standardised(task.features, measure)
+        )
+        problem = TableProblem.of(task, model, scaling, coordinates)
         return replace(problem, solution=self._solution(problem, model))
 
     def _solution(self, problem: TableProblem, model: Model) -> Solution:
@@ -63,15 +65,15 @@ class Solver:
     def _orthonormal(self) -> TableProblem:
         """With no penalty, every scaling of a linear model has the same minima, and they are best found here."""
         assert isinstance(self.task.model, Linear)
-        model, change, duplicates = self.task.model.orthonormal(self.task.features)
-        problem = TableProblem.of(self.task, model, "whiten", change)
+        model, coordinates, duplicates = self.task.model.orthonormal(self.task.features)
+        problem = TableProblem.of(self.task, model, "whiten", coordinates)
         return replace(problem, solution=solve_linear(problem, model, duplicates))
 
     def _whitened(self) -> TableProblem:
         task = self.task
         if isinstance(task.model, Network):
-            model, change = task.model.whitened(task.features, task.y if task.loss.link.is_identity else None)
-            problem = TableProblem.of(task, model, "whiten", change)
+            model, coordinates = task.model.whitened(task.features, task.y if task.loss.link.is_identity else None)
+            problem = TableProblem.of(task, model, "whiten", coordinates)
             return replace(problem, solution=self._solution(problem, model))
         if task.penalty.l1:
             raise SceneError("scale: whiten mixes the weights, so l1 could not take one to zero. Use --scale on.")

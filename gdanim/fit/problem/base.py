@@ -9,7 +9,7 @@ import numpy as np
 from gdanim.arrays import Array, Map, Rows, in_slices
 from gdanim.fit.problem.objectives import Lasso, Objective
 from gdanim.fit.problem.quadratic import Quadratic
-from gdanim.fit.problem.scaling import UNSCALED, Scaling
+from gdanim.fit.problem.scaling import UNSCALED, Coordinates
 
 # Why there is no one lowest point. `unsure`: a search may have missed it. `countless`: too many to search among.
 # `separated`: any boundary that separates the classes will do. `inseparable`: only such a one would, and there is none.
@@ -52,13 +52,15 @@ class Problem:
     quadratic: Quadratic | None = None  # the whole cost, if that is one
     validation: Objective | None = None  # the unpenalised cost of the held-out rows
     scaling: str = "off"
-    change: Scaling = UNSCALED
+    coordinates: Coordinates = UNSCALED
     rows: int = 0  # that it is trained on
     work: int = 1  # about how many values one evaluation of the cost computes
     smooth: bool = True  # whether the gradient has no jumps
     kinked: bool = False  # whether the loss has a corner, round which a constant rate hovers for ever
     shows_parameters: bool = True  # on a map or in an equation; a bent boundary has too many for either
+    is_defined_everywhere: bool = False  # so that a cost which is no number has overflowed
     lasso: Array | None = None  # the l1 strength on each parameter
+    penalty_at: Map = lambda w: np.zeros(w.shape[:-1])
 
     def cost(self, w: Array) -> Array:
         return self.with_l1(self.objective).cost(w)
@@ -79,7 +81,7 @@ class Problem:
         return in_slices(self.cost, points, self.work)
 
     def held_out_costs(self, points: Array) -> Array | None:
-        return None
+        return in_slices(self.validation.cost, points, self.work) if self.validation else None
 
     def on_batch(self, rows: Rows) -> Objective:
         """The objective of some of the training rows."""
@@ -94,13 +96,13 @@ class Problem:
         return False
 
     def from_data(self, w: Array) -> Array:
-        return self.change.from_data(w) if self.scaled else w
+        return self.coordinates.from_data(w) if self.scaled else w
 
     def to_data(self, w: Array) -> Array:
-        return self.change.to_data(w) if self.scaled else w
+        return self.coordinates.to_data(w) if self.scaled else w
 
     def gradient_to_data(self, gradient: Array) -> Array:
-        return self.change.gradient_to_data(gradient) if self.scaled else gradient
+        return self.coordinates.gradient_to_data(gradient) if self.scaled else gradient
 
     def data_scale(self, w: Array) -> Array:
         """The scale in data units. A function has no units, and a far start does not make 1 a small number."""
@@ -128,10 +130,6 @@ class Problem:
     @property
     def has_countless_minima(self) -> bool:
         return self.solution.no_optimum == "countless"
-
-    @property
-    def is_defined_everywhere(self) -> bool:
-        return self.solution.convex or self.has_countless_minima
 
     @cached_property
     def sample(self) -> Self:

@@ -14,7 +14,7 @@ Measure = Callable[[Array], tuple[Array, Array]]  # what to take from each featu
 
 
 @dataclass(frozen=True, eq=False)
-class Scaling:
+class Coordinates:
     """`forward` acts on each of the first `blocks` groups of parameters: the classes, or a net's first layer.
 
     The inverse is kept, because for a polynomial far from zero it is known better than it can be computed.
@@ -34,10 +34,10 @@ class Scaling:
     def gradient_to_data(self, gradient: Array) -> Array:
         return self._apply(self.forward.T, gradient) / self.gains
 
-    def then(self, forward: Array, backward: Array) -> "Scaling":
+    def then(self, forward: Array, backward: Array) -> "Coordinates":
         """This change, followed by one of all the parameters."""
         each = np.eye(len(forward))
-        return Scaling(forward @ self.from_data(each).T, self.to_data(each).T @ backward)
+        return Coordinates(forward @ self.from_data(each).T, self.to_data(each).T @ backward)
 
     def _apply(self, matrix: Array, w: Array) -> Array:
         end, stack = self.blocks * len(matrix), w.shape[:-1]
@@ -45,7 +45,7 @@ class Scaling:
         return np.concatenate([changed.reshape(*stack, end), w[..., end:]], axis=-1)
 
 
-UNSCALED = Scaling(np.empty((0, 0)), np.empty((0, 0)), blocks=0)
+UNSCALED = Coordinates(np.empty((0, 0)), np.empty((0, 0)), blocks=0)
 
 
 def moments(columns: Array) -> tuple[Array, Array]:
@@ -62,11 +62,11 @@ def ranges(columns: Array) -> tuple[Array, Array]:
     return columns.min(axis=1), np.where((widths := np.ptp(columns, axis=1)) > 0, widths, 1)
 
 
-def standardising(mean: Array, sd: Array, blocks: int) -> Scaling:
+def standardising(mean: Array, sd: Array, blocks: int) -> Coordinates:
     """For an intercept and a weight of each (x − mean) / sd."""
     forward, backward = np.diag([1, *sd]), np.diag([1, *(1 / sd)])
     forward[0, 1:], backward[0, 1:] = mean, -mean / sd
-    return Scaling(forward, backward, blocks)
+    return Coordinates(forward, backward, blocks)
 
 
 def whitening(root: Array, tolerance: float = RANK_TOLERANCE) -> tuple[Array, Array]:

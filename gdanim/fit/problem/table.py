@@ -15,7 +15,7 @@ from gdanim.fit.problem.models import Model
 from gdanim.fit.problem.objectives import Objective, Ridge, Through, Tilted
 from gdanim.fit.problem.quadratic import Quadratic
 from gdanim.fit.problem.rows import cost_of_rows
-from gdanim.fit.problem.scaling import Scaling
+from gdanim.fit.problem.scaling import Coordinates
 from gdanim.fit.problem.task import SAMPLE_ROWS, Task
 
 WATCHED_ROWS = 64  # enough to tell whether two fits look alike
@@ -27,10 +27,9 @@ class TableProblem(Problem):
     outputs: Callable[[Array, Array], Array]  # (w, rows of features in data units) -> h
     on_rows: Callable[[Rows, int], Objective]  # of some training rows, counted as if so many
     with_loss: Callable[[Loss], Objective]  # the objective under another loss
-    penalty_at: Map
 
     @classmethod
-    def of(cls, task: Task, model: Model, scaling: str, change: Scaling) -> Self:
+    def of(cls, task: Task, model: Model, scaling: str, coordinates: Coordinates) -> Self:
         """For the task's model under a scaling, with nothing known yet of its minima."""
         loss, penalty, y, inputs = task.loss, task.penalty, task.y, model.inputs(task.features)
         ridge = penalty.l2 * model.weights
@@ -45,25 +44,30 @@ class TableProblem(Problem):
         def with_loss(other: Loss) -> Objective:
             return penalised(cost_of_rows(model, other, inputs, y, loss.weight(len(y))))
 
-        bowl, validation = None, None
-        if task.reducible and loss.square:
-            bowl = Quadratic.of_rows(inputs, y, loss.square * loss.weight(len(y))).with_ridge(ridge)
-        if len(held := task.held_out):
-            held_inputs = model.inputs(task.data.features[held])
-            validation = cost_of_rows(model, loss, held_inputs, task.data.y.values[held], loss.weight(len(held)))
+        def objective_of(inputs: Array, y: Array) -> Objective:
+            weight = loss.weight(len(y))
+            if task.reducible and loss.square:
+                return Quadratic.of_rows(inputs, y, loss.square * weight)
+            return cost_of_rows(model, loss, inputs, y, weight)
+
+        objective, held, validation = objective_of(inputs, y), task.held_out, None
+        bowl = objective.with_ridge(ridge) if isinstance(objective, Quadratic) else None
+        if len(held):
+            validation = objective_of(model.inputs(task.data.features[held]), task.data.y.values[held])
         return cls(
             parameters=model.parameters,
-            objective=bowl or with_loss(loss),
-            start=change.to_data(model.start(task.seed)),
+            objective=bowl or penalised(objective),
+            start=coordinates.to_data(model.start(task.seed)),
             scale=task.scale_of(model),
             quadratic=None if penalty.l1 else bowl,
             validation=validation,
             scaling=scaling,
-            change=change,
+            coordinates=coordinates,
             rows=len(y),
             work=len(model.parameters) if task.reducible else task.work,
             smooth=model.smooth and loss.corner != 0 and not penalty.l1,
             kinked=task.kinked,
+            is_defined_everywhere=model.is_defined_everywhere,
             shows_parameters=len(model.parameters) <= 3 or not loss.link.of_classes,
             lasso=penalty.l1 * model.weights if penalty.l1 else None,
             task=task,
@@ -85,7 +89,7 @@ class TableProblem(Problem):
             quadratic=quadratic,
             validation=self.validation and Through(self.validation, backward),
             scaling="whiten",
-            change=self.change.then(forward, backward),
+            coordinates=self.coordinates.then(forward, backward),
             outputs=lambda w, features: self.outputs(w @ backward.T, features),
             on_rows=lambda rows, count: Through(self.on_rows(rows, count), backward),
             penalty_at=lambda w: self.penalty_at(w @ backward.T),
@@ -97,9 +101,6 @@ class TableProblem(Problem):
         link = SIGMOID if self.task.loss.link is STEP else self.task.loss.link  # a step would hide how a line moves
         prediction = link.predict(self.outputs(w, features))
         return prediction if self.task.model.heads == 1 else prediction.mT
-
-    def held_out_costs(self, points: Array) -> Array | None:
-        return in_slices(self.validation.cost, points, self.task.work) if self.validation else None
 
     def on_batch(self, rows: Rows) -> Objective:
         return self.on_rows(rows, len(rows))

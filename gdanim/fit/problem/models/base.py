@@ -14,7 +14,7 @@ from gdanim.arrays import Array, Map, Mask, differences
 from gdanim.errors import SceneError
 from gdanim.fit.problem.links import Link
 from gdanim.fit.problem.losses import Loss
-from gdanim.fit.problem.scaling import SCALINGS, Measure, Scaling, moments
+from gdanim.fit.problem.scaling import SCALINGS, Coordinates, Measure, moments
 from gdanim.formula import Formula
 
 MAX_PARAMETERS = 5000
@@ -66,6 +66,10 @@ class Model(ABC):
     def smooth(self) -> bool:
         return True
 
+    @property
+    def is_defined_everywhere(self) -> bool:
+        return True
+
     @cached_property
     def work(self) -> int:
         """About how many values it computes for one row."""
@@ -89,7 +93,7 @@ class Model(ABC):
         """The outputs, and the way back: from a cost's slope in each of them to its gradient."""
 
     @abstractmethod
-    def standardised(self, features: Array, measure: Measure = moments) -> "tuple[Model, Scaling]":
+    def standardised(self, features: Array, measure: Measure = moments) -> "tuple[Model, Coordinates]":
         """The same model on standardised features, and how its parameters relate to these."""
 
     @abstractmethod

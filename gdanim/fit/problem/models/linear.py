@@ -12,7 +12,7 @@ from gdanim.errors import SceneError
 from gdanim.fit.problem.links import Link
 from gdanim.fit.problem.losses import Loss
 from gdanim.fit.problem.models.base import Form, Model, Powers, numbered, to_within, with_ones
-from gdanim.fit.problem.scaling import Measure, Scaling, moments, standardising, whitening
+from gdanim.fit.problem.scaling import Coordinates, Measure, moments, standardising, whitening
 
 MAX_DEGREE = 15
 MAX_CELLS = 200_000_000  # rows × terms
@@ -68,12 +68,12 @@ class Linear(Model):
             start[-1] = [float(f"{-total:.10g}") + 0.0 for total in start[:-1].sum(axis=0)]
         return [start.ravel()]
 
-    def standardised(self, features: Array, measure: Measure = moments) -> "tuple[Linear, Scaling]":
+    def standardised(self, features: Array, measure: Measure = moments) -> "tuple[Linear, Coordinates]":
         mean, sd = measure(self.design(features)[1:])
         model = replace(self, design=lambda x: with_ones((self.design(x)[1:] - mean[:, None]) / sd[:, None]))
         return model, standardising(mean, sd, self.heads)
 
-    def orthonormal(self, features: Array) -> "tuple[Linear, Scaling, Array]":
+    def orthonormal(self, features: Array) -> "tuple[Linear, Coordinates, Array]":
         """The same model on uncorrelated terms, and there, as rows, the directions that change no output.
 
         The terms are made of standardised features, so that a high power of the years keeps its digits.
@@ -85,7 +85,7 @@ class Linear(Model):
         inverse = np.linalg.inv(r)
         model = replace(self, design=lambda x: inverse.T @ monomials(self.powers, (x - mean) / sd))
         forward, backward = r @ substitution(self.powers, mean, sd), substitution(self.powers, -mean / sd, 1 / sd)
-        return model, Scaling(forward, backward @ inverse, self.heads), np.kron(np.eye(self.heads), level @ r.T)
+        return model, Coordinates(forward, backward @ inverse, self.heads), np.kron(np.eye(self.heads), level @ r.T)
 
 
 def polynomial(name: str, data: Dataset, degree: int) -> Linear:

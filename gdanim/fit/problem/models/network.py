@@ -11,7 +11,7 @@ from gdanim.arrays import Array, Map, sigmoid, spread
 from gdanim.data.dataset import Dataset
 from gdanim.errors import SceneError, suggest
 from gdanim.fit.problem.models.base import Form, Layers, Model, numbered
-from gdanim.fit.problem.scaling import Measure, Scaling, moments, standardising
+from gdanim.fit.problem.scaling import Coordinates, Measure, moments, standardising
 
 # Each activation, and its slope in terms of its own value.
 ACTIVATIONS: dict[str, tuple[Map, Map]] = {
@@ -82,18 +82,18 @@ class Network(Model):
         layers[-1][:, 0] = self.level
         return w
 
-    def standardised(self, features: Array, measure: Measure = moments) -> "tuple[Network, Scaling]":
+    def standardised(self, features: Array, measure: Measure = moments) -> "tuple[Network, Coordinates]":
         mean, sd = measure(features.T)
         return replace(self, mean=mean, sd=sd), standardising(mean, sd, blocks=self.layers.widths[1])
 
-    def whitened(self, features: Array, y: Array | None) -> "tuple[Network, Scaling]":
+    def whitened(self, features: Array, y: Array | None) -> "tuple[Network, Coordinates]":
         """A network has no one optimum to whiten at. Instead, a y that is a number is standardised too."""
-        model, scaling = self.standardised(features)
+        model, coordinates = self.standardised(features)
         if y is None:
-            return model, scaling
+            return model, coordinates
         gains = np.ones(len(self.parameters))
         gains[-self.layers.widths[-2] - 1 :] = gain = spread(y)
-        return replace(model, gain=gain, level=float(y.mean()) / gain), replace(scaling, gains=gains)
+        return replace(model, gain=gain, level=float(y.mean()) / gain), replace(coordinates, gains=gains)
 
     def hidden(self, w: Array, features: Array) -> list[tuple[Array, Array]]:
         """For each hidden layer, by unit and row: the weighted sums, and their activations."""

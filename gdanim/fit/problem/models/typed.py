@@ -37,6 +37,10 @@ class Typed(Model):
     def smooth(self) -> bool:
         return self.formula.smooth
 
+    @property
+    def is_defined_everywhere(self) -> bool:
+        return self.formula.takes_any(self.parameters)
+
     @cached_property
     def enter_linearly(self) -> Mask:
         """The parameters that only stretch and shift the curve."""
@@ -63,11 +67,7 @@ class Typed(Model):
         def backward(pull: Array) -> Array:
             gradient = np.empty(w.shape)
             for j, name in enumerate(self.parameters):
-                slope = slopes.get(name, np.float64(0))
-                varies_by_row = slope.shape[-1:] == pull.shape[-1:]
-                gradient[..., j] = (
-                    np.vecdot(pull, slope) if varies_by_row else (pull.sum(-1)[..., None] * slope)[..., 0]
-                )
+                gradient[..., j] = _summed(pull, slopes.get(name, np.float64(0)))
             return gradient
 
         return h, backward
@@ -110,6 +110,12 @@ class Typed(Model):
         stacked = w.ndim > 1  # a single number is far quicker to compute with than a column of one
         values = {name: w[..., j, None] if stacked else w[..., j] for j, name in enumerate(self.parameters)}
         return values | {name: inputs[j] for name, j in self.variables.items()}
+
+
+def _summed(pull: Array, slope: Array) -> Array:
+    """Their product, over the rows. An intercept's slope is one number for all rows."""
+    varies_by_row = slope.shape[-1:] == pull.shape[-1:]
+    return np.asarray(np.vecdot(pull, slope) if varies_by_row else (pull.sum(-1, keepdims=True) * slope)[..., 0])
 
 
 def typed(text: str, data: Dataset) -> Typed:
