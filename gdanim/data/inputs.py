@@ -35,7 +35,7 @@ def read_files(x: Sequence[Path], y: Path, wish: Wish, reading: Reading) -> Data
     tables = [_open_column(path, reading) for path in (*x, y)]
     bodies = [table.load_all_rows(_filled(table)) for table in tables]
     # An empty line is a missing value, unless every file has it.
-    as_gaps = len({tuple(line - body.lines[0] for line in body.lines) for body in bodies}) > 1
+    as_gaps = len({(body.lines - body.lines[:1]).tobytes() for body in bodies}) > 1
     *features, targets = (
         [(table.names[c], _by_line(body, c) if as_gaps else list(cells)) for c, cells in body.columns.items()]
         for table, body in zip(tables, bodies, strict=True)
@@ -69,5 +69,5 @@ def _filled(table: Table) -> list[int]:
 
 
 def _by_line(body: Body, column: int) -> list[Cell]:
-    cells = dict(zip(body.lines, body.columns[column], strict=True))
+    cells = dict(zip(body.lines.tolist(), body.columns[column], strict=True))
     return [cells.get(line, "") for line in range(min(cells, default=0), max(cells, default=-1) + 1)]

@@ -32,7 +32,7 @@ def complete_rows(table: Table, choice: Choice, wish: Wish, decimal: str | None)
     fewest, needs = (1, "one") if wish.by_hand else (2, "at least 2, or one and a number for --lr")
     if conditions and meets.sum() < fewest:
         raise SceneError(f"where: {meets.sum()} of the {len(meets):,} rows meet it. A fit needs {needs}.")
-    loaded, lines = loaded.only(meets), np.asarray(body.lines, int)[is_data][meets]
+    loaded, lines = loaded.only(meets), body.lines[is_data][meets]
 
     x = [loaded.read(variable, name) for variable, name in zip(choice.x, feature_names(len(choice.x)), strict=True)]
     read = [*x, y := loaded.read(choice.y, "y", wish.classes)]

@@ -7,6 +7,9 @@ from functools import cached_property
 from itertools import chain, compress, filterfalse, islice, pairwise
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gdanim.data.cells import TO_ASCII, Cell, is_gap, label, mostly_values, quote, shown_mark
 from gdanim.errors import SceneError
 
@@ -17,12 +20,14 @@ TOP_ROWS = 500  # the top of a table, from which its layout is judged
 
 _BETWEEN = "\0"
 
+Lines = NDArray[np.int_]  # where the user finds each row
+
 
 class Body(NamedTuple):
     """All the cells of some columns."""
 
     columns: dict[int, Iterable[Cell]]  # each can be gone through many times
-    lines: Sequence[int]  # where the user finds each row
+    lines: Lines
     comments: Sequence[int] = ()
     footer: Sequence[tuple[int, Cell]] = ()  # the line and first cell of each note under the table
 
@@ -81,7 +86,7 @@ class Cells:
     table: Table
     column: int
     cells: Iterable[Cell]
-    lines: Sequence[int]
+    lines: Lines
 
     def at(self, row: int) -> Cell:
         return next(islice(self.cells, row, None))
@@ -89,7 +94,7 @@ class Cells:
     def only(self, kept: Sequence[bool]) -> "Cells":
         if all(kept):
             return self
-        return replace(self, cells=list(compress(self.cells, kept)), lines=list(compress(self.lines, kept)))
+        return replace(self, cells=list(compress(self.cells, kept)), lines=self.lines[np.array(kept)])
 
     def error(self, row: int, problem: str) -> SceneError:
         table = self.table
@@ -112,9 +117,10 @@ class Cells:
 
     @cached_property
     def characters(self) -> set[str]:
-        """All that occur in its text, with the full-width ones as ASCII."""
+        """All but the digits that occur in its text, with the full-width ones as ASCII."""
         pieces = self.cells.pieces() if isinstance(self.cells, Packed) else self.cells
-        return {character.translate(TO_ASCII) for character in set("".join(texts(pieces)))}
+        text = "".join(texts(pieces)).encode(errors="replace").translate(None, b"\x000123456789").decode()
+        return {character.translate(TO_ASCII) for character in set(text)}
 
 
 def texts(cells: Iterable[Cell]) -> Iterator[str]:
@@ -132,8 +138,6 @@ class Packed:
         self._blocks: list[str | Sequence[Cell]] = []
 
     def extend(self, cells: Sequence[Cell]) -> None:
-        if not cells:
-            return
         self._blocks.append(cells)
         with suppress(TypeError):  # a workbook's numbers and dates stay as they are
             text = _BETWEEN.join(cells)  # type: ignore[arg-type]

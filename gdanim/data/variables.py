@@ -39,6 +39,8 @@ class Loaded(NamedTuple):
     decimal: str | None
 
     def only(self, kept: Mask) -> "Loaded":
+        if kept.all():
+            return self
         flags = kept.tolist()
         return Loaded({key: cells.only(flags) for key, cells in self.cells.items()}, self.rows[kept], self.decimal)
 

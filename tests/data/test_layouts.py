@@ -168,6 +168,22 @@ def test_what_cannot_be_read_is_named(refusal, text, named):
     assert [words for words in named if words not in message] == [], message
 
 
+@pytest.mark.parametrize("place", [20, 21, 320, 321, 1000])
+def test_an_odd_row_is_found_wherever_it_stands_among_plain_ones(read, refusal, place):
+    def table(*odd):
+        rows = ["name,x,y", *(f"p,{n},{2 * n}" for n in range(1000))]
+        return "\n".join([*rows[:place], *odd, *rows[place:], "Source: made up,,", *[",,"] * 2000])
+
+    data = read(table('"two\nlines",5,NA', ",,", "# p,5,6"))
+    assert data.x[0].values.tolist() == list(range(1000))
+    assert [note.split(": ", 1)[1] for note in data.notes] == [
+        f"line {place + 1}.",
+        f"line {place + 4}.",
+        "line 1006 ('Source: made up').",
+    ]
+    assert f"line {place + 3}: a cell runs on" in refusal(table('"two\nlines",5,6', '"open,5,6'))
+
+
 def test_rows_far_below_the_top_get_the_same_care(read, refusal):
     text = "x,y\n" + "".join(f"{n},{2 * n}\n" for n in range(3000))
     data = read(text + "3000,NA\nTotal,8997000\n")

@@ -3,14 +3,16 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice, tee
+from itertools import islice
+
+import numpy as np
 
 from gdanim.data.cells import Cell, is_value
 from gdanim.data.formats.text import Text
-from gdanim.data.layout.grid import Grid, Row, is_comment, top_rows
+from gdanim.data.layout.grid import Block, Grid, Row, batches, in_blocks, is_comment, top_rows
 from gdanim.data.table import MAX_BYTES
 from gdanim.errors import SceneError
 
@@ -35,14 +37,14 @@ def text_grid(text: Text, given: str | None) -> Grid:
         if len(delimiter) != 1 or delimiter in '"\r\n':
             raise SceneError(f"--delimiter takes one character, tab or space, not {given!r}.")
     notes = [] if delimiter == "," else [f"Columns are separated by {_DELIMITERS.get(delimiter, repr(delimiter))}."]
-    return text.grid(partial(_rows, text, delimiter), delimiter, *notes)
+    return text.grid(partial(_blocks, text, delimiter), delimiter, *notes)
 
 
 def _score(text: Text, delimiter: str) -> float:
     """How many of the top rows it splits into equal rows with a number. A header as wide speaks for it."""
     rows: list[Sequence[Cell]] = []
     with suppress(SceneError):  # reported if this delimiter wins all the same
-        lines = (row for row in _rows(text, delimiter) if not is_comment(row[1]))
+        lines = (row for block in _blocks(text, delimiter) for row in block.filled() if not is_comment(row[1]))
         rows += (cells for _, cells in top_rows(lines, _SCORED_ROWS))
     filled = [place for place, cells in enumerate(rows) if any(map(is_value, cells))]
     widths = Counter(len(rows[place]) for place in filled)
@@ -54,22 +56,38 @@ def _score(text: Text, delimiter: str) -> float:
     return (len(body) - unsplit / 2) * (1.5 if has_header else 1)
 
 
-def _rows(text: Text, delimiter: str) -> Iterator[Row]:
+def _blocks(text: Text, delimiter: str) -> Iterator[Block]:
     """As forgiving as a spreadsheet, but no stray quote may swallow the rows under it."""
-    lines: Iterable[str] = text.lines()
+    between = "\t" if delimiter == "  " else delimiter
+    reader = csv.reader(_lines(text, delimiter), delimiter=between, skipinitialspace=True)
+    again, done, seen_again = _lines(text, delimiter), 0, 0  # the two counts are of lines
+    for rows in batches(reader):
+        if reader.line_num == done + len(rows):
+            yield Block(np.arange(done + 1, reader.line_num + 1), rows)
+            done = reader.line_num
+            continue
+        lines: list[int] = []
+        for cells in rows:  # some have a line break in a cell
+            height = min(1 + "".join(cells).count("\n"), reader.line_num - done)
+            if height > 1:
+                written = list(islice(again, done - seen_again, done - seen_again + height))
+                seen_again = done + height
+                if not _is_well_quoted(written, cells, between):
+                    break
+            lines.append(done + 1)
+            done += height
+        if lines:
+            yield Block(np.array(lines), rows[: len(lines)])
+        if len(lines) < len(rows):
+            raise SceneError(f"{text.source}, line {done + 1}: a cell runs on and on. Close its quote, or take it out.")
+
+
+def _lines(text: Text, delimiter: str) -> Iterator[str]:
     if delimiter == "  ":
-        lines, delimiter = (_GUTTER.sub("\t", line.strip()) + "\n" for line in lines), "\t"
-    elif delimiter == " ":
-        lines = (line.strip().replace("\u3000", " ") + "\n" for line in lines)
-    lines, again = tee(lines)
-    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
-    for cells in reader:
-        written = [next(again)] if reader.line_num == line else list(islice(again, reader.line_num + 1 - line))
-        if len(written) > 1 and not _is_well_quoted(written, cells, delimiter):
-            raise SceneError(f"{text.source}, line {line}: a cell runs on and on. Close its quote, or take it out.")
-        if any(cells):
-            yield line, cells
-        line = reader.line_num + 1
+        return (_GUTTER.sub("\t", line.strip()) + "\n" for line in text.lines())
+    if delimiter == " ":
+        return (line.strip().replace("\u3000", " ") + "\n" for line in text.lines())
+    return text.lines()
 
 
 def _is_well_quoted(lines: list[str], cells: list[str], delimiter: str) -> bool:
@@ -86,7 +104,7 @@ def is_arff(text: Text) -> bool:
 
 
 def arff_grid(text: Text) -> Grid:
-    return text.grid(partial(_arff_rows, text), ",")
+    return text.grid(lambda: in_blocks(_arff_rows(text)), ",")
 
 
 def _arff_rows(text: Text) -> Iterator[Row]:

@@ -37,7 +37,7 @@ def object_table(source: str, columns: list[Named]) -> Table:
         raise too_many_rows(source)
 
     def load(wanted: Collection[int]) -> Body:
-        return Body({column: _cells(columns[column][1]) for column in wanted}, range(1, lengths[0] + 1))
+        return Body({column: _cells(columns[column][1]) for column in wanted}, np.arange(1, lengths[0] + 1))
 
     sample = [list(_cells(_top(values))) for _, values in columns]
     return Table(source, [name for name, _ in columns], sample, load)
