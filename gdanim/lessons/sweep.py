@@ -12,9 +12,10 @@ from gdanim.fit.descent.loop import Descent
 from gdanim.fit.descent.setup import Setup
 from gdanim.fit.optimum.conditioning import curvatures
 from gdanim.fit.optimum.tables import Solver
-from gdanim.lessons.lesson import Lesson, form_of, has_plain_map, map_of
+from gdanim.lessons.lesson import Lesson, form_of, has_plain_map, map_of, one_rate
 from gdanim.lessons.picks.length import enough_steps
 from gdanim.lessons.picks.picker import Picker
+from gdanim.lessons.picks.rate import share_of_steepest
 from gdanim.lessons.plan import settle
 from gdanim.numbers import round_down, round_up
 from gdanim.options.settings import SETTINGS, SWEPT, Request
@@ -60,8 +61,19 @@ def swept(request: Request, option: str, given: Sequence[Any], picker: Picker) -
         values = list(given) or ([0.0, 0.98] if option == "momentum" else _strengths(option, request, picker))
         # A rate that is safe with the least momentum is so with more. A penalty makes the bowl steeper.
         deciding = [min(values), max(values)] if SETTINGS[option].of == "problem" else [min(values)]
-        base = settle([request | {option: value} for value in deciding], Lesson(), picker)[0]
+        lesson = Lesson(rates=_rate_for_penalties) if SETTINGS[option].of == "problem" else Lesson()
+        base = settle([request | {option: value} for value in deciding], lesson, picker)[0]
     return [base | {option: value} for value in (_between(option, values) if len(values) == 2 else values)]
+
+
+def _rate_for_penalties(requests: Sequence[Request], picker: Picker) -> list[Request]:
+    """Only their ends are seen, so a good rate is not one to watch: it is as fast as the steepest bowl allows."""
+    strongest = picker.problems.setup(requests[-1])
+    problem = strongest.problem
+    if not (requests[-1]["lr"] == "good" and strongest.plain and problem.solution.convex) or problem.kinked:
+        return one_rate(requests, picker)
+    steepest = max(curvatures(problem)[1], np.linalg.eigvalsh(problem.hessian(0 * strongest.origin))[-1])
+    return [each | {"lr": round_down(share_of_steepest(problem) / steepest, 2)} for each in requests]
 
 
 def _between(option: str, ends: Sequence[float]) -> list[float]:

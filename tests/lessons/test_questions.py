@@ -217,3 +217,20 @@ def test_a_rate_that_has_come_to_the_valley_floor_is_not_called_too_small():
 def test_a_plane_of_several_features_shows_their_weights():
     x = np.random.RandomState(0).normal(size=(20, 3))
     assert "weights" in Scene(x=x, y=x @ [1, 2, 3], steps=5).record().story.panels
+
+
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_a_sweep_of_a_penalty_on_classes_shows_each_optimum(penalty):
+    random = np.random.RandomState(0)
+    x = random.normal(size=(80, 3))
+    runs = Scene(x=x, y=x @ [1, -1, 0.2] > random.normal(size=80), model="logistic", sweep=penalty).record().runs
+    assert runs[0].last <= 1000
+    ends, optima = np.array([(run.path[-1], run.fit.best) for run in runs]).swapaxes(0, 1)
+    assert ends == approx(optima, abs=0.03 * np.abs(optima).max())
+
+
+def test_a_run_that_crawls_does_not_cut_a_race_short():
+    random = np.random.RandomState(1)
+    x = random.normal(38, 2.2, 200)
+    runs = Scene(x=x, y=10 * x - 280 + random.normal(0, 10, 200), optimizer=["gd", "adam"]).record().runs
+    assert [run.arrival is not None for run in runs] == [False, True]

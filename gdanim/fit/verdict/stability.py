@@ -13,13 +13,10 @@ LEVEL = 1e-9  # rate × curvature: a direction too level to move in is not an un
 def growth(setup: Setup, end: Array) -> float | None:
     """Of a run that has reached `end`: exactly on a quadratic, and else once it has landed on a minimum."""
     problem = setup.problem
-    if problem.bowl and not problem.quadratic and setup.plain:  # to shrink the weights never adds to an error
-        factors = _factors(setup, problem.bowl.axes[0])
-        return float(factors.max()) if factors is not None and factors.max() < 1 else None
     if problem.quadratic is None:
         known = problem.solution.nearest(end)
         landed = known is not None and arrival.distances(problem, end, known) < digits.TOLERANCE
-        near = growth_near(setup, end) if landed else None
+        near = growth_near(setup, end) if landed or problem.bowl else None
         return near if near is not None and near < 1 else None
     curvatures, directions = problem.quadratic.axes
     if (factors := _factors(setup, curvatures)) is None:
@@ -31,8 +28,9 @@ def growth(setup: Setup, end: Array) -> float | None:
 
 
 def growth_near(setup: Setup, w: Array) -> float | None:
-    """By the curvature at `w`."""
-    if not setup.problem.smooth or setup.noisy or _factors(setup, np.ones(1)) is None:
+    """By the curvature at `w`. To shrink the weights never adds to an error."""
+    is_smooth = setup.problem.smooth or (setup.shrinks and not setup.problem.kinked)
+    if not is_smooth or setup.noisy or _factors(setup, np.ones(1)) is None:
         return None
     factors = _factors(setup, np.linalg.eigvalsh(setup.problem.hessian(w)))
     return None if factors is None else float(factors.max())

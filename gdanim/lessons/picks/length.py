@@ -1,7 +1,7 @@
 """How many steps it takes until the picture stops changing."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,7 @@ SHORTEST, SWINGING = 20, 60  # steps that are enough to show a run that rests, a
 
 class End(NamedTuple):
     step: int  # by which a run has shown its outcome
-    sets_pace: bool  # whether the other runs are timed by it
+    how: Literal["arrives", "rests", "fails"]  # it rests if it never arrives, but its fit stops changing
 
 
 def most_steps(setup: Setup) -> int:
@@ -51,10 +51,11 @@ def enough_steps(descents: Sequence[Descent], patience: float = PATIENCE) -> int
             if end := _end(Symptoms(descent, horizon, look_ahead=False), last_look=horizon == most):
                 ends.append(end)
                 going.remove(descent)
-        longest = min([most, *(patience * max(end.step, SHORTEST) for end in ends if end.sets_pace)])
+        leaders = [end for end in ends if end.how == "arrives"] or [end for end in ends if end.how == "rests"]
+        longest = min([most, *(patience * max(end.step, SHORTEST) for end in leaders)])
         if not going or horizon >= longest:
             break
-    paced = [end.step for end in ends if end.sets_pace and end.step <= longest]
+    paced = [end.step for end in ends if end.how != "fails" and end.step <= longest]
     if paced and going and any(each.setup.optimizer and each.setup.optimizer.usual_rate for each in descents):
         paced.append(LOOKS[0])  # Newton is there before the others have shown what they do
     return round_length(max(paced) if paced else horizon if going else max(end.step for end in ends), most)
@@ -82,18 +83,18 @@ def _end(run: Symptoms, last_look: bool) -> End | None:
         gone = np.abs((path - path[0]) / problem.scale(path[0])).max(axis=1)
         escapes = run.escapes and not run.diverges
         limit = ESCAPED if escapes else BLOWN_UP * max(gone[1:2].max(initial=0), 1)
-        return End(int(np.argmax(gone > limit)) or len(path), sets_pace=escapes and not problem.minima)
+        return End(int(np.argmax(gone > limit)) or len(path), "arrives" if escapes and not problem.minima else "fails")
     if (step := _arrives_at(run, last_look)) is not None:
-        return End(step, sets_pace=True)
+        return End(step, "arrives")
     if horizon > LOOKS[0]:
         if (run.wanders and run.stays_high) or problem.solution.no_optimum == "inseparable":
-            return End(SWINGING, sets_pace=False)
+            return End(SWINGING, "fails")
         if run.stalls and not problem.rows:
-            return End(horizon, sets_pace=False)
+            return End(horizon, "fails")
     if len(path) <= horizon:
-        return End(len(path), sets_pace=False)
+        return End(len(path), "fails")
     has_waited = last_look or (horizon >= NETWORK_STEPS and run.has_no_end)
-    return End(_rests_from(run), sets_pace=True) if problem.rows and has_waited else None
+    return End(_rests_from(run), "rests") if problem.rows and has_waited else None
 
 
 def _arrives_at(run: Symptoms, last_look: bool) -> int | None:

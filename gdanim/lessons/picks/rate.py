@@ -15,7 +15,7 @@ from gdanim.fit.verdict import arrival, digits
 from gdanim.fit.verdict.arrival import PLAIN, SEEN
 from gdanim.fit.verdict.symptoms import Symptoms
 from gdanim.lessons.picks.length import enough_steps, most_steps
-from gdanim.lessons.picks.trials import FINE, Trial, ladder, rehearsal
+from gdanim.lessons.picks.trials import COARSE, FINE, Trial, ladder, rehearsal
 from gdanim.numbers import round_down, round_up
 
 WATCHABLE = 110  # steps: a run that arrives sooner is over before the eye has followed it
@@ -24,6 +24,7 @@ STAYS = 0.8  # of a trial: a run that is there by then has shown that it stays
 BRISK = 0.15  # of the way left, at each step
 LEAP = 0.3  # of the way, in the first step
 PATIENT_WORK = 10_000_000  # steps × rows
+FINELY_TRIED = 600  # rows; with more, a trial of so many rates would take seconds
 TURNING = 0.5  # a rate, on standardised features
 PLAINLY_GONE = 40  # steps, after which `large` must be above where it started
 
@@ -51,7 +52,8 @@ def best_rate(setup: Setup) -> Best | None:
     """The rate that arrives soonest or, if none does, gets lowest. None where there is no race to win."""
     if setup.problem.has_countless_minima or setup.searches or (setup.optimizer and setup.optimizer.usual_rate):
         return None
-    rates = Trial(setup, ladder(setup), SHORT_TRIAL).promising(ladder(setup, FINE))
+    rungs = FINE if setup.problem.work <= FINELY_TRIED else COARSE
+    rates = Trial(setup, ladder(setup), SHORT_TRIAL).promising(ladder(setup, rungs))
     lengths = [LONG_TRIAL] if setup.bounded else [SHORT_TRIAL, LONG_TRIAL]  # trembling starts late
     for steps in [*lengths, LONGEST_TRIAL] if setup.problem.quadratic else lengths:
         trial = Trial(setup, rates, steps)
@@ -109,11 +111,16 @@ def _ends_higher(setup: Setup) -> bool:
     return bool(trajectory.cut_short or trajectory.costs[-1] > trajectory.costs[0])
 
 
+def share_of_steepest(problem: Problem) -> float:
+    """Rate × curvature on the steep sides of a valley. At 1, a step would land on its floor."""
+    in_a_hurry = 9000 < plain_steps(problem) < 100_000  # only a zigzag arrives within the steps on offer
+    return 1.8 if in_a_hurry else 0.8
+
+
 def _good_on_a_quadratic(problem: Problem) -> float:
     """Slow enough to watch in a round bowl; in a long valley, as fast as its steep sides allow."""
     least, most = curvatures(problem)
-    in_a_hurry = 9000 < plain_steps(problem) < 100_000  # only a zigzag arrives within the steps on offer
-    return min(BRISK / least, (1.8 if in_a_hurry else 0.8) / most)
+    return min(BRISK / least, share_of_steepest(problem) / most)
 
 
 def _good_by_trial(setup: Setup) -> float:
