@@ -16,6 +16,12 @@ def freeing() -> Iterator[None]:
         gc.collect()
 
 
+def settle() -> None:
+    """After the imports, before many figures. The collections between them then skip all that is alive now."""
+    gc.collect()
+    gc.freeze()
+
+
 def take_over() -> None:
     """Call it before numpy is imported."""
     os.environ["MPLBACKEND"] = "agg"  # Jupyter's value breaks the import in any other environment

@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from gdanim.options.source import reading_once
 from gdanim.post.figures import delivery_for, write_post
 from gdanim.post.film import Post
 from gdanim.post.inputs import inputs_of
+from gdanim.process import settle
 from gdanim.progress_bar import progress_bar
 from gdanim.recording.frames.export import SceneRecording
 from gdanim.scene import Scene
@@ -39,6 +41,8 @@ def render_post(file: Path, outputs: Sequence[Path], values: dict[str, Any], qui
 
     with Batch(post.inputs) as batch:
         with progress_bar(quiet):
+            import_module("gdanim.draw.animation")
+            settle()
             clips = post.render(outputs, delivery, batch, recorded)
         print_snippets(clips, delivery)
     return [*(line for each in summaries.values() for line in each), *describe_files(clips), *describe_snippets(clips)]
@@ -95,6 +99,7 @@ def _write_lesson(source: str | None, outputs: Sequence[Path], values: dict[str,
             post = _explained(scene, source, values)
             for path in posts:
                 batch.write_text(path, write_post(post.scenes, path.parent, delivery.given()))
+            settle()
             clips = post.render(films, delivery, batch) if films else []
             arrival = post.scenes["again"]
             summary = [] if quiet else summarise(arrival, arrival.record())

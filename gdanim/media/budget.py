@@ -53,8 +53,8 @@ def losses(full: Cut, cut: Cut) -> list[str]:
         phrases.append(f"{len(cut.times):,} of {len(full.times):,} frames")
     if cut.psnr != full.psnr:
         phrases.append("fewer colours")
-    if cut.crf != full.crf:
-        phrases.append(f"lower quality (CRF {cut.crf})")
+    if cut.qp != full.qp:
+        phrases.append(f"lower quality (QP {cut.qp})")
     if cut.size != full.size:
         phrases.append("{}x{} pixels instead of {}x{}".format(*cut.size, *full.size))
     return phrases
@@ -72,8 +72,8 @@ def _ladder(full: Cut, format: Format) -> Iterator[Cut]:
             yield (cut := replace(cut, times=fewer.times, delays=fewer.delays))
         while what == "psnr" and cut.psnr > floor:
             yield (cut := replace(cut, psnr=cut.psnr - 2))
-        while what == "crf" and cut.crf < floor:
-            yield (cut := replace(cut, crf=cut.crf + 1))
+        while what == "qp" and cut.qp < floor:
+            yield (cut := replace(cut, qp=cut.qp + 1))
         while what == "area" and math.prod(cut.size) > floor:
             width = cut.size[0] * max(0.95, math.sqrt(floor / math.prod(cut.size)))
             yield (cut := replace(cut, size=full.scaled(int(width) / full.size[0]).size))
@@ -90,4 +90,4 @@ def _estimate(bulks: list[float], sizes: dict[int, int], rung: int) -> float:
 def _bulk(cut: Cut, format: Format) -> float:
     """Roughly the log of a cut's bytes, but for a constant. Lines grow less than areas do."""
     frames = format.frame_power * math.log(len(cut.times) + 8)
-    return frames + 0.65 * math.log(math.prod(cut.size)) + 0.025 * cut.psnr - 0.06 * cut.crf
+    return frames + 0.65 * math.log(math.prod(cut.size)) + 0.025 * cut.psnr - 0.06 * cut.qp

@@ -12,7 +12,7 @@ import numpy as np
 from gdanim.media.film import Film, Size
 
 BEST_PSNR = 49  # dB, of a palette before it is refined; every frame should then reach 48
-BEST_CRF = 18
+BEST_QP = 20
 SHORTEST_DELAY = 2  # hundredths of a second: browsers play anything shorter as a tenth
 FIRST_FRAMES = 8  # where a descent moves most
 LONGEST_GLIDE_STRIDE = 4  # with fewer in-between frames than one in four, nothing seems to glide
@@ -26,7 +26,7 @@ class Cut:
     delays: tuple[float, ...]
     size: Size
     psnr: int = BEST_PSNR  # that a palette must reach
-    crf: int = BEST_CRF  # of H.264: higher is coarser
+    qp: int = BEST_QP  # the quantizer of H.264: higher is coarser
     glides: frozenset[float] = frozenset()  # the film's times that lie between its snapshots
     pauses: frozenset[float] = frozenset()  # where the clip waits: at a new note, and at the end of a chapter
     rate: Fraction | None = None  # frames a second of a video, which repeats a frame to make it stay

@@ -19,7 +19,7 @@ GLIDES: Sacrifices = (("glides", 0),)
 AREA: Sacrifices = (("area", LEGIBLE_AREA),)
 FRAMES_AND_AREA: Sacrifices = (("frames", 30), ("area", SMALL_AREA), ("frames", 20), *AREA, ("frames", 10))
 PALETTED: Sacrifices = (*GLIDES, ("frames", 60), ("psnr", 43), *FRAMES_AND_AREA, ("psnr", 37))
-VIDEO: Sacrifices = (*GLIDES, ("crf", 26), ("frames", 120), ("crf", 30), ("area", SMALL_AREA), ("crf", 34))
+VIDEO: Sacrifices = (*GLIDES, ("qp", 28), ("frames", 120), ("qp", 32), ("area", SMALL_AREA), ("qp", 36))
 
 
 def sheet_grid(stills: int) -> tuple[int, int]:
@@ -34,7 +34,7 @@ def tile_size(size: Size, stills: int) -> Size:
     return size[0] // columns, size[1] // columns
 
 
-def _sheet_size(size: Size, stills: int) -> Size:
+def sheet_size(size: Size, stills: int) -> Size:
     (width, height), (columns, rows) = tile_size(size, stills), sheet_grid(stills)
     return columns * width, rows * height
 
@@ -78,7 +78,7 @@ FORMATS = {
         frame_power=0.45,  # frames that are further apart differ more, which a video codec feels most
     ),
     ".webp": Format("webp:writer", "image/webp", "img", GLIDES + FRAMES_AND_AREA, timed=Cut.playable),
-    ".png": Format("stills:write_png", "image/png", "img", AREA, most_stills=36, outer_size=_sheet_size),
+    ".png": Format("stills:write_png", "image/png", "img", AREA, most_stills=36, outer_size=sheet_size),
     ".svg": Format("vectors:write_svg", "image/svg+xml", "img", most_stills=1),
     ".pdf": Format("vectors:write_pdf", "application/pdf", "a", most_stills=1000),
     ".html": Format("player:writer", "text/html", "iframe", PALETTED, fills_screens=True),

@@ -4,7 +4,6 @@ import gc
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
 
@@ -38,7 +37,7 @@ def joined(makers: Sequence[Callable[[], Film]]) -> Film:
             times += [start - 1 + tick / DISSOLVE for tick in range(1, DISSOLVE)]
             delays += [TICK] * (DISSOLVE - 1)
         else:
-            loop, lang, words = film.loop, film.lang, film.words
+            own_size, loop, lang, words = film.size, film.loop, film.lang, film.words
         reels.add(film, start)
         times += [start + time for time in film.times]
         delays += film.delays
@@ -49,6 +48,7 @@ def joined(makers: Sequence[Callable[[], Film]]) -> Film:
         endings.append(film.alt(film.times[-1]))
         if sum(delays) > 60 * MOST_MINUTES:
             raise SceneError(f"A film may last {MOST_MINUTES} minutes, and figure {number + 1} ends later.")
+        del film  # before the next is made
 
     titles = [chapter.title for chapter in reels.chapters]
 
@@ -58,11 +58,11 @@ def joined(makers: Sequence[Callable[[], Film]]) -> Film:
         earlier = titles[:number] if len(set(endings)) > 1 else []
         return " / ".join([*dict.fromkeys(filter(None, earlier)), endings[number]])
 
-    return replace(
-        film,
+    return Film(
         draw=reels.draw,
         figure=lambda step, size: reels.at(step).figure(int(reels.own(step)), size),
         sheet=lambda step, size: reels.at(step).sheet(int(reels.own(step)), size),
+        size=own_size,
         times=tuple(times),
         delays=tuple(delays),
         snapshots=tuple(snapshots),

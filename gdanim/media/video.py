@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from fractions import Fraction
-from functools import partial
 from itertools import count, islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,12 +11,12 @@ from typing import TYPE_CHECKING
 import av
 import numpy as np
 from av.container import OutputContainer
+from av.video.frame import PictureType
 from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 
 from gdanim.errors import SceneError
-from gdanim.media.background import in_background
-from gdanim.media.cut import BEST_CRF, Cut
+from gdanim.media.cut import BEST_QP, Cut
 from gdanim.media.film import Film, Pixels, Size
 from gdanim.media.formats import even_size
 from gdanim.media.plugin import AnimationPlugin, Encode, streaming
@@ -26,30 +25,32 @@ if TYPE_CHECKING:
     from av.container.core import Chapter
 
 MUXER = {"movflags": "+faststart", "fflags": "+bitexact"}  # the index comes first, for an early start
-X264 = {
-    "preset": "veryfast",
-    "bf": "0",  # with B-frames a clip needs an edit list, which some slide programs ignore
-    # On AVX-512, the bytes otherwise vary from run to run. A thread that looks ahead would hold more frames.
-    "x264-params": "cpu-independent=1:sync-lookahead=0",
-}
-LOOKAHEAD, LOOKAHEAD_PIXELS = 10, 25_000_000  # x264 holds the frames that it looks at, so large ones are fewer
+# Most frames are repeats. To meet a CRF, or to find fades and cuts, x264 would study each, and take twice as long.
+X264 = (
+    "weightp=0",
+    "scenecut=0",
+    "sync-lookahead=0",
+    "subme=0",  # motion in whole pixels, so that it need not interpolate each frame
+    "bframes=0",  # with B-frames a clip needs an edit list, which some slide programs ignore
+    "cpu-independent=1",  # on AVX-512, the bytes otherwise vary from run to run
+)
 
 
 def writer(path: Path, film: Film, cut: Cut) -> AbstractContextManager[Callable[[Pixels], None]]:
     edges = [*(cut.seconds_at(chapter.first) for chapter in film.chapters), cut.seconds_at(math.inf)]
     chapters = [(chapter.title, *span) for chapter, span in zip(film.chapters, pairwise(edges), strict=True)]
-    return streaming(path, Mp4Plugin, cut, fps=cut.rate, crf=cut.crf, chapters=chapters)
+    return streaming(path, Mp4Plugin, cut, fps=cut.rate, qp=cut.qp, chapters=chapters)
 
 
 class Mp4Plugin(AnimationPlugin):
-    """H.264 at a constant `fps`, as every browser and editor plays it. A higher `crf` is coarser.
+    """H.264 at a constant `fps`, as every browser and editor plays it. A higher quantizer, `qp`, is coarser.
 
     Each of `chapters` is a title, with the seconds at which it starts and ends.
     """
 
     @contextmanager
     def encoder(
-        self, size: Size, rate: Fraction, crf: int = BEST_CRF, chapters: Sequence[tuple[str, float, float]] = ()
+        self, size: Size, rate: Fraction, qp: int = BEST_QP, chapters: Sequence[tuple[str, float, float]] = ()
     ) -> Iterator[Encode]:
         if "libx264" not in av.codecs_available:
             raise SceneError(
@@ -57,25 +58,22 @@ class Mp4Plugin(AnimationPlugin):
                 "or get a PyAV that has it: pip install --force-reinstall --only-binary av av"
             )
         times, reformatter = count(), VideoReformatter()
+        openings = {round(start * rate) for _, start, _ in chapters}
 
         def encode(pixels: Pixels, repeats: int) -> None:
             if size != even_size(size):  # an odd side gains a copy of its edge, since stretching would blur
                 pixels = np.pad(pixels, ((0, size[1] % 2), (0, size[0] % 2), (0, 0)), mode="edge")
             frame = reformatter.reformat(av.VideoFrame.from_numpy_buffer(pixels, "rgba"), format="yuv420p")
-            send(partial(compress, frame, repeats))
-
-        def compress(frame: av.VideoFrame, repeats: int) -> "list[av.Packet[VideoStream]]":
-            packets = []
             for time in islice(times, repeats):
                 frame.pts, frame.time_base = time, 1 / rate
-                packets += stream.encode(frame)
-            return packets
+                # A chapter opens on a whole picture, which clears the faint traces of the dissolve.
+                frame.pict_type = PictureType.I if time in openings else PictureType.NONE
+                container.mux(stream.encode(frame))
 
         with _container(self.request.get_local_filename()) as container:
-            stream = _add_stream(container, even_size(size), rate, crf)
+            stream = _add_stream(container, even_size(size), rate, qp)
             container.set_chapters([_chapter(number, *each) for number, each in enumerate(chapters)])
-            with in_background(container.mux) as send:
-                yield encode
+            yield encode
             container.mux(stream.encode(None))
 
 
@@ -97,14 +95,15 @@ def _container(path: str) -> Iterator[OutputContainer]:
             container.close()
 
 
-def _add_stream(container: OutputContainer, size: Size, rate: Fraction, crf: int) -> VideoStream:
-    lookahead = min(LOOKAHEAD, LOOKAHEAD_PIXELS // math.prod(size))
-    stream = container.add_stream("libx264", rate, options=X264 | {"crf": str(crf), "rc-lookahead": str(lookahead)})
+def _add_stream(container: OutputContainer, size: Size, rate: Fraction, qp: int) -> VideoStream:
+    options = {"preset": "veryfast", "qp": str(qp), "x264-params": ":".join(X264)}
+    stream = container.add_stream("libx264", rate, options=options)
     assert isinstance(stream, VideoStream)
     codec = stream.codec_context
     codec.width, codec.height = size
     codec.pix_fmt, codec.time_base = "yuv420p", 1 / rate
-    codec.thread_type, codec.thread_count = "FRAME", 2  # fixed, since the bytes depend on it
+    # One frame is compressed while the next is drawn. The number is fixed, since the bytes depend on it.
+    codec.thread_type, codec.thread_count = "FRAME", 2
     # Untagged, a browser guesses the colour space from the height. This is sRGB by the BT.601 matrix.
     codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range = 6, 1, 13, 1
     return stream

@@ -14,7 +14,7 @@ from gdanim.options import scenefile
 from gdanim.post.figures import Figure, Summarise, naming
 from gdanim.post.inputs import inputs_of, refuse_missing
 from gdanim.post.sheet import SHEET, read_sheet, sheet_text
-from gdanim.post.workers import Workers
+from gdanim.post.workers import in_parallel
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ def build_post(post: Path, figures: Sequence[Figure], folder: Path, summarise: S
     with Batch(inputs_of(*(figure.scene for figure in figures))) as batch:
         staging = batch.scratch_folder(folder)
         _claim_files(figures, folder, batch)
-        with Workers(len(figures), batch.scratch_folders) as workers:
-            drawn = workers.run("drawing figures", [partial(_draw, figure, staging, summarise) for figure in figures])
+        jobs = [partial(_draw, figure, staging, summarise) for figure in figures]
+        drawn = in_parallel("drawing figures", jobs, batch.scratch_folders)
         for file in (file for figure in figures for file in figure.every_file):
             with writing(folder / file):
                 shutil.move(staging / file, batch.add(folder / file))

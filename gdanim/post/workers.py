@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
 from gdanim.errors import SceneError
-from gdanim.process import freeing, take_over
+from gdanim.process import freeing, settle, take_over
 from gdanim.progress import listening, report
 
 T = TypeVar("T")
@@ -26,36 +27,30 @@ TERMINAL_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGHUP") if ha
 _shared: dict[str, Any] = {}  # in a worker: memory shared with the parent, which is handed over as it starts
 
 
-class Workers:
-    """If the parent is killed, they remove the `scratch` folders and end."""
+def in_parallel(stage: str, jobs: Sequence[Callable[[], T]], scratch: Sequence[Path]) -> list[T]:
+    """The result of each job. The first failure is raised at once.
 
-    def __init__(self, jobs: int, scratch: Sequence[Path]) -> None:
-        context = multiprocessing.get_context("spawn")  # the one that every system has
-        self._stop = context.RawValue("b", False)
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    If the parent is killed, the workers remove the `scratch` folders and end.
+    """
+    context = multiprocessing.get_context("spawn")  # the one that every system has
+    stop = context.RawValue("b", False)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with _deaf_to_the_terminal():
+        pool = ProcessPoolExecutor(min(len(jobs), cores, MOST_WORKERS), context, _start, (stop, scratch))
+    try:
         with _deaf_to_the_terminal():
-            self._pool = ProcessPoolExecutor(min(jobs, cores, MOST_WORKERS), context, _start, (self._stop, scratch))
-
-    def __enter__(self) -> "Workers":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stop.value = True
-        self._pool.shutdown(cancel_futures=True)
-
-    def run(self, stage: str, jobs: Sequence[Callable[[], T]]) -> list[T]:
-        """The result of each job. The first failure is raised at once."""
-        try:
-            with _deaf_to_the_terminal():
-                futures = [self._pool.submit(_work, job) for job in jobs]
-            while True:
-                finished, pending = wait(futures, POLL_SECONDS, FIRST_EXCEPTION)
-                results = [future.result() for future in futures if future in finished]
-                if not pending:
-                    return results
-                report(stage, len(finished), len(futures))
-        except BrokenProcessPool:
-            raise SceneError("A drawing process died: it lacked memory or failed to start. No file changed.") from None
+            futures = [pool.submit(_work, job) for job in jobs]
+        while True:
+            finished, pending = wait(futures, POLL_SECONDS, FIRST_EXCEPTION)
+            results = [future.result() for future in futures if future in finished]
+            if not pending:
+                return results
+            report(stage, len(finished), len(futures))
+    except BrokenProcessPool:
+        raise SceneError("A drawing process died: it lacked memory or failed to start. No file changed.") from None
+    finally:
+        stop.value = True
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -72,6 +67,8 @@ def _deaf_to_the_terminal() -> Iterator[None]:
 def _start(stop: Any, scratch: Sequence[Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass it on
     take_over()
+    import_module("gdanim.draw.animation")
+    settle()
     _shared["stop"] = stop
     threading.Thread(target=_end_with_parent, args=(scratch,), daemon=True).start()
 

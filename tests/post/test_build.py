@@ -20,7 +20,7 @@ SHARED = 'size = "400x300"\nsteps = 4\nevery = 1\n'
 @pytest.fixture
 def in_process(monkeypatch):
     """Spares a test the start of the worker processes."""
-    monkeypatch.setattr(build.Workers, "run", lambda self, stage, jobs: [job() for job in jobs])
+    monkeypatch.setattr(build, "in_parallel", lambda stage, jobs, scratch: [job() for job in jobs])
 
 
 def post(text):
@@ -62,7 +62,7 @@ def test_a_bad_figure_is_named_and_nothing_is_written(gdanim, in_process, figure
 
 
 def test_a_missing_table_is_named_before_any_figure_is_drawn(gdanim, monkeypatch):
-    monkeypatch.setattr(build, "Workers", lambda *_: pytest.fail("the drawing began"))
+    monkeypatch.setattr(build, "in_parallel", lambda *_: pytest.fail("the drawing began"))
     assert "missing.csv" in gdanim("build", post('[figure.a]\n[figure.b]\ndata = "missing.csv"')).err
 
 
@@ -85,7 +85,7 @@ def test_each_figure_is_fitted_once(gdanim, in_process, monkeypatch):
     ],
 )
 def test_a_sheet_with_the_authors_own_text_is_kept(gdanim, monkeypatch, notes):
-    monkeypatch.setattr(build, "Workers", lambda *_: pytest.fail("the drawing began"))
+    monkeypatch.setattr(build, "in_parallel", lambda *_: pytest.fail("the drawing began"))
     Path("figures.md").write_text(notes)
     result = gdanim("build", post("[figure.a]"), "-o", ".")
     assert (result.status, "did not write" in result.err, Path("figures.md").read_text()) == (2, True, notes)

@@ -47,11 +47,14 @@ def test_a_post_plays_in_order_with_chapters_and_subtitles(gdanim):
     change = sum(slow.delays) + 0.44
     with av.open("a.mp4") as video:
         assert (next(video.decode(video=0)).width, video.streams.video[0].average_rate) == (400, 25)
+        video.seek(0)
+        whole_pictures = [frame.time for frame in video.decode(video=0) if frame.key_frame]
         titles, starts = zip(
             *((c["metadata"]["title"], c["start"] * c["time_base"]) for c in video.chapters()), strict=True
         )
     assert titles == ("Slow & 静か", "Too fast")
     assert starts == pytest.approx((0, change), abs=0.05)
+    assert whole_pictures == pytest.approx(starts)
     assert sum(decode(Path("a.gif"))[1]) == pytest.approx(change + sum(wild.delays), abs=0.05)
 
     head, first, second = Path("a.vtt").read_text("utf-8").strip().split("\n\n")
@@ -94,7 +97,7 @@ def test_only_one_chapter_is_in_memory():
     alive = weakref.WeakValueDictionary()
 
     def make():
-        assert len(alive) <= 1
+        assert not alive
         part = make_film(2)
         alive[id(part)] = part
         return part
