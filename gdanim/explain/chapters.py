@@ -1,4 +1,4 @@
-"""The story, as a scene for each chapter. Each begins where the one before ends, under the same axes."""
+"""The story, as a scene for each chapter. They share their axes, and every descent has the same start."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ QUIET = ("optimum", "verdict")  # these would give the end away
 # Guesses round the minimum: how far out, as a share of the first guess's distance, and how many degrees on from it.
 OTHERS = ((0.75, 70), (0.9, 150), (0.55, 215), (0.85, 290))
 EXTENSION, MOST_EXTENSIONS = 10, 5  # steps
-BETTER = 0.08  # of the first guess's cost above the lowest
+BETTER = 0.025  # of the first guess's cost above the lowest
 
 
 def of_a_table(walk: Walk) -> dict[str, Scene]:
@@ -24,7 +24,7 @@ def of_a_table(walk: Walk) -> dict[str, Scene]:
     guess = walk.but(steps=0, panels="fit", residuals=False, hide=(*QUIET, "step"))
     if is_line:
         guess = guess.replace(ylim=limits(*panels(guess))[2:])
-    cost = guess.replace(replay=[first, better, better], scale="on", panels="fit,number", hide=(*guess.hide, "ghosts"))
+    cost = guess.replace(replay=[first, first, better], scale="on", panels="fit,number", hide=(*guess.hide, "ghosts"))
     cost = cost.replace(add="squares") if is_line else cost.replace(residuals=True)
     guesses = [better, *others, first]
     tries = guess.replace(replay=guesses, scale="on", panels="fit,contour", add="tries")
@@ -59,7 +59,7 @@ def of_a_function(walk: Walk) -> dict[str, Scene]:
 
 
 def _descent(walk: Walk, notes: Notes, stage: Scene, add: str | None = None) -> dict[str, Scene]:
-    rest = stage.replace(start=[float(f"{value:.13g}") for value in walk.run.params[1]], steps=walk.run.last)
+    rest = stage.replace(steps=walk.run.last)
     for _ in range(MOST_EXTENSIONS):  # its last note calls it the best line, so the printed slope must be that
         if notes.kind != "line" or len(set(slopes(picture(rest)))) == 1:
             break

@@ -41,8 +41,8 @@ class Notes:
 
     def of_the_cost(self, shown: Picture) -> dict[int, str]:
         some = self.kind == "line" and shown.data and shown.data.rows > MOST_SQUARES
-        cost = self.say("cost", cost=shown.amount(shown.runs[0].end.cost))
-        return {0: self.say("some errors" if some else "errors"), 1: self.say("better"), 2: cost}
+        cost = self.say("cost", cost=shown.amount(shown.runs[0].run.costs[0]))
+        return {0: self.say("some errors" if some else "errors"), 1: cost, 2: self.say("better")}
 
     def of_the_map(self, last: int) -> dict[int, str]:
         shape = "bowl" if self.walk.arrives else "valley"

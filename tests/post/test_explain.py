@@ -45,12 +45,13 @@ def test_every_number_of_a_note_is_in_its_picture(lessons, name):
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
-def test_each_chapter_begins_where_the_last_ends_and_nothing_is_left_to_pick(lessons, name):
+def test_the_chapters_lead_to_one_start_and_nothing_is_left_to_pick(lessons, name):
     recordings = {key: scene.record() for key, scene in lessons[name].scenes.items()}
     assert not any(recording.picks for recording in recordings.values())
-    paths = [recording.runs[0].path for key, recording in recordings.items() if key != "rates"]
+    paths = [recording.runs[0].path for key, recording in recordings.items() if key not in ("again", "rates")]
     for before, after in pairwise(paths):
-        assert after[0] == pytest.approx(before[-1], abs=0.01 * np.ptp(paths[-1], axis=0).max())
+        assert after[0] == pytest.approx(before[-1], abs=0.01 * np.ptp(recordings["again"].runs[0].path, axis=0).max())
+    assert recordings["again"].runs[0].path[:2] == pytest.approx(recordings["step"].runs[0].path)
     assert 40 < sum(lessons[name].film().delays) < 120
 
 

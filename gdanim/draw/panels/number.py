@@ -54,12 +54,13 @@ class Number(Panel):
         training = ~fit.held_out
         errors = fit.fits[styled].predict(moment.states[styled].position, fit.features[training]) - fit.y[training]
         side = np.sqrt(np.mean(errors**2)) * abs(fit.view_at(moment.time).per_unit[1])
-        x, floor = box.centre[0], box.bottom - 1.5 * SMALL
-        if not side <= min(box.width, floor - box.top):
+        x = box.centre[0]
+        if not side <= min(box.width, box.height - 1.5 * SMALL):
             return []
+        floor = max(box.centre[1], box.top + side)  # near the number
         foot, top = np.array([[(x - side / 2, floor)], [(x - side / 2, floor - side)]])
         name = self.type.shortened(self.say("average square"), box.width)
-        label = self.type.set(name, x, box.bottom - 4, self.theme.muted, align=CENTRE)
+        label = self.type.set(name, x, floor + 1.5 * SMALL - 4, self.theme.muted, align=CENTRE)
         return [*squares(foot, top, styled.colour, box), label]
 
     def trace(self, view: View, moment: Moment) -> Array:
