@@ -15,7 +15,6 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 from string import Template
-from typing import BinaryIO
 
 import numpy as np
 
@@ -31,19 +30,17 @@ SCRIPTS = ("reel.js", "readout.js", "slider.js", "player.js", "embedding.js")
 
 @contextmanager
 def writer(path: Path, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
-    before, after = _page(film, cut)
-    with path.open("wb") as file:
-        file.write(before)
-        with reel_writer(file, film, cut) as write:
-            yield write
-        file.write(after)
+    reel = bytearray()
+    with reel_writer(reel, film, cut) as write:
+        yield write
+    path.write_bytes(_page(film, cut, b64encode(reel).decode()).encode())
 
 
 @contextmanager
-def reel_writer(file: BinaryIO, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
-    """The stream alone, for any page that has the player's scripts."""
+def reel_writer(reel: bytearray, film: Film, cut: Cut) -> Iterator[Callable[[Pixels], None]]:
+    """Fills `reel` with the stream alone, for any page that has the player's scripts."""
     palette = Palette(colours_for(film, cut))
-    screen, stream = Screen(palette, cut.size, cut.psnr), _ChunkStream(file)
+    screen, deflater = Screen(palette, cut.size, cut.psnr), zlib.compressobj()
     header = {
         "size": cut.size,
         "palette": list(bytes(palette)),
@@ -60,33 +57,18 @@ def reel_writer(file: BinaryIO, film: Film, cut: Cut) -> Iterator[Callable[[Pixe
         "words": dict(film.words),
     }
 
+    def add(chunk: bytes) -> None:
+        reel.extend(deflater.compress(len(chunk).to_bytes(4, "little") + chunk))
+
     def store(changes: list[Change]) -> None:
         for places in screen.updates(changes):
-            stream.write(_runs(places))
-            stream.write(screen.shown[places].tobytes())
+            add(_runs(places))
+            add(screen.shown[places].tobytes())
 
-    stream.write(json.dumps(header).encode())
+    add(json.dumps(header).encode())
     with in_batches(store, cut.size) as write:
         yield write
-    stream.finish()
-
-
-class _ChunkStream:
-    """Chunks, deflated and in Base64, written as they come."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self._deflater = zlib.compressobj()
-        self._waiting = b""
-
-    def write(self, chunk: bytes) -> None:
-        self._waiting += self._deflater.compress(len(chunk).to_bytes(4, "little") + chunk)
-        whole = len(self._waiting) // 3 * 3  # Base64 takes three bytes at a time
-        self._file.write(b64encode(self._waiting[:whole]))
-        self._waiting = self._waiting[whole:]
-
-    def finish(self) -> None:
-        self._file.write(b64encode(self._waiting + self._deflater.flush()))
+    reel.extend(deflater.flush())
 
 
 def _runs(places: Places) -> bytes:
@@ -99,14 +81,10 @@ def _runs(places: Places) -> bytes:
     return lengths.tobytes()
 
 
-def _page(film: Film, cut: Cut) -> list[bytes]:
-    """The page before and after its frames."""
+def _page(film: Film, cut: Cut, frames: str) -> str:
     page, style, *modules = ((ASSETS / name).read_text("utf-8") for name in ("player.html", "player.css", *SCRIPTS))
     script = re.sub(r"^import .*\n", "", "".join(modules), flags=re.MULTILINE)  # they become one module
     alt = film.alt(cut.times[-1])
     texts = {"lang": film.lang, "title": film.title or alt, "alt": alt}
     fields = {name: escape(text) for name, text in texts.items()}
-    return [
-        Template(part).substitute(fields, style=style, script=script, width=film.size[0]).encode()
-        for part in page.split("$frames")
-    ]
+    return Template(page).substitute(fields, style=style, script=script, width=film.size[0], frames=frames)

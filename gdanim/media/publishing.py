@@ -105,12 +105,12 @@ def _write(film: Film, drafts: Sequence[Draft]) -> None:
     """Write drafts of one size."""
     if animations := [draft for draft in drafts if not (draft.format.most_stills or draft.format.is_text)]:
         _stream(film, animations)
-    for draft in (draft for draft in drafts if draft.format.most_stills):
+    for draft in drafts:
         with writing(draft.path):
-            draft.format.load_writer()(draft.files, film, draft.cut.size)
-    for draft in (draft for draft in drafts if draft.format.is_text):
-        with writing(draft.path):
-            draft.format.load_writer()(*draft.files, film, draft.cut)
+            if draft.format.most_stills:
+                draft.format.load_writer()(draft.files, film, draft.cut.size)
+            elif draft.format.is_text:
+                draft.format.load_writer()(*draft.files, film, draft.cut)
 
 
 def _stream(film: Film, drafts: Sequence[Draft]) -> None:

@@ -22,7 +22,7 @@ from gdanim.preview.columns import columns_of
 from gdanim.preview.drawing import DOWNLOADS, Drawing, reel_of
 from gdanim.preview.screening import FILM, Screening
 from gdanim.preview.subject import Subject
-from gdanim.preview.trial import Change, start_under
+from gdanim.preview.tryout import Edit, start_under
 from gdanim.process import freeing
 from gdanim.progress import listening
 
@@ -33,7 +33,7 @@ CALM = 0.3  # seconds without a change before a clip is begun
 
 
 @dataclass(frozen=True)
-class Job:
+class Task:
     card: Card
     part: str  # "click", "still", "saved still", "reel", the suffix of a download, or "film", which is of all the cards
     asked: int
@@ -75,10 +75,10 @@ class Board:
             for card in self._cards.values():
                 card.show_to(reader)
 
-    def change(self, name: str, change: Change) -> int:
+    def edit(self, name: str, edit: Edit) -> int:
         """Gives the first version of the state that knows of it."""
         with self._changing():
-            self._cards[name].change(change)
+            self._cards[name].edit(edit)
             self._changed_at = time.monotonic()
             return self._version + 1
 
@@ -124,17 +124,17 @@ class Board:
 
     def work(self) -> None:
         """Draws until the board is closed."""
-        while job := self._wait_for_job():
+        while task := self._wait_for_task():
             try:
-                with listening(partial(self._give_way, job, time.monotonic())), freeing():
-                    self._do(job)
+                with listening(partial(self._give_way, task, time.monotonic())), freeing():
+                    self._do(task)
             except Overtaken:
                 continue
             except SceneError as error:
-                self._fail(job, str(error))
+                self._fail(task, str(error))
             except Exception as error:  # the preview must outlive a fault in one picture
                 traceback.print_exc()
-                self._fail(job, f"gdanim could not draw this ({error!r}). The terminal shows the details.")
+                self._fail(task, f"gdanim could not draw this ({error!r}). The terminal shows the details.")
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -147,57 +147,57 @@ class Board:
     def _saves(self) -> dict[str, Save]:
         return {name: card.save for name, card in self._cards.items() if card.save}
 
-    def _jobs(self) -> Iterator[Job]:
+    def _tasks(self) -> Iterator[Task]:
         """The most urgent first."""
         cards = [card for card in self._cards.values() if card.save]
         seen = dict.fromkeys(name for names in self._views.values() for name in names)
         in_view = [self._cards[name] for name in seen if self._cards.get(name) in cards]
 
-        def lacking(*parts: str) -> Iterator[Job]:
+        def lacking(*parts: str) -> Iterator[Task]:
             drawn = [(card, card.shown) for card in in_view if card.shown]
-            return (Job(card, part, card.asked) for card, shown in drawn for part in parts if shown.lacks(part))
+            return (Task(card, part, card.asked) for card, shown in drawn for part in parts if shown.lacks(part))
 
-        yield from (Job(card, "click", card.asked) for card in cards if card.click)
-        yield from (Job(card, "still", card.asked) for card in in_view if card.answered < card.asked)
+        yield from (Task(card, "click", card.asked) for card in cards if card.click)
+        yield from (Task(card, "still", card.asked) for card in in_view if card.answered < card.asked)
         if FILM in seen and not self._film.is_of(self._saves):
-            yield from (Job(card, "film", sum(each.asked for each in cards)) for card in cards[:1])
+            yield from (Task(card, "film", sum(each.asked for each in cards)) for card in cards[:1])
         yield from lacking("reel")
-        yield from (Job(card, "still", card.asked) for card in cards if card.answered < card.asked)
-        yield from (Job(card, "saved still", card.asked) for card in cards if card.still_is_of is not card.save)
+        yield from (Task(card, "still", card.asked) for card in cards if card.answered < card.asked)
+        yield from (Task(card, "saved still", card.asked) for card in cards if card.still_is_of is not card.save)
         yield from lacking(*DOWNLOADS)
 
-    def _wait_for_job(self) -> Job | None:
+    def _wait_for_task(self) -> Task | None:
         with self._news:
             while not self.closed:
-                job = next(self._jobs(), None)
-                if job and (job.part in ("click", "still") or time.monotonic() >= self._changed_at + CALM):
-                    return job
+                task = next(self._tasks(), None)
+                if task and (task.part in ("click", "still") or time.monotonic() >= self._changed_at + CALM):
+                    return task
                 self._news.wait(CALM / 3)  # never for ever: on Windows, Ctrl-C would not end the wait
         return None
 
-    def _give_way(self, job: Job, began: float, *_: object) -> None:
+    def _give_way(self, task: Task, began: float, *_: object) -> None:
         with self._news:
-            is_patient = job.part == "still" and time.monotonic() < began + PATIENCE
-            if self.closed or (next(self._jobs(), None) != job and not is_patient):
+            is_patient = task.part == "still" and time.monotonic() < began + PATIENCE
+            if self.closed or (next(self._tasks(), None) != task and not is_patient):
                 raise Overtaken
 
-    def _do(self, job: Job) -> None:
-        card, shown, save = job.card, job.card.shown, job.card.save
+    def _do(self, task: Task) -> None:
+        card, shown, save = task.card, task.card.shown, task.card.save
         assert save is not None
-        if job.part == "click":
+        if task.part == "click":
             self._take_click(card)
-        elif job.part == "still":
-            self._draw(job, save)
-        elif job.part == "saved still":
+        elif task.part == "still":
+            self._draw(task, save)
+        elif task.part == "saved still":
             still = Drawing(save.scene, self._summarise).parts["png"]
             with self._changing():
                 card.saved_still, card.still_is_of = still, save
-        elif job.part == "film":
+        elif task.part == "film":
             film = Screening.of(self._saves)
             with self._changing():
                 self._film = film
         elif shown:
-            parts = {"reel": reel_of(shown.film)} if job.part == "reel" else shown.downloads(job.part)
+            parts = {"reel": reel_of(shown.film)} if task.part == "reel" else shown.downloads(task.part)
             with self._changing():
                 shown.parts |= parts
 
@@ -210,17 +210,17 @@ class Board:
             start, starts = start_under(click, card.shown.film), card.shown.facts["controls"]["starts"]
             if start and starts:
                 starts = [flag_value(start) if run == click.run else old for run, old in enumerate(starts)]
-                card.change(Change(start=starts))
+                card.edit(Edit(start=starts))
             else:
                 card.missed = True
 
-    def _draw(self, job: Job, save: Save) -> None:
-        card, subject = job.card, save.subject
+    def _draw(self, task: Task, save: Save) -> None:
+        card, subject = task.card, save.subject
         if card.columns_are_of is not save:
             columns = columns_of(save.scene)
             with self._changing():
                 card.columns, card.columns_are_of = columns, save
-        tried = card.trial.options(save.scene, card.columns)
+        tried = card.tryout.options(save.scene, card.columns)
         scene = subject.load(save.source, tried) if tried else save.scene
         drawing = Drawing(scene, self._summarise, card.paused_at, card.version)
         drawing.facts |= {
@@ -229,21 +229,21 @@ class Board:
         }
         is_saved_still = not (tried or drawing.version) and drawing.time == drawing.film.times[-1]
         with self._changing():
-            card.answered = job.asked
+            card.answered = task.asked
             card.shown = drawing
             if is_saved_still:
                 card.saved_still, card.still_is_of = drawing.parts["png"], save
 
-    def _fail(self, job: Job, reason: str) -> None:
-        card = job.card
+    def _fail(self, task: Task, reason: str) -> None:
+        card = task.card
         with self._changing():
-            if job.part == "film":
+            if task.part == "film":
                 self._film = Screening(self._saves, error=reason)
-            elif job.asked != card.asked:
+            elif task.asked != card.asked:
                 return
-            elif job.part == "still":
-                card.answered, card.error = job.asked, reason
-            elif job.part == "saved still":
+            elif task.part == "still":
+                card.answered, card.error = task.asked, reason
+            elif task.part == "saved still":
                 card.still_is_of = card.save
             elif card.shown:
-                card.shown.problems[job.part] = reason
+                card.shown.problems[task.part] = reason

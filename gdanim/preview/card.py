@@ -10,7 +10,7 @@ from gdanim.preview.columns import Columns
 from gdanim.preview.controls import problem_controls
 from gdanim.preview.drawing import Drawing
 from gdanim.preview.subject import Subject
-from gdanim.preview.trial import Change, Click, Trial
+from gdanim.preview.tryout import Click, Edit, Tryout
 from gdanim.scene import Scene
 
 Stamp = tuple[int, ...] | None
@@ -49,7 +49,7 @@ class Card:
     fault: str = ""  # why a later one could not
     columns: Columns = field(default_factory=Columns)
     columns_are_of: Save | None = None
-    trial: Trial = field(default_factory=Trial)
+    tryout: Tryout = field(default_factory=Tryout)
     version: Version = ()  # the variant that is shown
     click: Click | None = None  # not yet turned into a start
     asked: int = 0  # counts the requests for a new picture
@@ -65,7 +65,7 @@ class Card:
         self.fault = save if isinstance(save, str) else ""
         if isinstance(save, Save) and (self.error or not (self.save and self.save.draws_as(save))):
             if self.save:
-                self.trial = self.trial.after_save(self.save.scene, save.scene)
+                self.tryout = self.tryout.after_save(self.save.scene, save.scene)
             self.save = save
             self._ask()
 
@@ -74,20 +74,20 @@ class Card:
             self.version = version
             self._ask()
 
-    def change(self, change: Change) -> None:
+    def edit(self, edit: Edit) -> None:
         if self.save is None:
             return
         self.missed = False
-        if change.click and self.shown:
-            self.click = change.click
-        values = change.model_dump(exclude_unset=True, exclude={"click", "reset", "lesson"})
-        if change.reset:
-            self.trial = Trial()
+        if edit.click and self.shown:
+            self.click = edit.click
+        values = edit.model_dump(exclude_unset=True, exclude={"click", "reset", "lesson"})
+        if edit.reset:
+            self.tryout = Tryout()
         if values:
-            self.trial = self.trial.changed(values, self.shown.recording if self.shown else None)
-        if change.lesson:
-            self.trial = self.trial.of_lesson(change.lesson, self.save.scene, self.columns)
-        if values or change.reset or change.lesson:
+            self.tryout = self.tryout.changed(values, self.shown.recording if self.shown else None)
+        if edit.lesson:
+            self.tryout = self.tryout.of_lesson(edit.lesson, self.save.scene, self.columns)
+        if values or edit.reset or edit.lesson:
             self._ask()
 
     def state(self) -> dict[str, Any]:
@@ -97,7 +97,7 @@ class Card:
             "fault": self.fault,
             "error": self.error,
             "missed": self.missed,
-            "tried": list(self.trial.chosen),
+            "tried": list(self.tryout.chosen),
             "version": self.version,
             "problem": self.save and self._problem(self.save.scene),
             "drawing": self.shown and self.shown.state(),
@@ -105,7 +105,7 @@ class Card:
 
     def _problem(self, saved: Scene) -> dict[str, Any]:
         drawn = self.shown.recording.data if self.shown else None
-        return problem_controls(saved, self.trial.options(saved, self.columns), self.columns, drawn)
+        return problem_controls(saved, self.tryout.options(saved, self.columns), self.columns, drawn)
 
     def _ask(self) -> None:
         self.asked, self.error, self.missed = self.asked + 1, "", False

@@ -1,6 +1,7 @@
 """One version of a figure, and the pictures and files that are made of it."""
 
 import os
+from base64 import b64encode
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -80,9 +81,9 @@ class Drawing:
 
 def reel_of(film: Film) -> bytes:
     """For the page's player."""
-    file, cut = BytesIO(), Cut.of(film)
-    with reel_writer(file, film, cut) as write:
+    reel, cut = bytearray(), Cut.of(film)
+    with reel_writer(reel, film, cut) as write:
         for done, frame in enumerate(film.draw(cut.times, cut.size), 1):
             write(frame)
             report("drawing", done, len(cut.times))
-    return file.getvalue()
+    return b64encode(reel)

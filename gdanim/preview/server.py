@@ -19,7 +19,7 @@ from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 from gdanim.errors import SceneError
 from gdanim.media import player
 from gdanim.preview.board import Board
-from gdanim.preview.trial import Change
+from gdanim.preview.tryout import Edit
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8642
@@ -98,7 +98,7 @@ class Handler(BaseHTTPRequestHandler):
         board, path = self.server.board, unquote(self.path)
         with self._answering():
             if match := re.fullmatch(r"/figures/(.+)", path):
-                version = board.change(match[1], Change.model_validate_json(self._message()))
+                version = board.edit(match[1], Edit.model_validate_json(self._message()))
                 self._send(str(version).encode(), ".json")
             elif match := re.fullmatch(r"/views/(\w{1,40})", path):
                 board.look(match[1], VIEW.validate_json(self._message()))

@@ -10,7 +10,7 @@ from gdanim.options import scenefile
 from gdanim.options.conflicts import Layer, overlay
 from gdanim.options.tomltext import to_toml
 from gdanim.post.figures import Figure
-from gdanim.preview.trial import still_standing
+from gdanim.preview.tryout import still_standing
 from gdanim.scene import Scene
 
 

@@ -57,7 +57,7 @@ def test_a_bad_save_keeps_the_picture_and_the_next_recovers(preview, slip, messa
     preview.state(lambda state: not errors(state))
 
 
-def test_no_trial_hides_a_bad_save(preview):
+def test_no_tryout_hides_a_bad_save(preview):
     preview.state()
     write_post(POST.replace("data = ", "dta = "))
     preview.state(errors)

@@ -12,7 +12,7 @@ from gdanim import Scene
 from gdanim.preview.columns import Columns, columns_of
 from gdanim.preview.controls import controls_of
 from gdanim.preview.lessons import lesson_in, lessons_for
-from gdanim.preview.trial import Click, Trial, start_under
+from gdanim.preview.tryout import Click, Tryout, start_under
 
 TABLE = "size,price\n800,30\n1200,41\n1500,58\n2100,70\n2600,95\n"
 SAVED = [
@@ -33,8 +33,8 @@ def table(folder):
 
 
 def tried(saved, **values):
-    trial = Trial().changed(values, saved.record())
-    return saved.replace(**trial.options(saved, Columns()))
+    tryout = Tryout().changed(values, saved.record())
+    return saved.replace(**tryout.options(saved, Columns()))
 
 
 def any_change(controls, rng):
@@ -49,12 +49,12 @@ def any_change(controls, rng):
 @pytest.mark.parametrize("text", SAVED)
 def test_any_changes_run_and_the_command_and_toml_repeat_them(text):
     Path("s.toml").write_text(text)
-    subject, rng, trial = subject_of("s.toml", "--title", "It's $5", "--no-loop"), random.Random(text), Trial()
+    subject, rng, tryout = subject_of("s.toml", "--title", "It's $5", "--no-loop"), random.Random(text), Tryout()
     scene = saved = subject.load("s.toml", {})
     for _ in range(5):
         recording = scene.record()
-        trial = trial.changed(any_change(controls_of(scene, recording), rng), recording)
-        options = trial.options(saved, Columns())
+        tryout = tryout.changed(any_change(controls_of(scene, recording), rng), recording)
+        options = tryout.options(saved, Columns())
         scene = subject.load("s.toml", options)
         typed = subject_of(*shlex.split(subject.command("s.toml", options, "a.gif"))[2:-2])
         Path("copy.toml").write_text(subject.toml("s.toml", scene))
@@ -65,11 +65,11 @@ def test_any_changes_run_and_the_command_and_toml_repeat_them(text):
 def test_each_lesson_that_is_offered_is_the_one_drawn(text):
     Path("t.csv").write_text("x,y\n" + "".join(f"{x},{x * x % 17}\n" for x in range(20)))
     Path("s.toml").write_text(text)
-    subject, trial = subject_of("s.toml"), Trial()
+    subject, tryout = subject_of("s.toml"), Tryout()
     saved = subject.load("s.toml", {})
     for lesson in reversed(lessons_for(saved)):
-        trial = trial.of_lesson(lesson, saved, Columns())
-        options = trial.options(saved, Columns())
+        tryout = tryout.of_lesson(lesson, saved, Columns())
+        options = tryout.options(saved, Columns())
         scene = subject.load("s.toml", options)
         typed = subject_of(*shlex.split(subject.command("s.toml", options, "a.gif"))[2:-2])
         assert typed.load(typed.source, {}).given() == scene.given()
@@ -81,30 +81,30 @@ def test_columns_go_by_name_where_that_is_sure_and_words_are_classes():
     Path("t.csv").write_text("a,a,2020,size,kind\n1,2,3,4,cat\n2,3,5,1,dog\n3,1,4,2,cat\n")
     saved = Scene(data="t.csv")
     assert (columns := columns_of(saved)) == (("1", "2", "3", "size"), ("kind",))
-    trial = Trial().changed({"x": ["size"], "y": "kind"}, None)
-    assert trial.options(saved, columns) == {"x": "size", "y": "kind", "model": ["logistic"]}
-    assert trial.of_lesson("model", saved, columns).chosen["model"][-1].startswith("logistic:")
+    tryout = Tryout().changed({"x": ["size"], "y": "kind"}, None)
+    assert tryout.options(saved, columns) == {"x": "size", "y": "kind", "model": ["logistic"]}
+    assert tryout.of_lesson("model", saved, columns).chosen["model"][-1].startswith("logistic:")
 
 
 def test_with_no_table_the_page_cannot_name_files_as_columns():
-    trial = Trial().changed({"x": ["t.csv"], "y": "t.csv"}, None)
-    assert trial.options(Scene(function="x^2"), Columns()) == {}
+    tryout = Tryout().changed({"x": ["t.csv"], "y": "t.csv"}, None)
+    assert tryout.options(Scene(function="x^2"), Columns()) == {}
 
 
 def test_other_columns_keep_the_lesson_and_drop_the_numbers():
-    assert Trial({"lr": ["small", "large"], "steps": 5}).changed({"y": "a"}, None).chosen == {
+    assert Tryout({"lr": ["small", "large"], "steps": 5}).changed({"y": "a"}, None).chosen == {
         "lr": ["small", "large"],
         "y": "a",
     }
-    assert Trial({"lr": [0.1], "start": ["1,2"]}).changed({"model": ["poly:2"]}, None).chosen == {"model": ["poly:2"]}
+    assert Tryout({"lr": [0.1], "start": ["1,2"]}).changed({"model": ["poly:2"]}, None).chosen == {"model": ["poly:2"]}
 
 
 def test_steps_and_epochs_replace_each_other():
     saved = Scene(data="t.csv", batch=2, epochs=3, lr=1e-7)
     assert tried(saved, steps=4).record().steps == 4
     assert tried(saved, lr=[2e-7]).record().steps == 9  # three batches in each epoch
-    trial = Trial({"lr": [2e-7], "steps": 4}, {"steps": 50})
-    assert trial.after_save(saved, saved.replace(epochs=5)) == Trial({"lr": [2e-7]})
+    tryout = Tryout({"lr": [2e-7], "steps": 4}, {"steps": 50})
+    assert tryout.after_save(saved, saved.replace(epochs=5)) == Tryout({"lr": [2e-7]})
 
 
 @pytest.mark.parametrize(("lr", "is_one"), [("0.1,0.1", False), ("0.1", True)])
@@ -143,11 +143,11 @@ def test_a_theme_shows_through_a_saved_background():
     assert next(tried(Scene(function="x^2", steps=0, background="ivory"), theme="dark").images())[0, 0].max() < 40
 
 
-def test_a_save_ends_the_trial_of_what_it_changed():
-    old, trial = Scene(function="booth", lr=0.01), Trial({"lr": [0.02], "steps": 5, "theme": "dark"})
-    assert trial.after_save(old, old.replace(title="Booth")) == trial
-    assert trial.after_save(old, old.replace(lr=0.03)).chosen == {"steps": 5, "theme": "dark"}
-    assert trial.after_save(old, old.replace(function="beale")).chosen == {"theme": "dark"}
+def test_a_save_ends_the_tryout_of_what_it_changed():
+    old, tryout = Scene(function="booth", lr=0.01), Tryout({"lr": [0.02], "steps": 5, "theme": "dark"})
+    assert tryout.after_save(old, old.replace(title="Booth")) == tryout
+    assert tryout.after_save(old, old.replace(lr=0.03)).chosen == {"steps": 5, "theme": "dark"}
+    assert tryout.after_save(old, old.replace(function="beale")).chosen == {"theme": "dark"}
 
 
 def test_a_clicked_start_is_short_and_within_a_pixel():

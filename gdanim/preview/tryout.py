@@ -34,7 +34,7 @@ class Click(Message):
     run: Annotated[int, Field(ge=0)] = 0
 
 
-class Change(Message):
+class Edit(Message):
     """All that the page may set. None of it can name a file. `None` goes back to the saved value."""
 
     reset: bool = False  # every option goes back to its saved value
@@ -52,12 +52,12 @@ class Change(Message):
 
 
 @dataclass(frozen=True)
-class Trial:
+class Tryout:
     chosen: Layer = field(default_factory=dict)
     # What gdanim had picked before a rate was tried. It would pick otherwise for a number, and change the lesson.
     picked: Layer = field(default_factory=dict)
 
-    def changed(self, values: Layer, recording: Recording | None) -> "Trial":
+    def changed(self, values: Layer, recording: Recording | None) -> "Tryout":
         """`recording` is of the picture that the author sees."""
         chosen, picked = self.chosen, self.picked
         has_numbers = any(not isinstance(rate, str) for rate in chosen.get("lr", ()))
@@ -66,16 +66,16 @@ class Trial:
         elif recording and not has_numbers and (values.keys() & {"lr", "optimizer"} or "lr" not in chosen):
             picked = picked | _picked(recording)
         chosen = {name: value for name, value in (chosen | values).items() if value is not None}
-        return Trial(chosen, _without(picked, values) if chosen else {})
+        return Tryout(chosen, _without(picked, values) if chosen else {})
 
-    def of_lesson(self, lesson: str, saved: Scene, columns: Columns) -> "Trial":
-        """A fresh trial, of the same columns, model and look."""
+    def of_lesson(self, lesson: str, saved: Scene, columns: Columns) -> "Tryout":
+        """A fresh tryout, of the same columns, model and look."""
         if lesson not in lessons_for(saved):
             return self
         model, *_ = self.options(saved, columns).get("model", saved.model)
-        return Trial(_only(self.chosen, {*COLUMNS, *LOOK}) | lesson_options(lesson, saved, model))
+        return Tryout(_only(self.chosen, {*COLUMNS, *LOOK}) | lesson_options(lesson, saved, model))
 
-    def after_save(self, old: Scene, new: Scene) -> "Trial":
+    def after_save(self, old: Scene, new: Scene) -> "Tryout":
         """The author's last word holds: an option that the save changed is no longer tried.
 
         Nor is anything that was chosen for another problem, or for other runs.
@@ -83,10 +83,10 @@ class Trial:
         changed = set(differences(old.given(), new.given()))
         chosen = still_standing(self.chosen, old.given(), new.given())
         if changed & {"data", "function", *COLUMNS}:
-            return Trial(_only(chosen, LOOK))
+            return Tryout(_only(chosen, LOOK))
         if changed & {"model", "sweep"} or len(old.requests()) != len(new.requests()):
-            return Trial(_only(chosen, {*COLUMNS, *LOOK}))
-        return Trial(chosen, still_standing(self.picked, old.given(), new.given()))
+            return Tryout(_only(chosen, {*COLUMNS, *LOOK}))
+        return Tryout(chosen, still_standing(self.picked, old.given(), new.given()))
 
     def options(self, saved: Scene, columns: Columns) -> Layer:
         """To lay over the saved scene, whose table has these columns."""
