@@ -14,15 +14,16 @@ Picks = dict[str, list[Any]]  # by option: one value for all runs, or one for ea
 def settle(requests: Sequence[Request], lesson: Lesson, picker: Picker) -> list[Request]:
     """A rate that is a number leaves no scaling, start or optimizer to pick."""
     by_words = all(isinstance(request["lr"], str) for request in requests)
-    requests = [each | {"optimizer": each["optimizer"] or _optimizer(each, picker, by_words)} for each in requests]
+    may_adapt = by_words and all(request["lr"] != "large" for request in requests)  # no rate blows Adam up
+    requests = [each | {"optimizer": each["optimizer"] or _optimizer(each, picker, may_adapt)} for each in requests]
     if by_words:
         requests = lesson.outsets(requests, picker)
     return lesson.rates([each | {"scale": "off"} if each["scale"] == "auto" else each for each in requests], picker)
 
 
-def _optimizer(request: Request, picker: Picker, by_words: bool) -> str:
+def _optimizer(request: Request, picker: Picker, may_adapt: bool) -> str:
     solver = picker.problems.solver(request)
-    return solver.task.model.usual_optimizer if solver and by_words else "gd"
+    return solver.task.model.usual_optimizer if solver and may_adapt else "gd"
 
 
 def differing(requests: Sequence[Request]) -> list[str]:

@@ -1,6 +1,7 @@
 """How long the runs are, in steps or in epochs, and which steps become frames."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 from gdanim.data.log import MAX_STEPS
@@ -63,9 +64,12 @@ def _snapshots(options: RunOptions, steps: int, logged: Sequence[int] | None) ->
 
 def _enough(options: RunOptions, setups: Sequence[Setup], lesson: Lesson, picker: Picker) -> int:
     setups = rehearsed(options.sweep, setups, picker) if options.sweep else setups
-    length = lesson.length if "good" in options.lr else lesson.typed_length or lesson.length
+    length, timed = lesson.typed_length or lesson.length, setups
+    if "good" in options.lr:  # beside it, the other words are not meant to arrive
+        words = zip(setups, cycle(options.lr))
+        length, timed = lesson.length, [setup for setup, lr in words if lr not in ("small", "large")] or setups
     most = min(most_steps(setup) for setup in setups)
-    steps = min(length([picker.rehearsal(setup.on_sample) for setup in setups]), most)
+    steps = min(length([picker.rehearsal(setup.on_sample) for setup in timed]), most)
     ends = [picker.descent(each, most).until(most) for each in setups if each.settings["tol"] and not each.schedule]
     steps = max((int(end.steps[-1]) for end in ends if end.steps[-1] < most and not end.cut_short), default=steps)
     return max(stretched(steps, setup.schedule, most) if setup.schedule else steps for setup in setups)

@@ -68,12 +68,16 @@ def swept(request: Request, option: str, given: Sequence[Any], picker: Picker) -
 
 def _rate_for_penalties(requests: Sequence[Request], picker: Picker) -> list[Request]:
     """Only their ends are seen, so a good rate is not one to watch: it is as fast as the steepest bowl allows."""
-    strongest = picker.problems.setup(requests[-1])
+    weakest, strongest = (picker.problems.setup(each) for each in requests)
     problem = strongest.problem
-    if not (requests[-1]["lr"] == "good" and strongest.plain and problem.solution.convex) or problem.kinked:
+    if not (requests[0]["lr"] == "good" and strongest.plain and problem.solution.convex):
         return one_rate(requests, picker)
-    steepest = max(curvatures(problem)[1], np.linalg.eigvalsh(problem.hessian(0 * strongest.origin))[-1])
-    return [each | {"lr": round_down(share_of_steepest(problem) / steepest, 2)} for each in requests]
+    if problem.kinked:  # it has no curvature but the penalty's
+        rate = 1 / (1 / picker.good(weakest) + strongest.settings["l2"])
+    else:
+        at_zero = np.linalg.eigvalsh(problem.hessian(np.zeros_like(strongest.origin)))[-1]
+        rate = share_of_steepest(problem) / max(curvatures(problem)[1], at_zero)
+    return [each | {"lr": round_down(rate, 2)} for each in requests]
 
 
 def _between(option: str, ends: Sequence[float]) -> list[float]:

@@ -234,3 +234,20 @@ def test_a_run_that_crawls_does_not_cut_a_race_short():
     x = random.normal(38, 2.2, 200)
     runs = Scene(x=x, y=10 * x - 280 + random.normal(0, 10, 200), optimizer=["gd", "adam"]).record().runs
     assert [run.arrival is not None for run in runs] == [False, True]
+
+
+APART = np.random.RandomState(0).normal(size=(60, 2)) * (4, 0.3) + (20, 1)
+SEPARABLE = {"x": APART, "y": (APART - (20, 1)) @ (0.25, 2) > 0, "model": "logistic"}
+
+
+@pytest.mark.parametrize("options", [SEPARABLE, SEPARABLE | {"model": "net:3"}], ids=["line", "network"])
+def test_a_large_rate_on_separable_classes_throws_the_cost_up(options):
+    good, large = Scene(**options, lr=["good", "large"]).record().runs
+    assert (good.costs.max(), large.costs.max() > large.costs[0]) == (good.costs[0], True)
+    assert good.last == Scene(**options, optimizer="gd").record().steps
+
+
+def test_scaling_is_shown_until_the_scaled_run_has_separated_the_classes():
+    raw, scaled = Scene(**SEPARABLE, scale=["off", "on"]).record().runs
+    assert raw.accuracy[-1] < 0.9 < 0.98 < scaled.accuracy[-1]
+    assert scaled.last >= 100

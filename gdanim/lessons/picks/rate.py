@@ -89,21 +89,27 @@ def large_rate(good: Setup) -> float:
         # The start may have next to no part along the steepest direction, as on centred data.
         rates = [round_up(1.03 * critical * 1.1**power, 2) for power in range(400)]
         return next((lr for lr in rates if _ends_higher(good.but(lr=lr))), rates[0])
-    if good.optimizer.usual_rate:
-        candidates = [2.1 * good.optimizer.usual_rate]
-    elif good.bounded:
-        candidates = []
-    else:
-        trial = Trial(good, ladder(good), SHORT_TRIAL)
-        stays_lower = good.problem.costs(trial.paths[-20:]).max(axis=0) <= good.problem.cost(good.origin)
-        candidates = trial.rates[~stays_lower & (trial.rates > (good.lr or 0))].tolist()
+    candidates = [2.1 * good.optimizer.usual_rate] if good.optimizer.usual_rate else _climbing_rates(good)
     for lr in candidates:
         run = Symptoms(Descent(good.but(lr=lr)), SHORT_TRIAL)
         if run.diverges or run.leaves_domain or (run.wanders and run.stays_high):
-            return float(lr)
+            return lr
     if candidates and good.problem.rows:  # a boundary may bounce wildly, and still find the gap between the classes
-        return float(candidates[0])
+        return candidates[0]
     raise SceneError(f"lr: 'large' means nothing for {good.optimizer.name} here: no rate blows it up. Give a number.")
+
+
+def _climbing_rates(good: Setup) -> list[float]:
+    """Those above the good one at which the cost ends above its start or, failing that, gets there on the way."""
+    if good.bounded:
+        return []
+    trial, problem = Trial(good, ladder(good), SHORT_TRIAL), good.problem
+
+    def climbing(points: Array) -> list[float]:
+        stays_lower = problem.costs(points).max(axis=0) <= problem.cost(good.origin)
+        return list(map(float, trial.rates[~stays_lower & (trial.rates > (good.lr or 0))]))
+
+    return climbing(trial.paths[-20:]) or climbing(trial.paths[:20])
 
 
 def _ends_higher(setup: Setup) -> bool:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from gdanim.fit.descent.loop import Descent
 from gdanim.fit.descent.setup import Setup
 from gdanim.fit.optimum.conditioning import curvatures, plain_steps
 from gdanim.lessons.lesson import Lesson, has_plain_map, map_of, own_rates, with_rates
+from gdanim.lessons.picks.length import enough_steps
 from gdanim.lessons.picks.picker import Picker
 from gdanim.numbers import round_down
 from gdanim.options.settings import Request
@@ -30,6 +32,12 @@ def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
     return with_rates(requests, picker, rate)
 
 
+def _length(descents: Sequence[Descent]) -> int:
+    """A raw run may seem to rest at once. The point is what the others do meanwhile."""
+    scaled = [each for each in descents if each.setup.problem.scaled]
+    return max(enough_steps(descents), enough_steps(scaled or descents))
+
+
 def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
     """A curve shows that the raw run is stuck, and a map shows why."""
     if len(setups[0].start) <= 2:
@@ -40,6 +48,7 @@ def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
 LESSON = Lesson(
     about=("scale",),
     rates=_rates,
+    length=_length,
     panels=_panels,
     columns=lambda setups: len(setups) <= 4,
     remark=lambda setups, is_picked: "same share" if is_picked and _have_critical_rates(setups) else "",
