@@ -32,7 +32,7 @@ class Wish(NamedTuple):
 class Choice(NamedTuple):
     x: list[Variable]
     y: Variable
-    rest: Sequence[Variable] = ()  # those of x that `rest` stood for
+    rest: range = range(0)  # the places in x that `rest` stood for
 
 
 def choose(table: Table, wish: Wish) -> Choice:
@@ -47,11 +47,9 @@ def choose(table: Table, wish: Wish) -> Choice:
     model_x, model_y = _named_by_models(table, wish.models)
     y = y or [column for column in model_y if column not in x]
 
-    rest: list[Variable] = []
-    if rest_at is not None:
-        rest = _rest(table, x, y)
-        place = sum(map(len, found[:rest_at]))
-        x[place:place] = rest
+    place = sum(map(len, found[:rest_at]))
+    rest = [] if rest_at is None else _rest(table, x, y)
+    x[place:place] = rest
     x = x or [column for column in model_x if column not in y]
     if not x or not y:
         needed, y_may_be_labels = 1 if x or y else 2, wish.classes is not False and not y
@@ -62,7 +60,7 @@ def choose(table: Table, wish: Wish) -> Choice:
     (key, uses), *_ = Counter(each if isinstance(each, int) else each.name for each in (*x, *y)).most_common(1)
     if uses > 1:
         raise SceneError(f"{table.source}: {table.title(key) if isinstance(key, int) else key} is given twice.")
-    return Choice(x, y[0], rest)
+    return Choice(x, y[0], range(place, place + len(rest)))
 
 
 def _listed(table: Table, key: str) -> Sequence[str]:

@@ -10,7 +10,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from gdanim.data.cells import Cell, is_gap, is_value, label, mostly_values, number, quote
+from gdanim.data.cells import Cell, is_gap, is_value, label, mostly_values, quote
+from gdanim.data.numerals import number
 from gdanim.data.parsing import Parsed
 from gdanim.data.table import Cells
 from gdanim.errors import SceneError, listing
@@ -58,7 +59,7 @@ def holds_classes(column: Cells) -> bool:
 
 def holds_words(column: Cells) -> bool:
     """Numbers that share a unit, as 5 kg and 12 kg do, are not words. 1st and 2nd are."""
-    if not column.top or mostly_values(column.top):
+    if column.plain is not None or not column.top or mostly_values(column.top):
         return False
     words = {label(cell) for cell in column.top}
     if sum(map(is_value, words)) > 1 and mostly_values(words):  # numbers, with a mark such as "n.d." in most rows

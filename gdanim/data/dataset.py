@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gdanim.arrays import Array
 from gdanim.numbers import short
 
 
@@ -14,7 +14,7 @@ class Column:
     """Finite numbers under a name. Dates are days since 1970-01-01; `classes` names what 0, 1, … stand for."""
 
     name: str
-    values: NDArray[np.float64]
+    values: Array
     dates: bool = False
     classes: tuple[str, ...] | None = None
 
@@ -33,7 +33,7 @@ class Dataset:
         return len(self.y.values)
 
     @property
-    def features(self) -> NDArray[np.float64]:
+    def features(self) -> Array:
         """A row for each row and a column for each x."""
         return np.column_stack([column.values for column in self.x])
 

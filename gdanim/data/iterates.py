@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gdanim.arrays import Array
 from gdanim.data.cells import is_gap, label
 from gdanim.data.formats.objects import plain
 from gdanim.data.log import MAX_STEPS, Iterates
@@ -124,7 +124,7 @@ def _order(names: list[str], parameters: Sequence[str], intercept: bool) -> list
     return as_they_stand
 
 
-def _counts(counter: Cells) -> NDArray[np.float64]:
+def _counts(counter: Cells) -> Array:
     counts = numbers(counter).values
     with np.errstate(invalid="ignore"):
         sound = (counts % 1 == 0) & (np.diff(counts, prepend=-np.inf) > 0)
@@ -135,7 +135,7 @@ def _counts(counter: Cells) -> NDArray[np.float64]:
     return counts
 
 
-def _refuse_gaps(iterates: NDArray[np.float64], loaded: list[Cells]) -> None:
+def _refuse_gaps(iterates: Array, loaded: list[Cells]) -> None:
     """NaN is an overflow only where it is written as such and no finite step comes after it."""
     finite = np.isfinite(iterates)
     if finite.all():

@@ -4,30 +4,17 @@ import math
 import re
 from array import array
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from datetime import date
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdanim.data.cells import (
-    NEEDS_ORDER,
-    ORDERS,
-    TO_ASCII,
-    Cell,
-    days,
-    fold,
-    hours,
-    is_gap,
-    is_number,
-    is_time,
-    is_value,
-    label,
-    number,
-    shown_mark,
-)
-from gdanim.data.table import Cells, texts
+from gdanim.arrays import Array
+from gdanim.data.cells import Cell, fold, is_gap, is_number, is_time, is_value, label
+from gdanim.data.dates import NEEDS_ORDER, ORDERS, days, hours
+from gdanim.data.numerals import TO_ASCII, number, shown_mark
+from gdanim.data.table import TOP_ROWS, Cells, texts
 from gdanim.errors import SceneError
 
 _MARKS = {".": ".", "point": ".", ",": ",", "comma": ","}
@@ -40,7 +27,7 @@ _SERIAL_1970, _CENTURY = 25_569, 36_525  # in days
 
 
 class Parsed(NamedTuple):
-    values: NDArray[np.float64]
+    values: Array
     dates: bool = False
     classes: tuple[str, ...] | None = None
     note: str = ""
@@ -48,11 +35,10 @@ class Parsed(NamedTuple):
 
 def parse(column: Cells, decimal: str | None) -> Parsed:
     """A column as times or dates if most of its values are, else as numbers."""
-    values = list(filter(is_value, column.top))
+    values = list(filter(is_value, column.top)) if column.plain is None else []
     if 2 * sum(map(is_time, values)) > len(values):
         return _times(column)
-    compact = all(isinstance(cell, str) and days(cell, "ymd") is not None for cell in values)  # 20240105
-    if values and (compact or 2 * sum(map(is_number, values)) < len(values)):
+    if 2 * sum(map(is_number, values)) < len(values) or _holds_compact_dates(column):
         return _dates(column)
     parsed = numbers(column, decimal)
     if fold(name := column.table.names[column.column]) not in _DATE_NAMES:
@@ -65,14 +51,19 @@ def parse(column: Cells, decimal: str | None) -> Parsed:
     return parsed
 
 
+def _holds_compact_dates(column: Cells) -> bool:
+    """Such as 20240105, which is a number too."""
+    values = islice(filter(is_value, column.cells), TOP_ROWS)
+    fits = (isinstance(cell, str) and days(cell, "ymd") is not None for cell in values)
+    return next(fits, False) and all(fits)
+
+
 def numbers(column: Cells, decimal: str | None = None) -> Parsed:
     if decimal is not None and decimal not in _MARKS:
         raise SceneError(f"--decimal takes '.' or ',', not {decimal!r}.")
     mark = _MARKS[decimal] if decimal else _decimal_mark(column)
-    note = _NOTES[mark] if mark == "," or "," in column.characters else ""
-    if mark == "." and "_" not in column.characters:
-        with suppress(ValueError, TypeError):  # plain numbers, all at once
-            return Parsed(np.fromiter(map(float, column.cells), np.float64), note=note)  # type: ignore[arg-type]
+    if mark == "." and column.plain is not None:
+        return Parsed(column.plain)
 
     def read(cell: Cell) -> float | None:
         if isinstance(cell, str):
@@ -88,7 +79,7 @@ def numbers(column: Cells, decimal: str | None = None) -> Parsed:
         for row, cell in enumerate(column.cells):
             if abs(values[row]) > 0 and "%" not in str(cell).translate(TO_ASCII):
                 raise column.error(row, "may be a percentage like the others, or not. Write % in every row or in none.")
-    return Parsed(values, note=note)
+    return Parsed(values, note=_NOTES[mark] if mark == "," or "," in column.characters else "")
 
 
 def _decimal_mark(column: Cells) -> str:
@@ -119,7 +110,7 @@ def _decimal_mark(column: Cells) -> str:
 def _dates(column: Cells) -> Parsed:
     """Dates in the one order of day, month and year that fits them all."""
 
-    def read(order: str) -> tuple[NDArray[np.float64], int | None]:
+    def read(order: str) -> tuple[Array, int | None]:
         return _convert(column.cells, lambda cell: days(cell, order) if isinstance(cell, str | date) else None)
 
     orders = list(ORDERS) if any(map(NEEDS_ORDER.match, texts(column.cells))) else ["ymd"]
@@ -156,7 +147,7 @@ def _times(column: Cells) -> Parsed:
     return Parsed(values, note=f"The times in {column.title} are read in {unit} is 1.5.")
 
 
-def _convert(cells: Iterable[Cell], read: Callable[[Cell], float | None]) -> tuple[NDArray[np.float64], int | None]:
+def _convert(cells: Iterable[Cell], read: Callable[[Cell], float | None]) -> tuple[Array, int | None]:
     """The values as far as the first cell that is neither one nor a gap, and that cell's row if any."""
     values = array("d")
     for cell in cells:

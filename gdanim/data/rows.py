@@ -28,7 +28,9 @@ def complete_rows(table: Table, choice: Choice, wish: Wish, decimal: str | None)
     is_data[list(totals)] = False
 
     loaded = Loaded({column: cells[column] for column in used}, np.cumsum(is_data, dtype=float), decimal).only(is_data)
-    meets = np.all([np.ones(len(loaded.rows), bool), *(each.holds(loaded) for each in conditions)], axis=0)
+    meets = np.ones(len(loaded.rows), bool)
+    for each in conditions:
+        meets &= each.holds(loaded)
     fewest, needs = (1, "one") if wish.by_hand else (2, "at least 2, or one and a number for --lr")
     if conditions and meets.sum() < fewest:
         raise SceneError(f"where: {meets.sum()} of the {len(meets):,} rows meet it. A fit needs {needs}.")
@@ -40,7 +42,7 @@ def complete_rows(table: Table, choice: Choice, wish: Wish, decimal: str | None)
     complete = ~np.any([np.isnan(variable.parsed.values) for variable in read], axis=0)
     if complete.sum() < fewest:
         raise SceneError(f"{table.source} has too few rows with both x and y: {complete.sum()}. A fit needs {needs}.")
-    optional = [variable in choice.rest and complete.sum() > 1 for variable in choice.x]
+    optional = choice.rest if complete.sum() > 1 else range(0)
     columns, notes_on_features = features(table, x, complete, optional, wish.by_hand)
 
     skipped: dict[str, Sequence[object]] = {

@@ -10,7 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gdanim.data.cells import TO_ASCII, Cell, is_gap, label, mostly_values, quote, shown_mark
+from gdanim.arrays import Array, Mask
+from gdanim.data.cells import Cell, is_gap, label, mostly_values, quote
+from gdanim.data.numerals import TO_ASCII, shown_mark
 from gdanim.errors import SceneError
 
 MAX_BYTES = 200_000_000
@@ -91,10 +93,10 @@ class Cells:
     def at(self, row: int) -> Cell:
         return next(islice(self.cells, row, None))
 
-    def only(self, kept: Sequence[bool]) -> "Cells":
-        if all(kept):
+    def only(self, kept: Mask | list[bool]) -> "Cells":
+        if np.all(kept):
             return self
-        return replace(self, cells=list(compress(self.cells, kept)), lines=self.lines[np.array(kept)])
+        return replace(self, cells=list(compress(self.cells, kept)), lines=self.lines[kept])
 
     def error(self, row: int, problem: str) -> SceneError:
         table = self.table
@@ -114,6 +116,14 @@ class Cells:
     def top(self) -> list[Cell]:
         """The first cells that are not gaps."""
         return list(islice(filterfalse(is_gap, self.cells), TOP_ROWS))
+
+    @cached_property
+    def plain(self) -> Array | None:
+        """Its values, if every cell is a number as programs write them. Then no cell needs a closer look."""
+        with suppress(ValueError, TypeError):
+            values = np.fromiter(map(float, self.cells), np.float64, len(self.lines))  # type: ignore[arg-type]
+            return None if "_" in self.characters else values  # float() takes 1_000
+        return None
 
     @cached_property
     def characters(self) -> set[str]:

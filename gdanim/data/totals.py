@@ -10,14 +10,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gdanim.arrays import Array, Mask
 from gdanim.data.cells import fold
 from gdanim.data.parsing import numbers
 from gdanim.data.table import Cells, Table, texts
 from gdanim.errors import SceneError
-
-Array = NDArray[np.float64]
 
 _ROUNDING = 0.01  # published figures are rounded, so a sum or a mean may be off by this share
 _SUM = (
@@ -34,7 +32,8 @@ _STATISTICS: dict[str, list[Callable[[Array], Any]]] = {
     r"count|件数": [len],
 }
 _EXACT = (np.max, np.min, len)
-_LABELS = {kind: re.compile(rf"(?:{kind})(?: ?\(.*\))? ?:?") for kind in (_SUM, *_STATISTICS)}
+_KINDS = (_SUM, *_STATISTICS)
+_LABEL = "(?:" + "|".join(f"({kind})" for kind in _KINDS) + r")(?: ?\(.*\))? ?:?"  # a group for each kind
 _LABEL_COLUMNS = 4  # labels stand at the left
 _TRIALS = 20  # this keeps the work in proportion, however many labels there are
 
@@ -97,11 +96,13 @@ def find_totals(table: Table, labelled: dict[int, str], decimal: str | None) -> 
 
 def _kind(text: str) -> str:
     """The pattern that a label fits, if any. Japanese tables space their labels out, as in 総 数."""
-    plain = re.sub(r"(?<=[^ -~]) ", "", fold(text)) if len(text) < 60 else ""
-    return next((kind for kind, pattern in _LABELS.items() if pattern.fullmatch(plain)), "")
+    if len(text) >= 60:
+        return ""
+    match = re.fullmatch(_LABEL, fold(text) if text.isascii() else re.sub(r"(?<=[^ -~]) ", "", fold(text)))
+    return _KINDS[match.lastindex - 1] if match and match.lastindex else ""
 
 
-def _is_sum(own: Array, group: Array, rises: NDArray[np.bool_], counts: NDArray[np.bool_]) -> bool:
+def _is_sum(own: Array, group: Array, rises: Mask, counts: Mask) -> bool:
     """Some column adds up. Each other one lies among its rows, as a rate does, or just rises, as a code does."""
     adds_up = (np.abs(own - np.nansum(group, axis=0)) < _ROUNDING * np.abs(own)) & ~counts  # ranks: 1 + 2 is 3
     outside = (own < np.fmin.reduce(group)) | (own > np.fmax.reduce(group))

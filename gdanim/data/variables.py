@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gdanim.arrays import Array, Mask
 from gdanim.data.cells import quote
 from gdanim.data.classes import as_classes, as_words, holds_classes, holds_words
 from gdanim.data.dataset import Column
@@ -13,8 +13,6 @@ from gdanim.data.parsing import Parsed, parse
 from gdanim.data.table import Cells, Table
 from gdanim.errors import SceneError, listing
 from gdanim.progress import report
-
-Mask = NDArray[np.bool_]
 
 
 class Values(NamedTuple):
@@ -35,14 +33,11 @@ class Loaded(NamedTuple):
     """The cells that the variables are made of."""
 
     cells: dict[int, Cells]
-    rows: NDArray[np.float64]  # the number of each
+    rows: Array  # the number of each
     decimal: str | None
 
     def only(self, kept: Mask) -> "Loaded":
-        if kept.all():
-            return self
-        flags = kept.tolist()
-        return Loaded({key: cells.only(flags) for key, cells in self.cells.items()}, self.rows[kept], self.decimal)
+        return Loaded({key: cells.only(kept) for key, cells in self.cells.items()}, self.rows[kept], self.decimal)
 
     def read(self, variable: Variable, default_name: str, classes: bool | None = False) -> Values:
         """Words may be an x, or the classes of y. If `classes` is None, the column decides whether y has any."""
@@ -86,11 +81,12 @@ class Loaded(NamedTuple):
 
 
 def features(
-    table: Table, x: list[Values], complete: Mask, optional: list[bool], by_hand: bool
+    table: Table, x: list[Values], complete: Mask, optional: range, by_hand: bool
 ) -> tuple[tuple[Column, ...], list[str]]:
     """The columns of x in the complete rows, and notes on them. An optional one is left out if it is constant."""
     columns, notes, constant = [], [], []
-    for variable, may_go in zip(x, optional, strict=True):
+    for place, variable in enumerate(x):
+        may_go = place in optional
         values, words = variable.parsed.values[complete], variable.parsed.classes
         if values.min() == values.max() and (may_go or words or not by_hand):
             constant.append(variable.title)

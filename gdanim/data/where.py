@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.data.cells import days, hours, is_value, label, number
+from gdanim.arrays import Mask
+from gdanim.data.cells import is_value, label
 from gdanim.data.classes import MAX_WORDS, class_key, holds_words, is_missing_word
+from gdanim.data.dates import days, hours
 from gdanim.data.keys import Variable, named, resolve
+from gdanim.data.numerals import number
 from gdanim.data.table import Cells, Table
-from gdanim.data.variables import Loaded, Mask
+from gdanim.data.variables import Loaded
 from gdanim.errors import SceneError, suggest
 
 _TESTS = {"==": "eq", "!=": "ne", "<=": "le", ">=": "ge", "=": "eq", "<": "lt", ">": "gt"}

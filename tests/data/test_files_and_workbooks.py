@@ -44,6 +44,7 @@ def test_encodings(read, encoding, noted):
         ("ばねの伸び,ｻｲｽﾞ", "cp932"),
         ("ID,差", "cp932"),
         ("説明変数,血糖値", "cp932"),
+        ("勉強時間,点数", "euc_jp"),
         ("Größe,Preis", "cp1252"),
         ("Temp (°C),Sales", "cp1252"),
         ("año,población", "cp1252"),

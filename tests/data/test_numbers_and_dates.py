@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from gdanim.data.cells import number
+from gdanim.data.numerals import number
 
 
 @pytest.mark.parametrize(
@@ -117,6 +117,11 @@ def test_a_quarter_is_its_first_day(read):
 def test_a_time_is_a_fraction_of_a_day(read):
     data = read("t,y\n1970-01-01 06:00,1\n1970/1/1 12:00 AM,2\n1970/1/2 6:00:00 PM,3\n")
     assert data.x[0].values.tolist() == [0.25, 0, 1.75]
+
+
+def test_a_day_may_end_at_24_00(read, refusal):
+    assert read("t,y\n1970/1/1 18:00,1\n1970/1/1 24:00:00,2\n").x[0].values.tolist() == [0.75, 1]
+    assert "not a date" in refusal("t,y\n1970/1/1 18:00,1\n1970/1/1 24:30,2\n")
 
 
 def test_dates_are_x_wherever_they_stand(read):

@@ -14,7 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.data.cells import Cell, as_written
+from gdanim.data.cells import Cell
+from gdanim.data.dates import as_written
 from gdanim.data.table import MAX_ROWS, TOP_ROWS, Body, Table, too_many_rows
 from gdanim.errors import SceneError, listing
 

@@ -13,7 +13,7 @@ from gdanim.data.table import MAX_ROWS, TOP_ROWS, too_many_rows
 from gdanim.errors import SceneError
 
 # The earlier wins a tie. The wider cp949 and GBK would take almost any bytes, such as those of °C, for their own.
-_CODE_PAGES = ["cp1252", "cp932", "cp1251", "euc_kr", "gb2312"]
+_CODE_PAGES = ["cp1252", "cp932", "cp1251", "euc_jp", "euc_kr", "gb2312"]
 _WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"]  # for bytes with a NUL among them
 
 
@@ -48,6 +48,7 @@ def as_utf8(source: str, data: bytes, encoding: str | None) -> Text:
 
 
 def _encoding(data: bytes) -> str | None:
+    """By itself the detector misreads some short UTF-8 tables, and about half of the short cp1252 ones."""
     with suppress(UnicodeError):
         if b"\0" not in data and (data.isascii() or data.decode()):
             return "utf-8"

@@ -9,7 +9,8 @@ from datetime import time, timedelta
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from gdanim.data.cells import Cell, as_written
+from gdanim.data.cells import Cell
+from gdanim.data.dates import as_written
 from gdanim.data.formats.archives import DAMAGE, ZIP
 from gdanim.data.layout.direction import table_either_way
 from gdanim.data.layout.grid import Grid, Row, in_blocks
