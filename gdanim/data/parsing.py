@@ -75,17 +75,17 @@ def numbers(column: Cells, decimal: str | None = None) -> Parsed:
         raise column.error(bad, f"is not a number with {mark!r} as the decimal mark. Fix it, or give --decimal.")
     if bad is not None:
         raise column.error(bad, "is not a number. Fix it (a unit goes in the header), or empty it to skip the row.")
-    if "%" in column.characters:
+    if "%" in column.marks:
         for row, cell in enumerate(column.cells):
             if abs(values[row]) > 0 and "%" not in str(cell).translate(TO_ASCII):
                 raise column.error(row, "may be a percentage like the others, or not. Write % in every row or in none.")
-    return Parsed(values, note=_NOTES[mark] if mark == "," or "," in column.characters else "")
+    return Parsed(values, note=_NOTES[mark] if mark == "," or "," in column.marks else "")
 
 
 def _decimal_mark(column: Cells) -> str:
     """The mark that the column shows, or else the other columns, or else the delimiter."""
     table = column.table
-    if not (used := column.characters & set(".,")):
+    if not (used := column.marks & set(".,")):
         return "."
     if mark := shown_mark(texts(column.cells)):
         return mark

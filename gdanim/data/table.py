@@ -122,15 +122,15 @@ class Cells:
         """Its values, if every cell is a number as programs write them. Then no cell needs a closer look."""
         with suppress(ValueError, TypeError):
             values = np.fromiter(map(float, self.cells), np.float64, len(self.lines))  # type: ignore[arg-type]
-            return None if "_" in self.characters else values  # float() takes 1_000
+            return None if "_" in self.marks else values  # float() takes 1_000
         return None
 
     @cached_property
-    def characters(self) -> set[str]:
-        """All but the digits that occur in its text, with the full-width ones as ASCII."""
+    def marks(self) -> set[str]:
+        """Those of . , % and _ that occur in its text, in either width."""
         pieces = self.cells.pieces() if isinstance(self.cells, Packed) else self.cells
-        text = "".join(texts(pieces)).encode(errors="replace").translate(None, b"\x000123456789").decode()
-        return {character.translate(TO_ASCII) for character in set(text)}
+        text = "".join(texts(pieces))
+        return {mark.translate(TO_ASCII) for mark in ".,%_．，％＿" if mark in text}
 
 
 def texts(cells: Iterable[Cell]) -> Iterator[str]:

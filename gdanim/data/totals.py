@@ -34,6 +34,7 @@ _STATISTICS: dict[str, list[Callable[[Array], Any]]] = {
 _EXACT = (np.max, np.min, len)
 _KINDS = (_SUM, *_STATISTICS)
 _LABEL = "(?:" + "|".join(f"({kind})" for kind in _KINDS) + r")(?: ?\(.*\))? ?:?"  # a group for each kind
+_LETTER = re.compile(r"[^\W\d]")
 _LABEL_COLUMNS = 4  # labels stand at the left
 _TRIALS = 20  # this keeps the work in proportion, however many labels there are
 
@@ -49,8 +50,8 @@ def labelled_rows(columns: list[Cells]) -> dict[int, str]:
     """The label of each row in which a whole cell says that it is a total or a statistic."""
     labelled: dict[int, str] = {}
     for column in columns:
-        if any(character.isalpha() for character in column.characters - set("eE")):
-            labels = set(filter(_kind, set(texts(column.cells))))
+        if column.plain is None:
+            labels = set(filter(_kind, set(filter(_LETTER.search, texts(column.cells)))))
             labelled |= {row: str(cell) for row, cell in enumerate(column.cells if labels else ()) if cell in labels}
     return dict(sorted(labelled.items()))
 

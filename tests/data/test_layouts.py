@@ -168,7 +168,7 @@ def test_what_cannot_be_read_is_named(refusal, text, named):
     assert [words for words in named if words not in message] == [], message
 
 
-@pytest.mark.parametrize("place", [20, 21, 320, 321, 1000])
+@pytest.mark.parametrize("place", [24, 25, 524, 525, 1000])
 def test_an_odd_row_is_found_wherever_it_stands_among_plain_ones(read, refusal, place):
     def table(*odd):
         rows = ["name,x,y", *(f"p,{n},{2 * n}" for n in range(1000))]

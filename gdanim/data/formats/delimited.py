@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, tee
 
 import numpy as np
 
 from gdanim.data.cells import Cell, is_value
 from gdanim.data.formats.text import Text
-from gdanim.data.layout.grid import Block, Grid, Row, batches, in_blocks, is_comment, top_rows
+from gdanim.data.layout.grid import Block, Grid, Row, each_row, is_comment, top_rows
 from gdanim.data.table import MAX_BYTES
 from gdanim.errors import SceneError
 
@@ -23,6 +23,7 @@ _SPELLED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": "
 _GUTTER = re.compile(r"[ \t\u3000]{2,}")
 _UNSPLIT = re.compile(r"\d[,;\t|]|[,;\t|]-?\d|\d +\W*\d")
 _SCORED_ROWS = 200
+_FIRST_BLOCK, _BLOCK = 25, 500  # in lines; the top of a file is read many times
 
 _RELATION = re.compile(rb"(?:\s*+%[^\r\n]*+)*+\s*+@relation", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))""", re.IGNORECASE)
@@ -37,14 +38,14 @@ def text_grid(text: Text, given: str | None) -> Grid:
         if len(delimiter) != 1 or delimiter in '"\r\n':
             raise SceneError(f"--delimiter takes one character, tab or space, not {given!r}.")
     notes = [] if delimiter == "," else [f"Columns are separated by {_DELIMITERS.get(delimiter, repr(delimiter))}."]
-    return text.grid(partial(_blocks, text, delimiter), delimiter, *notes)
+    return text.grid(partial(_parts, text, delimiter), delimiter, *notes)
 
 
 def _score(text: Text, delimiter: str) -> float:
     """How many of the top rows it splits into equal rows with a number. A header as wide speaks for it."""
     rows: list[Sequence[Cell]] = []
     with suppress(SceneError):  # reported if this delimiter wins all the same
-        lines = (row for block in _blocks(text, delimiter) for row in block.filled() if not is_comment(row[1]))
+        lines = (row for row in each_row(_parts(text, delimiter)) if not is_comment(row[1]))
         rows += (cells for _, cells in top_rows(lines, _SCORED_ROWS))
     filled = [place for place, cells in enumerate(rows) if any(map(is_value, cells))]
     widths = Counter(len(rows[place]) for place in filled)
@@ -56,38 +57,41 @@ def _score(text: Text, delimiter: str) -> float:
     return (len(body) - unsplit / 2) * (1.5 if has_header else 1)
 
 
-def _blocks(text: Text, delimiter: str) -> Iterator[Block]:
+def _parts(text: Text, delimiter: str) -> Iterator[Row | Block]:
     """As forgiving as a spreadsheet, but no stray quote may swallow the rows under it."""
-    between = "\t" if delimiter == "  " else delimiter
-    reader = csv.reader(_lines(text, delimiter), delimiter=between, skipinitialspace=True)
-    again, done, seen_again = _lines(text, delimiter), 0, 0  # the two counts are of lines
-    for rows in batches(reader):
-        if reader.line_num == done + len(rows):
-            yield Block(np.arange(done + 1, reader.line_num + 1), rows)
-            done = reader.line_num
-            continue
-        lines: list[int] = []
-        for cells in rows:  # some have a line break in a cell
-            height = min(1 + "".join(cells).count("\n"), reader.line_num - done)
-            if height > 1:
-                written = list(islice(again, done - seen_again, done - seen_again + height))
-                seen_again = done + height
-                if not _is_well_quoted(written, cells, between):
-                    break
-            lines.append(done + 1)
-            done += height
-        if lines:
-            yield Block(np.array(lines), rows[: len(lines)])
-        if len(lines) < len(rows):
-            raise SceneError(f"{text.source}, line {done + 1}: a cell runs on and on. Close its quote, or take it out.")
-
-
-def _lines(text: Text, delimiter: str) -> Iterator[str]:
+    lines: Iterator[str] = text.lines()
     if delimiter == "  ":
-        return (_GUTTER.sub("\t", line.strip()) + "\n" for line in text.lines())
-    if delimiter == " ":
-        return (line.strip().replace("\u3000", " ") + "\n" for line in text.lines())
-    return text.lines()
+        lines, delimiter = (_GUTTER.sub("\t", line.strip()) + "\n" for line in lines), "\t"
+    elif delimiter == " ":
+        lines = (line.strip().replace("\u3000", " ") + "\n" for line in lines)
+    line = 1
+    while block := list(islice(lines, _FIRST_BLOCK if line == 1 else _BLOCK)):
+        end = line + len(block)
+        if (columns := _columns(block, delimiter)) and len(columns[0]) == len(block):
+            yield Block(line, columns)
+            line = end
+            continue
+        once, again = tee(chain(block, lines))  # a quoted cell may run past the block
+        reader, first = csv.reader(once, delimiter=delimiter, skipinitialspace=True), line
+        while line < end:
+            cells = next(reader)
+            written = list(islice(again, first + reader.line_num - line))
+            if len(written) > 1 and not _is_well_quoted(written, cells, delimiter):
+                raise SceneError(f"{text.source}, line {line}: a cell runs on and on. Close its quote, or take it out.")
+            if any(cells):
+                yield line, cells
+            line += len(written)
+
+
+def _columns(lines: list[str], delimiter: str) -> list[Sequence[str]]:
+    """There are none if the rows differ in length or leave a quote open. NumPy is faster, but skips no spaces."""
+    text = "".join(lines)
+    with suppress(ValueError, csv.Error):
+        if '"' in text or " " in text or text.isspace():
+            rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+            return list(zip(*rows, strict=True))
+        return list(np.loadtxt(lines, object, delimiter=delimiter, comments=None, ndmin=2).T.tolist())
+    return []
 
 
 def _is_well_quoted(lines: list[str], cells: list[str], delimiter: str) -> bool:
@@ -104,7 +108,7 @@ def is_arff(text: Text) -> bool:
 
 
 def arff_grid(text: Text) -> Grid:
-    return text.grid(lambda: in_blocks(_arff_rows(text)), ",")
+    return text.grid(partial(_arff_rows, text), ",")
 
 
 def _arff_rows(text: Text) -> Iterator[Row]:

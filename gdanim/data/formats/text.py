@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
-from gdanim.data.layout.grid import Block, Grid
+from gdanim.data.layout.grid import Block, Grid, Row
 from gdanim.data.table import MAX_ROWS, TOP_ROWS, too_many_rows
 from gdanim.errors import SceneError
 
@@ -25,11 +25,11 @@ class Text(NamedTuple):
     def lines(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8")
 
-    def grid(self, blocks: Callable[[], Iterator[Block]], delimiter: str, *notes: str) -> Grid:
+    def grid(self, parts: Callable[[], Iterator[Row | Block]], delimiter: str, *notes: str) -> Grid:
         length = max(self.data.count(end) if end in self.data else 0 for end in b"\n\r")
         if length > MAX_ROWS + TOP_ROWS:
             raise too_many_rows(self.source)
-        return Grid(self.source, blocks, "line", length, delimiter, (*self.notes, *notes))
+        return Grid(self.source, parts, "line", length, delimiter, (*self.notes, *notes))
 
 
 def as_utf8(source: str, data: bytes, encoding: str | None) -> Text:

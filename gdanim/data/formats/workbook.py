@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import time, timedelta
+from functools import partial
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -13,7 +14,7 @@ from gdanim.data.cells import Cell
 from gdanim.data.dates import as_written
 from gdanim.data.formats.archives import DAMAGE, ZIP
 from gdanim.data.layout.direction import table_either_way
-from gdanim.data.layout.grid import Grid, Row, in_blocks
+from gdanim.data.layout.grid import Grid, Row
 from gdanim.data.reading import Reading
 from gdanim.data.table import Table
 from gdanim.errors import SceneError, suggest
@@ -81,7 +82,7 @@ def _grid(source: str, book: CalamineWorkbook, name: str) -> Grid:
         source = f"{source} (sheet {name!r})"
         notes = (f"The sheet is {name!r}, one of {len(book.sheet_names)} (--sheet picks another).",)
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    return Grid(source, lambda: in_blocks(_rows(sheet)), "row", sheet.height, notes=notes)
+    return Grid(source, partial(_rows, sheet), "row", sheet.height, notes=notes)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from itertools import chain, islice, zip_longest
 
 from gdanim.data.cells import Cell, fold, is_word, label, mostly_values
 from gdanim.data.layout.find import find_table, is_year
-from gdanim.data.layout.grid import Block, Grid, Row, in_blocks, is_comment
+from gdanim.data.layout.grid import Grid, Row, is_comment
 from gdanim.data.table import MAX_VARIABLES, TOP_ROWS, Table
 from gdanim.errors import SceneError
 
@@ -28,10 +28,10 @@ def transposed_table(table: Table) -> Table:
     body = table.load(range(len(table.names)))
     header = [table.names] if any(table.names) else []
 
-    def blocks() -> Iterator[Block]:
-        return in_blocks(enumerate(chain(header, zip(*body.columns.values(), strict=True)), 1))
+    def rows() -> Iterator[Row]:
+        return enumerate(chain(header, zip(*body.columns.values(), strict=True)), 1)
 
-    return find_table(_transposed(Grid(table.source, blocks, "row", notes=table.notes)))
+    return find_table(_transposed(Grid(table.source, rows, "row", notes=table.notes)))
 
 
 def refuse_if_sideways(table: Table) -> None:
@@ -95,9 +95,10 @@ def _transposed(grid: Grid) -> Grid:
                 "Write NA for a missing value, and quotes around a name of several words."
             )
 
-    def blocks() -> Iterator[Block]:
-        return in_blocks(enumerate(zip_longest(*(cells for _, cells in rows), fillvalue=""), 1))
+    def columns() -> Iterator[Row]:
+        turned = enumerate(zip_longest(*(cells for _, cells in rows), fillvalue=""), 1)
+        return ((number, cells) for number, cells in turned if any(cell != "" for cell in cells))
 
     note = "Each row is read as a variable (--no-transpose overrules)."
     length = max((len(cells) for _, cells in rows), default=0)
-    return grid._replace(blocks=blocks, row_word="column", length=length, notes=(*grid.notes, note))
+    return grid._replace(parts=columns, row_word="column", length=length, notes=(*grid.notes, note))

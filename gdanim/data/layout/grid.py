@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,38 +11,30 @@ from gdanim.data.table import TOP_ROWS, Body, Lines, Packed
 from gdanim.errors import SceneError
 from gdanim.progress import report
 
-T = TypeVar("T")
 Row = tuple[int, Sequence[Cell]]  # a line number, and cells that are not all empty
 
-_TOP_CELLS, _FEWEST_ROWS, _BLOCK_ROWS = 50_000, 20, 300
+_TOP_CELLS, _FEWEST_ROWS = 50_000, 20
 _FOOTNOTE = re.compile(r"(?:sources?|notes?|quelle|出典|資料|注\d?) ?[:：)）]|[※©]", re.IGNORECASE)
 
 
 class Block(NamedTuple):
-    """Some rows, of which any may be empty. A step of Python for each row would take most of the time."""
+    """Lines that are each a row of the same length. A step of Python for each would take most of the time."""
 
-    lines: Lines
-    rows: Sequence[Sequence[Cell]]
-
-    def filled(self) -> Iterator[Row]:
-        return (row for row in zip(self.lines.tolist(), self.rows, strict=True) if row[1].count("") < len(row[1]))
+    first_line: int
+    columns: Sequence[Sequence[str]]
 
 
-def batches(items: Iterator[T]) -> Iterator[list[T]]:
-    """The first is short, as the top of a file is read many times."""
-    size = _FEWEST_ROWS + 1
-    while batch := list(islice(items, size)):
-        yield batch
-        size = _BLOCK_ROWS
-
-
-def in_blocks(rows: Iterator[Row]) -> Iterator[Block]:
-    return (Block(np.array([line for line, _ in batch]), [cells for _, cells in batch]) for batch in batches(rows))
+def each_row(parts: Iterable[Row | Block]) -> Iterator[Row]:
+    for part in parts:
+        if isinstance(part, Block):
+            yield from (row for row in enumerate(zip(*part.columns, strict=True), part.first_line) if any(row[1]))
+        else:
+            yield part
 
 
 class Grid(NamedTuple):
     source: str
-    blocks: Callable[[], Iterator[Block]]  # from the top, each time it is called
+    parts: Callable[[], Iterator[Row | Block]]  # from the top, each time it is called
     row_word: str
     length: int = 0  # about how many rows there are, for progress
     delimiter: str | None = None
@@ -55,7 +46,7 @@ class Grid(NamedTuple):
         return self.delimiter in (" ", "  ")
 
     def rows(self) -> Iterator[Row]:
-        return (row for block in self.blocks() for row in block.filled())
+        return each_row(self.parts())
 
 
 def top_rows(rows: Iterable[Row], most: int) -> Iterator[Row]:
@@ -100,52 +91,52 @@ def is_comment(cells: Sequence[Cell]) -> bool:
 def load(grid: Grid, first_line: int, width: int, longest: int, numeric: list[int], columns: Collection[int]) -> Body:
     """Go through every row once, keeping some columns. `longest` is over `width` if all rows end in a delimiter."""
     kept, lines, comments = {column: Packed() for column in columns}, [np.empty(0, int)], []
+    waiting: list[Row] = []  # the latest rows, which may turn out to be notes under the table
 
     def keep(own_lines: Lines, cells: Sequence[Sequence[Cell]]) -> None:
         lines.append(own_lines)
         for column, packed in kept.items():
             packed.extend(cells[column])
+        report("reading", min(int(own_lines[-1]), grid.length), grid.length)
 
-    def keep_rows(rows: list[Row]) -> None:
-        for line, cells in rows:
-            too_long = len(cells) > width and (len(cells) > longest or any(map(label, cells[width:])))
-            if too_long or (len(cells) < width > 2 and grid.spaced):  # spaces leave it open which cell is missing
-                raise _misfit(grid, line, cells, width)
-        if rows:
-            padded = [cells if len(cells) >= width else [*cells, *[""] * width] for _, cells in rows]
-            keep(np.array([line for line, _ in rows]), list(zip(*padded, strict=False)))
+    def keep_waiting(count: int) -> None:
+        if rows := waiting[:count]:
+            keep(np.array([line for line, _ in rows]), _columns(grid, rows, width, longest))
+            del waiting[:count]
 
-    waiting: list[Row] = []  # the latest rows, which may turn out to be notes under the table
-    for block in grid.blocks():
-        plain = _plain_columns(block, width) if block.lines[0] >= first_line else None
-        if plain and _is_data(block.rows[-1], numeric, width):
-            keep_rows(waiting)
-            waiting.clear()
-            keep(block.lines, plain)
-        else:
-            for row in block.filled():
-                if row[0] >= first_line and is_comment(row[1]):
-                    comments.append(row[0])
-                elif row[0] >= first_line:
-                    waiting.append(row)
-            keep_rows(waiting[: -2 * TOP_ROWS])
-            del waiting[: -2 * TOP_ROWS]
-        report("reading", min(int(block.lines[-1]), grid.length), grid.length)
-    end = len(waiting) - notes_below(waiting, numeric, width)
-    keep_rows(waiting[:end])
+    for part in grid.parts():
+        if isinstance(part, Block) and part.first_line >= first_line and _is_all_data(part, numeric, width):
+            keep_waiting(len(waiting))
+            keep(part.first_line + np.arange(len(part.columns[0])), part.columns)
+            continue
+        for row in each_row([part]):
+            if row[0] >= first_line and is_comment(row[1]):
+                comments.append(row[0])
+            elif row[0] >= first_line:
+                waiting.append(row)
+        if len(waiting) >= 2 * TOP_ROWS:
+            keep_waiting(TOP_ROWS)
+    keep_waiting(len(waiting) - notes_below(waiting, numeric, width))
     report("reading", grid.length, grid.length)
-    footer = [(line, next(filter(label, cells), "")) for line, cells in waiting[end:]]
+    footer = [(line, next(filter(label, cells), "")) for line, cells in waiting]
     return Body(dict(kept), np.concatenate(lines), comments, footer)
 
 
-def _plain_columns(block: Block, width: int) -> list[Sequence[Cell]] | None:
-    """Its columns, if every row is as wide as the table, and none can be empty or a comment."""
-    try:
-        columns: list[Sequence[Cell]] = list(zip(*block.rows, strict=True))
-        is_plain = len(columns) == width and any(map(all, columns)) and "#" not in "".join(columns[0])  # type: ignore[arg-type]
-    except (ValueError, TypeError):  # rows of several lengths, or a workbook's numbers
-        return None
-    return columns if is_plain else None
+def _is_all_data(block: Block, number_columns: list[int], width: int) -> bool:
+    """Whether it fits the table, and no row of it can be empty, a comment or a note under the table."""
+    columns = block.columns
+    if len(columns) != width or not any(map(all, columns)) or "#" in "".join(columns[0]):
+        return False
+    return _is_data([cells[-1] for cells in columns], number_columns, width)
+
+
+def _columns(grid: Grid, rows: list[Row], width: int, longest: int) -> list[Sequence[Cell]]:
+    """A short row ends in gaps, unless spaces leave it open which cell is missing."""
+    for line, cells in rows:
+        too_long = len(cells) > width and (len(cells) > longest or any(map(label, cells[width:])))
+        if too_long or (len(cells) < width > 2 and grid.spaced):
+            raise _misfit(grid, line, cells, width)
+    return list(zip(*(cells if len(cells) >= width else [*cells, *[""] * width] for _, cells in rows), strict=False))
 
 
 def _misfit(grid: Grid, line: int, cells: Sequence[Cell], width: int) -> SceneError:
