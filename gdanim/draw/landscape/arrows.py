@@ -17,6 +17,7 @@ from gdanim.draw.style.numbers import significant
 from gdanim.recording.run import State
 
 GRADIENT_LENGTH, FIELD_SPACING, LEAST_LABELLED, LEAST_STEP = 50, 38, 14, 85  # points
+ALONG = np.linspace(0, 1, 12)[1:-1, None]  # the places on a shaft that labels keep clear of
 HEAD_ROOM = 6  # points, from the middle of a run's marker to its edge
 
 
@@ -33,8 +34,6 @@ class Arrows:
 
     def __init__(self, terrain: Terrain, styled: StyledRun, view: View) -> None:
         self.land, self.styled, self.view, self.picture = terrain.land, styled, view, terrain.picture
-        moves = np.diff(self.land.path(styled.run)[: styled.framed], axis=0) * view.per_unit
-        self._steps = np.hypot(*moves.T)[:200]
         self._minima = view.place_points(self.land.minima)
 
     def marks(self, state: State, head: Array, downhill: bool, space: Space | None, avoid: list[Box]) -> list[Mark]:
@@ -48,7 +47,7 @@ class Arrows:
         marks: list[Mark] = [*guides]
         marks += [mark for each in shown for mark in arrow(each.tail, each.tip, each.colour, each.width, self.view.box)]
         shafts = [(each.tail, each.tip) for each in shown] + [pair for line in guides for pair in pairwise(line.points)]
-        avoid += [Box.around(x, y, 2) for tail, tip in shafts for x, y in np.linspace(tail, tip, 12)[1:-1]]
+        avoid += [Box.around(x, y, 2) for tail, tip in shafts for x, y in (tail + ALONG * (tip - tail)).tolist()]
         for each in shown:
             if space and np.hypot(*(each.tip - each.tail)) > LEAST_LABELLED:
                 ends = [each.tip + 2 * unit(each.tip - each.tail), (each.tail + each.tip) / 2]
@@ -58,16 +57,16 @@ class Arrows:
 
     def gradient(self, state: State, head: Array) -> list[Arrow]:
         """Only its direction. It shrinks away as the run arrives, where the direction is noise."""
-        run = self.styled.run
-        noisy = run.noisy and state.gradient is not None
-        gradient = state.gradient if noisy else run.gradient(state.position)
-        across, up = np.abs(self.view.per_unit) * self.land.units  # unless equal, it would not cross contours squarely
-        if gradient is None or not self.land.is_descended_by(run) or abs(across / up - 1) > 0.05:
+        if not self._crosses_squarely:
             return []
+        noisy = self.styled.run.noisy and state.gradient is not None
         room = np.hypot(*(self._minima - head).T).min(initial=np.inf) - 12
         if (length := min(GRADIENT_LENGTH, np.inf if noisy else room)) < 14:
             return []
-        name = self._name if "equation" in self.picture.look.panels else self.picture.say("downhill")
+        if (gradient := state.gradient if noisy else self.styled.run.gradient(state.position)) is None:
+            return []
+        in_symbols = "equation" in self.picture.look.panels
+        name = f"−∇{self.picture.cost_symbol}" if in_symbols else self.picture.say("downhill")
         if noisy:
             name = self.picture.say("of the batch" if state.rows is not None else "with noise", gradient=name)
         tip = head + length * unit(self._on_page(-gradient))
@@ -134,9 +133,12 @@ class Arrows:
     def magnification(self) -> int:
         """Of the arrows that take a step apart, so that a short one can be seen."""
         added = self.picture.look.add
-        if not len(self._steps) or not ("velocity" in added or ("components" in added and self._is_plain)):
+        if not ("velocity" in added or ("components" in added and self._is_plain)):
             return 1
-        usual = np.quantile(self._steps, 0.8) if "velocity" in added else 1.5 * self._steps.max()
+        moves = np.diff(self.land.path(self.styled.run)[: self.styled.framed], axis=0) * self.view.per_unit
+        if not len(steps := np.hypot(*moves[:200].T)):
+            return 1
+        usual = np.quantile(steps, 0.8) if "velocity" in added else 1.5 * steps.max()
         return next((times for times in (1, 2, 3, 4, 5, 10, 20, 50) if usual * times >= LEAST_STEP), 100)
 
     def velocity(self, state: State) -> list[Arrow]:
@@ -155,9 +157,11 @@ class Arrows:
             Arrow(bend, tip, theme.ink, say("gradient arrow"), 2.4),
         ]
 
-    @property
-    def _name(self) -> str:
-        return f"−∇{self.picture.cost_symbol}"
+    @cached_property
+    def _crosses_squarely(self) -> bool:
+        """Whether the run's gradient is at right angles to the contours as they are drawn."""
+        across, up = np.abs(self.view.per_unit) * self.land.units
+        return self.land.is_descended_by(self.styled.run) and abs(across / up - 1) <= 0.05
 
     def _place(self, w: Array) -> Array:
         return self.view.place_points(self.land.place(self.styled.run, w))

@@ -16,6 +16,7 @@ from gdanim.recording.landscape import Landscape
 TALL = 1.0  # the box's height
 SIDE = 130  # points of the mesh
 CLEARANCE = 0.025  # of the height: a point is hidden only if the surface is this far in front of it
+SIGHT_LINE = np.linspace(0.06, 2.2, 28)  # how far from a point the surface is looked for
 # The height is compressed if one peak leaves most of the surface flat: the least median height for each scale.
 # A quadratic is left as it is, because its root is a cone and no bowl.
 SCALES = {"linear": 0.2, "root": 0.05, "log": -np.inf}
@@ -24,9 +25,9 @@ ROUNDING = 0.002  # of the point that a root would make of a minimum
 
 
 class Relief:
-    def __init__(self, land: Landscape, window: Window) -> None:
-        self.land, self.sides = land, np.array(window).T
-        side = SIDE if land.is_quick else SIDE // 2
+    def __init__(self, land: Landscape, window: Window, orbits: bool) -> None:
+        self.land, self.sides, self.orbits = land, np.array(window).T, orbits
+        side = SIDE if land.is_quick and not orbits else SIDE // 2  # an orbit paints every tile in every frame
         points = mesh(window, side, side)
         costs = land.costs(points)
         finite = costs[np.isfinite(costs)] if np.isfinite(costs).any() else np.zeros(1)
@@ -35,6 +36,7 @@ class Relief:
         self.median = (middle - self.low) / self.depth or 1.0
         self.scale = next(name for name, least in SCALES.items() if self.median >= least or land.is_quadratic)
         self.points = self.lifted(points, costs)
+        self._heights = np.pad(self.points[..., 2], 1, constant_values=-np.inf)  # nothing stands past the edge
 
     def lifted(self, points: Array, costs: Array) -> Array:
         share = (costs - self.low) / self.depth
@@ -52,11 +54,12 @@ class Relief:
 
     def seen(self, points: Array, camera: "Camera") -> Mask:
         """Whether the way from each point to the camera is clear."""
-        way = points[:, None] + np.linspace(0.06, 2.2, 28)[:, None] * camera.towards
-        last = len(self.points) - 1
-        cells = np.rint((np.nan_to_num(way[..., :2]).clip(-1, 1) + 1) / 2 * last).astype(int)
-        above = self.points[cells[..., 1], cells[..., 0], 2] > way[..., 2] + CLEARANCE
-        return np.asarray(~(above & (np.abs(way[..., :2]) <= 1).all(axis=-1)).any(axis=1))
+        x, y, z = points.T[:, None] + np.outer(camera.towards, SIGHT_LINE)[..., None]
+        side = len(self.points)
+        columns, rows = (
+            np.fmin(np.fmax((each + 1) * (side - 1) / 2 + 1.5, 0), side + 1).astype(int) for each in (x, y)
+        )
+        return np.asarray(~(self._heights[rows, columns] > z + CLEARANCE).any(axis=0))
 
     def light(self, camera: "Camera") -> Array:
         """From 0 to 1 for each tile, under a lamp above the viewer's left shoulder."""
@@ -65,10 +68,10 @@ class Relief:
         lamp = Camera(camera.azimuth - 55, 50).towards
         return np.asarray((normals @ lamp / np.linalg.norm(normals, axis=-1)).clip(0, 1))
 
-    def best_camera(self, paths: list[Array], orbits: bool = False) -> "Camera":
+    def best_camera(self, paths: list[Array]) -> "Camera":
         """The one that hides the least of the paths and the surface, and does not look along the paths.
 
-        If it `orbits`, this is the middle of its arc, and it is judged all along that.
+        If it orbits, this is the middle of its arc, and it is judged all along that.
         """
         samples = [path[np.linspace(0, len(path) - 1, 40).astype(int)] for path in paths if len(path)]
         route, ground = np.concatenate(samples or [np.zeros((1, 3))]), self.points[::12, ::12].reshape(-1, 3)
@@ -82,10 +85,10 @@ class Relief:
         def merit_of_arc(camera: Camera) -> float:
             return sum(merit(camera.orbited(share)) for share in np.linspace(0, 1, 5))
 
-        turns = (45,) if orbits else (28, -28)
+        turns = (45,) if self.orbits else (28, -28)
         azimuths = [quarter + turn for quarter in (-90, 0, -180, 90) for turn in turns]
         cameras = (Camera(azimuth, elevation) for elevation in (34, 46, 58) for azimuth in azimuths)
-        return max(cameras, key=merit_of_arc if orbits else merit)
+        return max(cameras, key=merit_of_arc if self.orbits else merit)
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,10 @@ class Camera:
         """That share of the way along an arc whose middle is here."""
         return Camera(self.azimuth + ARC * (share - 0.5), self.elevation)
 
-    def project(self, points: Array) -> Array:
-        """To right and up."""
+    @cached_property
+    def _right_and_up(self) -> Array:
         right = np.array([-np.sin(np.radians(self.azimuth)), np.cos(np.radians(self.azimuth)), 0])
-        return np.asarray(points @ np.array([right, np.cross(self.towards, right)]).T)
+        return np.array([right, np.cross(self.towards, right)]).T
+
+    def project(self, points: Array) -> Array:
+        return np.asarray(points @ self._right_and_up)

@@ -2,7 +2,6 @@
 
 from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
-from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Area, Dots, Mark
 from gdanim.draw.panels import trails
 from gdanim.draw.panels.base import Panel, Scenery
@@ -15,13 +14,13 @@ def tries(panel: Panel, scenery: Scenery, moment: Moment, heads: Array) -> list[
     unseen = min(picture.recording.steps - moment.time, 1)
     marks: list[Mark] = [Area(box.corners, theme.plot, alpha=unseen)] if unseen > 0 else []
     for (styled, state), head in zip(moment.of(panel.runs), heads, strict=True):
-        points = scenery.kept[styled].points
+        points = scenery.trails[styled].points
         left = points[: state.index + (state.time > state.step)]  # the guesses that it has moved on from
         marks.append(Dots(left, 9, theme.tint(styled.colour, 0.6), theme.ground, 1, clip=box, gid="tries"))
         marks += trails.head(styled, head, box, theme)
         if not picture.shows("numbers"):
             continue
-        avoid = [Box.around(x, y, 6) for x, y in points[:MOST_LABELLED]]
+        avoid = [trails.room_of(point) for point in points[:MOST_LABELLED]]
         for point, cost in zip(left[:MOST_LABELLED], styled.run.costs, strict=False):
             if box.contains(*point):
                 marks += scenery.space.label(picture.amount(cost), [point], theme.ink, avoid=avoid)

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdanim.arrays import Array, Range
 from gdanim.draw.landscape.terrain import Terrain
-from gdanim.draw.page.axes import extended, padded, span
+from gdanim.draw.page.axes import View, extended, padded, span
 from gdanim.draw.page.geometry import Box
 
 MOST_STRETCH, LITTLE_STRETCH = 3.5, 1.7  # past this, equal units would leave a table's path a sliver of the window
@@ -19,6 +19,13 @@ MUCH_SLOWER = 1.6
 class Window(NamedTuple):
     x: Range
     y: Range
+
+    @classmethod
+    def of(cls, view: View) -> "Window":
+        return cls(view.x.limits, view.y.limits)
+
+    def including(self, other: "Window") -> "Window":
+        return Window(padded([*self.x, *other.x], 0), padded([*self.y, *other.y], 0))
 
 
 def window_of(terrain: Terrain, aspect: float | None, also: Array | None = None, whole_bowl: bool = False) -> Window:
@@ -109,9 +116,8 @@ def _fitted(terrain: Terrain, window: Window, aspect: float) -> Window:
     along, across = (_shape(terrain) / units)[:: 1 if stretch < 1 else -1]
     # Stretching across a thin valley opens its rings up, and a column has no room to spare.
     most = LITTLE_STRETCH if along > 5 * across or terrain.picture.in_columns else MOST_STRETCH
-    round_bowl = (
-        terrain.land.is_convex and terrain.land.runs[0].scaled and 1 / 3 < along / across < 3
-    )  # which is what scaling is for
+    # A round bowl is what scaling is for, so it must look round.
+    round_bowl = terrain.land.is_convex and terrain.land.runs[0].scaled and 1 / 3 < along / across < 3
     if terrain.picture.data and not round_bowl and not 1 / most <= stretch <= most:
         stretch = _keeping_the_valley(terrain, window, aspect, stretch)
     return Window(_widened(window.x, max(stretch, 1)), _widened(window.y, max(1 / stretch, 1)))

@@ -14,7 +14,6 @@ EDGE = 3  # points between a label and the edge of its plot
 STRAYING = 0.7  # how much crowd is worth one more point of distance from the anchor
 LINE = 18  # points, from one line of a label to the next
 MOST_SEGMENTS = 3000
-PARTS = 8  # of each segment of a line that is parted
 # Which side of its anchor a label takes, the best first. The page's y runs downwards.
 SIDES = ((1, -1), (-1, -1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, 1), (0, 1))
 
@@ -118,12 +117,13 @@ class Space:
 
 
 def parted(line: Array, labels: Iterable[Mark]) -> Array:
-    """A line with a gap wherever it would strike through a label."""
+    """A line of short segments, without those that would strike through a label."""
     boxes = [label.box.grown(2) for label in labels if isinstance(label, Text)]
-    shares = np.arange(PARTS)[:, None] / PARTS
-    fine = np.vstack([(line[:-1, None] + shares * np.diff(line, axis=0)[:, None]).reshape(-1, 2), line[-1:]])
-    struck = np.any([box.holds(fine) for box in boxes], axis=0)
-    return np.where(struck[:, None], np.nan, fine) if struck.any() else line
+    lows, highs = np.minimum(line[:-1], line[1:]), np.maximum(line[:-1], line[1:])
+    struck = np.zeros(len(lows), bool)
+    for left, top, right, bottom in boxes:
+        struck |= (lows[:, 0] < right) & (highs[:, 0] > left) & (lows[:, 1] < bottom) & (highs[:, 1] > top)
+    return np.insert(line, np.flatnonzero(struck) + 1, np.nan, axis=0) if struck.any() else line
 
 
 def backed(labels: Sequence[Mark], ground: str) -> list[Mark]:

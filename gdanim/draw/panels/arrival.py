@@ -72,11 +72,10 @@ class Arrival(Bars):
             room = Box(bars, top, end, top + height)
             baseline = room.centre[1] + 0.32 * size
             word = self._last_word(styled) if arrived or moment.final else self.say("on its way") * (moment.time > 0)
+            name = self.type.shortened(styled.name, details - names, size, True)
             marks += [
                 Dots(np.array([(box.left + 7, room.centre[1])]), 11.5, colour, shape=styled.shape),
-                self.type.set(
-                    self.type.shortened(styled.name, details - names, size, True), names, baseline, colour, size, True
-                ),
+                self.type.set(name, names, baseline, colour, size, True),
                 self.type.set(styled.details * (bars > details), details, baseline, self.theme.muted),
                 *self.bar(room, 1, self.theme.plot),
                 *self.bar(room, shares[styled], colour if arrived else self.theme.tint(colour, 0.45)),

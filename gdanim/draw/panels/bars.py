@@ -4,10 +4,10 @@ import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
-from gdanim.draw.page.axes import Axis, View
+from gdanim.draw.page.axes import View
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Area, Line, Mark
-from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.panels.base import Panel
 
 THICKNESS, LEAST, BREAK = 14, 2, 6  # points
 
@@ -18,12 +18,6 @@ class Bars(Panel):
     def shares(self, moment: Moment) -> list[float]:
         """How long each bar is: 1 for all its room, and more for one that does not fit."""
         raise NotImplementedError
-
-    def plan_views(self) -> list[View]:
-        return [View(self.box, Axis((0, 1), names=()), Axis((0, 1), names=()))]
-
-    def backdrop(self, scenery: Scenery) -> list[Mark]:
-        return []
 
     def trace(self, view: View, moment: Moment) -> Array:
         shares = np.nan_to_num(self.shares(moment)).clip(0, 1)

@@ -4,19 +4,21 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
-from gdanim.draw.page.axes import View
+from gdanim.draw.page.axes import Axis, View
 from gdanim.draw.page.geometry import Box, joined
 from gdanim.draw.page.labels import Space
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Area, Line, Mark, Text
 from gdanim.draw.page.text import CENTRE, MEDIUM, RIGHT, SMALL
 from gdanim.draw.page.ticks import Ticks
+from gdanim.draw.panels import PANELS
+from gdanim.draw.panels.trails import Trail
 from gdanim.draw.part import Page, Part
 from gdanim.draw.runs import StyledRun
 
@@ -30,8 +32,12 @@ class Scenery(NamedTuple):
 
     view: View
     space: Space
-    marks: list[Mark]
-    kept: dict[Any, Any]  # whatever else the panel wants to keep for this view
+    marks: list[Mark]  # the backdrop
+    over: list[Mark]  # these stay too, but lie over something that moves, so each frame draws them again
+    trails: dict[Hashable, Trail]
+
+    def over_at(self, time: float) -> list[Mark]:
+        return [mark for mark in self.over if mark.since <= time]
 
 
 class Panel(Part):
@@ -46,6 +52,7 @@ class Panel(Part):
         super().__init__(page, cell.region)
         self.cell, self.runs, self.box = cell, runs, cell.box.snapped(page.zoom)
         self.alone = len(runs) == 1 or bool(page.picture.recording.sweep)  # one run is shown at a time
+        self.labelled = cell.titled and self.picture.shows("labels")  # of columns that are alike, only the first is
         self._sceneries: dict[View, Scenery] = {}
         self._traces: dict[float, Array] = {}
         self._moving_view: tuple[float, View] | None = None
@@ -59,20 +66,20 @@ class Panel(Part):
         return ""
 
     def plan_views(self) -> list[View]:
-        raise NotImplementedError
+        return [View(self.box, Axis((0, 1), names=()), Axis((0, 1), names=()))]
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
-        raise NotImplementedError
+        return []
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         raise NotImplementedError
 
     def trace(self, view: View, moment: Moment) -> Array:
         """Where the things that move are, as points. The pace of the clip is set by these."""
-        raise NotImplementedError
+        return np.empty((0, 2))
 
     def readout(self, moment: Moment) -> Hashable:
-        """What the moving marks show besides the `trace`."""
+        """What the moving marks show besides the `trace`. The time itself says that every frame is new."""
         return moment.time
 
     def remarks(self) -> list[str]:
@@ -97,6 +104,7 @@ class Panel(Part):
         return self.plan_views()
 
     def view_at(self, time: float) -> View:
+        """One that is on the move has the `since` of the one that it comes from."""
         for before, after in pairwise(self.views):
             if time <= after.since - 1:
                 return before
@@ -112,7 +120,7 @@ class Panel(Part):
         view = self.view_at(time)
         if view not in self._sceneries:
             self._sceneries = {known: each for known, each in self._sceneries.items() if known in self.views}
-            scenery = self._sceneries[view] = Scenery(view, Space(self.box, self.type), [], {})
+            scenery = self._sceneries[view] = Scenery(view, Space(self.box, self.type), [], [], {})
             scenery.marks.extend(sorted(self.backdrop(scenery), key=lambda mark: mark.since))
         return self._sceneries[view]
 
@@ -139,13 +147,17 @@ class Panel(Part):
             return moment.time
         if self.rests and moment.time >= self._at_rest:
             return None
-        return np.rint(self.traced(moment) / FINEST_MOVE).tobytes(), self.readout(moment)
+        if (readout := self.readout(moment)) == moment.time:
+            return readout
+        return np.rint(self.traced(moment) / FINEST_MOVE).tobytes(), readout
 
     # The axes
 
     @property
     def gutter(self) -> float:
         """The room that the y labels need."""
+        if not PANELS[self.cell.panel].axes:
+            return 0
         labels = [label for view in self.views for _, label in self._y_ticks(view)]
         return max(map(self.type.width, labels), default=0) + TICK_GAP
 
@@ -245,6 +257,3 @@ class Panel(Part):
                 middle = (left + right) / 2  # at the edge, it would run into the next plot's title
                 return [self.type.set(text, middle, self.box.top - 9, self.theme.muted, align=CENTRE)], remarks[count:]
         return [], remarks
-
-    def marker_box(self, point: Array) -> Box:
-        return Box.around(float(point[0]), float(point[1]), 6)

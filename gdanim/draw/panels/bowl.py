@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -32,6 +32,7 @@ class Bowl(Panel):
         self.land, self.own_axes = self.terrain.land, self.terrain.has_own_axes
         self.exact = all(map(self.land.is_true_of, self.land.runs))
         self.one_variable = self.land.directions[0].kind == "parameter"
+        self._numbers = lru_cache(1)(self._numbers_at)  # the signature asks first, and then the marks
         (self.x_title,) = self.terrain.names(self.type, (cell.x_title or self.box).width)
         formulas = self.picture.function_titles if self.one_variable else []
         self.y_title = (self.own_axes and self.look.ylabel) or (formulas or [self.picture.cost_title])[0]
@@ -78,17 +79,14 @@ class Bowl(Panel):
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         box, theme = self.box, self.theme
         curve = scenery.view.place(*self._curve)
-        filled = np.where(
-            np.isfinite(curve[:, 1:]), curve, np.column_stack([curve[:, 0], np.full(len(curve), box.bottom)])
-        )
+        filled = np.column_stack([curve[:, 0], np.nan_to_num(curve[:, 1], nan=box.bottom)])
         ground = np.vstack([box.grown(1).clamp(filled), [(box.right, box.bottom), (box.left, box.bottom)]])
         marks = [Area(ground, mix(*theme.bands, 0.24), clip=box), Line(curve, theme.dots, 2, clip=box, gid="curve")]
         scenery.space.add_line(curve)
         for styled in self.runs:
-            scenery.kept[styled] = steps = self._steps(styled)
             if not self.picture.recording.sweep:
                 scenery.space.add_line(self._points[styled][:MOST_ARROWS])
-                marks += steps
+                marks += self._steps(styled)
         words = self._minima(scenery) + self._still_moving(scenery) + self.remarks_inside(scenery.space)
         return marks + self.tick_labels(scenery.view) + words
 
@@ -108,9 +106,8 @@ class Bowl(Panel):
     def _minima(self, scenery: Scenery) -> list[Mark]:
         """Where there are several, which is the lowest."""
         minima = self.land.minima
-        if not (
-            self.one_variable and len(minima) > 1 and self.picture.shows("optimum") and self.picture.shows("labels")
-        ):
+        is_named = self.picture.shows("optimum") and self.picture.shows("labels")
+        if not (is_named and self.one_variable and len(minima) > 1):
             return []
         heights = self._height(minima[:, 0])
         higher = heights > heights.min() + 1e-6 * np.ptp(scenery.view.y.limits)
@@ -145,7 +142,7 @@ class Bowl(Panel):
         over: list[Mark] = []
         for (styled, state), head in zip(shown, self.traced(moment), strict=True):
             points = self._points[styled]
-            under += scenery.kept[styled] if self.picture.recording.sweep else []
+            under += self._steps(styled) if self.picture.recording.sweep else []
             if share := self._share(styled, state):
                 hop = _hop(points[state.index], points[state.index + 1], np.linspace(0, share, 12))
                 under.append(Line(hop, styled.colour, 1.6, clip=box))
@@ -157,14 +154,15 @@ class Bowl(Panel):
                 head = np.array([box.centre[0], box.top - box.height])
             over += trails.head_of_graph(styled, head, box, theme, styled.colour)
         if self.caption_width:
-            over += self.caption(self._numbers(*shown[0]), shown[0][0].colour, SMALL)
+            over += self.caption(self._numbers(moment), shown[0][0].colour, SMALL)
         return under + over
 
     def _slope(self, styled: StyledRun, state: State) -> float:
         return float(-self.land.downhill(self.land.place(styled.run, state.w))[0] / self.land.units[0] ** 2)
 
-    def _numbers(self, styled: StyledRun, state: State) -> str:
+    def _numbers_at(self, moment: Moment) -> str:
         """The slope if the bowl is all that there is to the cost, and otherwise the cost."""
+        styled, state = moment.of(self.runs)[0]
         if state.index >= styled.gone:
             return self.say("off the chart")
         if self.one_variable:
@@ -187,7 +185,7 @@ class Bowl(Panel):
         return np.array(heads)
 
     def readout(self, moment: Moment) -> str:
-        return self._numbers(*moment.of(self.runs)[0])
+        return self._numbers(moment)
 
 
 def _hop(tail: Array, tip: Array, shares: Array) -> Array:

@@ -1,14 +1,14 @@
 """The path over the contours of the cost."""
 
 from collections.abc import Hashable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
 from gdanim.arrays import Array
-from gdanim.draw.hypothesis import YEAR, Wording
+from gdanim.draw.hypothesis import YEAR
 from gdanim.draw.landscape import arrows, basins, penalties
-from gdanim.draw.landscape.contours import BANDS, Grid, Rings, contours_of, levels_of
+from gdanim.draw.landscape.chart import Chart
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.tries import tries
 from gdanim.draw.landscape.window import Window, close_up, in_equal_units, window_of
@@ -17,7 +17,7 @@ from gdanim.draw.page.axes import Axis, View
 from gdanim.draw.page.geometry import Box, joined
 from gdanim.draw.page.labels import parted
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import Area, Line, Mark, arrow
+from gdanim.draw.page.marks import Line, Mark, arrow
 from gdanim.draw.page.text import MEDIUM
 from gdanim.draw.panels import trails
 from gdanim.draw.panels.base import Panel, Scenery
@@ -42,6 +42,8 @@ class Contour(Panel):
         if terrain.has_own_axes:
             cell = cell._replace(box=in_equal_units(cell.box, self.window))
         super().__init__(page, cell, runs)
+        self._tries, self._optimum = "tries" in self.look.add, self.picture.shows("optimum")
+        self._arrows_in = lru_cache(len(runs))(partial(arrows.Arrows, terrain))
         self.x_title, self.y_title = terrain.names(self.type, self.box.width + 20)
         if terrain.is_principal:
             share = f"{np.floor(100 * land.share + 1e-6):.0f}%"
@@ -61,7 +63,7 @@ class Contour(Panel):
         return across, Axis(window.y, factor=YEAR if self.terrain.is_per_year else 1)
 
     def remarks(self) -> list[str]:
-        times = arrows.Arrows(self.terrain, self.runs[0], self.views[-1]).magnification
+        times = self._arrows_in(self.runs[0], self.views[-1]).magnification
         is_first = self.cell.run in (None, 0)
         shading = self.say("lighter" if self.theme.is_dark else "darker", what=self.terrain.height_name)
         return [
@@ -73,46 +75,47 @@ class Contour(Panel):
         ]
 
     @cached_property
-    def _wording(self) -> Wording | None:
-        """The function's formula."""
-        if (
-            self.picture.function_titles
-            and self.cell.run in (None, 0)
-            and not {"surface", "equation"} & set(self.look.panels)
-        ):
-            room = self.caption_room - (self.type.width(self.say("basins")) + 20 if self._basins else 0)
-            text = self.type.first_fitting(self.picture.function_titles, room, MEDIUM)
-            return Wording(lambda state: text, self.type.width(text, MEDIUM), MEDIUM)
-        return None
+    def _formula(self) -> str:
+        """Of the function, unless another panel has it."""
+        if self.cell.run not in (None, 0) or {"surface", "equation"} & set(self.look.panels):
+            return ""
+        room = self.caption_room - (self.type.width(self.say("basins")) + 20 if self._basins else 0)
+        return self.type.first_fitting(self.picture.function_titles, room, MEDIUM)
 
     @property
     def caption_width(self) -> float:
-        return self._wording.width if self._wording else 0
+        return self.type.width(self._formula, MEDIUM)
+
+    def fixed(self) -> list[Mark]:
+        return super().fixed() + self.caption(self._formula, self.theme.ink, bold=False)
 
     def start_at(self, values: Array) -> tuple[float, ...] | None:
         return self.land.start_at(values)
 
     @cached_property
-    def _levels(self) -> Array:
-        wide, *close = (levels_of(self.land, Window(view.x.limits, view.y.limits)) for view in self.views)
-        if not close or not len(close[0]):
-            return wide
-        return np.concatenate([close[0], wide[wide > close[0][-1]]])
+    def _basins(self) -> BasinMap | None:
+        return self.land.basins(self.runs[0].run, np.array(self.window).T) if "basins" in self.look.add else None
 
     @cached_property
-    def _contours(self) -> list[Grid | Rings]:
-        if len(self.views) == 1:
-            return [contours_of(self.land, self.window)]
-        sides = np.array([(view.x.limits, view.y.limits) for view in self.views])
-        both = Window(*zip(sides[..., 0].min(axis=0), sides[..., 1].max(axis=0), strict=True))
-        return [contours_of(self.land, both), contours_of(self.land, Window(*sides[1]))]
+    def _chart(self) -> Chart:
+        under_tints = self.theme.ground, mix(self.theme.ground, self.theme.muted, 0.2)
+        return Chart(self.land, self.views, self.theme, under_tints if self._basins else self.theme.bands)
 
-    def _contours_in(self, view: View) -> Grid | Rings:
-        return self._contours[-1 if view is self.views[-1] else 0]
+    @cached_property
+    def _paths(self) -> dict[StyledRun, Array]:
+        return {styled: self.land.path(styled.run)[: styled.gone + 1] for styled in self.runs}
+
+    @cached_property
+    def _widths(self) -> dict[StyledRun, float]:
+        if self.alone:
+            return dict.fromkeys(self.runs, 2.4)
+        return trails.nested_widths(
+            {run: self.views[-1].place_points(path) for run, path in self._paths.items()}, self.box
+        )
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view, box, sweep = scenery.view, self.box, self.picture.recording.sweep
-        marks = self._bands(view) + self.tick_labels(view)
+        marks = self._chart.marks(view) + self.tick_labels(view)
         if self._basins:
             marks += basins.tints(self.terrain, self._basins, self.window, view)
         if "field" in self.look.add:
@@ -121,70 +124,46 @@ class Contour(Panel):
         if self.land.without_penalty:  # on these lines a weight is zero
             zeros = joined([view.place(0, view.y.limits), view.place(view.x.limits, np.zeros(2))])
             marks.append(Line(zeros, self.theme.muted, 0.8, clip=box))
-        paths = {styled: self._place(view, styled, styled.run.path[: styled.gone + 1]) for styled in self.runs}
-        widths = dict.fromkeys(paths, 2.4) if self.alone else trails.nested_widths(paths, box)
-        for styled, points in paths.items():
-            points, width = (trails.until_out(points, box), 1.7) if styled.diverges else (points, widths[styled])
-            scenery.kept[styled] = trail = trails.Trail(styled, points, box, width, dots=True)
+        for styled, path in self._paths.items():
+            points, width = view.place_points(path), self._widths[styled]
+            if styled.diverges:
+                points, width = trails.until_out(points, box), 1.7
+            scenery.trails[styled] = trail = trails.Trail(styled, points, box, width, dots=True)
             marks += [] if sweep or self._tries else trail.lasting()
         if self._tries:
             return marks + self.remarks_inside(scenery.space)
         for styled in self.runs[:: len(self.runs) // 13 + 1]:  # a sweep has very many
-            scenery.space.add_line(scenery.kept[styled].outline())
+            scenery.space.add_line(scenery.trails[styled].outline())
         if self._has_ring(first := self.runs[0]):  # the word "start" keeps clear of it
             scenery.space.add_line(self._ring(view, first, first.run.state_at(0)).points, 0.3)
         if not sweep:
-            marks += self._penalty(scenery, self.runs[0], named=self.picture.shows("labels") and self.cell.titled)
-        scenery.kept["labels"] = self._landmarks(scenery) + self.remarks_inside(scenery.space)
-        return [*marks, *scenery.kept["labels"]]
-
-    @cached_property
-    def _basins(self) -> BasinMap | None:
-        return self.land.basins(self.runs[0].run, np.array(self.window).T) if "basins" in self.look.add else None
-
-    def _bands(self, view: View) -> list[Mark]:
-        contours, levels, theme, box = self._contours_in(view), self._levels, self.theme, self.box
-        shades = (theme.ground, mix(theme.ground, theme.muted, 0.2)) if self._basins else theme.bands  # under tints
-        colours = [mix(*shades, share) for share in np.linspace(0, 1, len(levels) + 1)]
-        marks: list[Mark] = [Area(box.corners, theme.plot)]
-        for patch, colour in zip(contours.bands(levels), reversed(colours), strict=True):
-            marks += [Area(view.place_points(patch[0]), colour, patch[1], clip=box)] if patch else []
-        lines = list(zip(levels, colours[1:], strict=True))
-        if view is not self.views[-1]:  # from afar, all the contours of the close-up would look like a steep pit
-            lines = lines[2:BANDS:4] + lines[BANDS:]
-        for level, colour in lines:
-            marks.append(Line(view.place_points(contours.line(level)), mix(colour, theme.dots, 0.2), 0.8, clip=box))
+            marks += self._penalty(scenery, self.runs[0], named=self.labelled)
+        scenery.over.extend(self._landmarks(scenery) + self.remarks_inside(scenery.space))
         return marks
 
     def _landmarks(self, scenery: Scenery) -> list[Mark]:
-        view, space, labels = scenery.view, scenery.space, self.picture.shows("labels")
-        minima = view.place_points((self._basins or self.land).minima)[: None if self._optimum else 0]
-        starts = np.unique([scenery.kept[styled].points[0] for styled in self.runs], axis=0)
-        ends = [scenery.kept[styled].points[-1] for styled in self.runs if not self.picture.recording.sweep]
-        space.taken += [self.marker_box(point) for point in (*minima, *starts, *ends)]
-        scenery.kept["crosses"] = trails.crosses(minima, self.theme.ink, self.box)
-        marks: list[Mark] = []
-        if labels and self.cell.titled and len(starts) == 1 and self.box.contains(*starts[0]):
-            marks += space.label(self.say("start"), starts, self.theme.ink, gaps=(11, 20))
-        if labels and self.cell.titled and not (self._basins or self.picture.recording.sweep):  # no spot stays clear
-            marks += space.label(self.terrain.goal_name, minima[self.box.holds(minima)], self.theme.ink, gaps=(11, 16))
+        """The minima, and the words for them and for the start."""
+        space, ink, sweep = scenery.space, self.theme.ink, self.picture.recording.sweep
+        minima = scenery.view.place_points((self._basins or self.land).minima)[: None if self._optimum else 0]
+        starts = np.unique([trail.points[0] for trail in scenery.trails.values()], axis=0)
+        ends = [trail.points[-1] for trail in scenery.trails.values() if not sweep]
+        space.taken += map(trails.room_of, (*minima, *starts, *ends))
+        marks = trails.crosses(minima, ink, self.box)
+        for start in starts:
+            marks += trails.start(start, self.runs[0].colour if self.alone else ink, self.box, self.theme)
+        if self.labelled and len(starts) == 1 and self.box.contains(*starts[0]):
+            marks += space.label(self.say("start"), starts, ink, gaps=(11, 20))
+        if self.labelled and not (self._basins or sweep):  # no spot stays clear
+            marks += space.label(self.terrain.goal_name, minima[self.box.holds(minima)], ink, gaps=(11, 16))
         return marks
-
-    @property
-    def _tries(self) -> bool:
-        return "tries" in self.look.add
-
-    @property
-    def _optimum(self) -> bool:
-        return self.picture.shows("optimum")
 
     def _penalty(self, scenery: Scenery, styled: StyledRun, named: bool = False) -> list[Mark]:
         run, view = styled.run, scenery.view
         best = run.fit.best if run.fit and run.fit.best is not None else run.minimum
         if styled not in self.shapes or best is None or not self._optimum:
             return []
-        contour = self._contours_in(view).line(float(self.land.costs(self.land.place(run, best[None]))[0]))
-        shape, contour = view.place_points(self.shapes[styled]), view.place_points(contour)
+        contour = self._chart.line(view, float(self.land.costs(self.land.place(run, best[None]))[0]))
+        shape = view.place_points(self.shapes[styled])
         return penalties.touching(self.picture, shape, contour, styled.colour, scenery.space, named)
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
@@ -195,16 +174,15 @@ class Contour(Panel):
         heads = self.traced(moment)
         if self._tries:
             return tries(self, scenery, moment, heads)
-        avoid = [self.marker_box(point) for point in heads]
+        avoid = [trails.room_of(point) for point in heads]
         for (styled, state), point in zip(shown, heads, strict=True):
-            trail: trails.Trail = scenery.kept[styled]
+            trail = scenery.trails[styled]
             if self._has_ring(styled) and box.contains(*point):
                 rings.append(self._ring(view, styled, state))
             if self.picture.recording.sweep:
                 under += [*self._penalty(scenery, styled), *trail.whole()]
             else:
                 under += trail.newest(state.index, point)
-            over += trails.start(trail.points[0], styled.colour if self.alone else theme.ink, box, theme)
             over += self._arrows(scenery, styled, state, point, avoid)
         for (styled, state), point in zip(shown, heads, strict=True):
             if styled.diverges and state.time > state.step and not styled.is_lost(state) and box.contains(*point):
@@ -214,11 +192,9 @@ class Contour(Panel):
                 over += trails.head(styled, point, box, theme)
             if styled.is_lost(state) or not box.grown(1).contains(*point):
                 over += self.off_the_chart(scenery, styled, avoid)
-        if self._wording:
-            over += self.caption(self._wording.text(shown[0][1]), theme.ink, bold=False)
         for ring in rings:
-            ring.points = parted(ring.points, [*scenery.kept["labels"], *over])
-        return [*rings, *under, *scenery.kept["crosses"], *over]
+            ring.points = parted(ring.points, [*scenery.over, *over])
+        return [*rings, *under, *scenery.over, *over]
 
     def _has_ring(self, styled: StyledRun) -> bool:
         is_true = not self.land.without_penalty and self.land.is_true_of(styled.run)
@@ -228,18 +204,15 @@ class Contour(Panel):
         """The contour through the run's point. A step across the valley does not make it shrink and grow again."""
         points = np.array([state.position, state.w, state.w if state.next is None else state.next])
         here, *ends = self.land.costs(self.land.place(styled.run, points)).tolist()
-        line = view.place_points(self._contours_in(view).line(max(here, min(ends))))
+        line = self._chart.line(view, max(here, min(ends)))
         return Line(line, styled.colour, 1.3, alpha=0.75, clip=self.box, gid="level")
 
     def _arrows(self, scenery: Scenery, styled: StyledRun, state: State, head: Array, avoid: list[Box]) -> list[Mark]:
         if not self.box.contains(*head) or self.picture.recording.sweep:
             return []
-        if (styled, "arrows") not in scenery.kept:
-            scenery.kept[styled, "arrows"] = arrows.Arrows(self.terrain, styled, scenery.view)
-        source: arrows.Arrows = scenery.kept[styled, "arrows"]
-        space = scenery.space if self.picture.shows("labels") and self.alone and self.cell.titled else None
-        is_calm = styled.run.noisy or not scenery.kept[styled].is_knotted(state.index)  # or the arrow would flicker
-        return source.marks(state, head, self.alone and is_calm, space, avoid)
+        space = scenery.space if self.labelled and self.alone else None
+        is_calm = styled.run.noisy or not scenery.trails[styled].is_knotted(state.index)  # or the arrow would flicker
+        return self._arrows_in(styled, scenery.view).marks(state, head, self.alone and is_calm, space, avoid)
 
     def _place(self, view: View, styled: StyledRun, w: Array) -> Array:
         return view.place_points(self.land.place(styled.run, w))
@@ -248,10 +221,9 @@ class Contour(Panel):
         return np.array([self._place(view, styled, styled.position(state)) for styled, state in moment.of(self.runs)])
 
     def readout(self, moment: Moment) -> Hashable:
-        styled, state = moment.of(self.runs)[0]
-        if set(self.look.add) - {"field", "squares"} or styled.run.noisy:
+        if set(self.look.add) - {"field", "squares"} or self.runs[0].run.noisy:
             return moment.time
-        return self._wording and self._wording.text(state), *(each.is_lost(now) for each, now in moment.of(self.runs))
+        return tuple(styled.is_lost(state) for styled, state in moment.of(self.runs))
 
 
 panel = Contour

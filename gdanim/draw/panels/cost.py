@@ -18,8 +18,7 @@ COST, HELD = attrgetter("cost"), attrgetter("validation")
 class Cost(SeriesPanel):
     @cached_property
     def y_title(self) -> str:
-        title = self.picture.cost_title
-        return self.with_scale(title)
+        return self.with_scale(self.picture.cost_title)
 
     def make_series(self) -> list[Series]:
         series = []
@@ -27,9 +26,8 @@ class Cost(SeriesPanel):
             run, colour, width = styled.run, styled.colour, 2.4 if self.alone else 2
             if run.validation is not None and self.alone:
                 series.append(Series(styled, run.costs, colour, self.say("training"), live=COST))
-                series.append(
-                    Series(styled, run.validation, self.theme.held_out, self.say("held out"), True, live=HELD)
-                )
+                held_out = self.theme.held_out
+                series.append(Series(styled, run.validation, held_out, self.say("held out"), dashed=True, live=HELD))
                 continue
             series.append(Series(styled, run.costs, colour, width=width, live=COST))
             if run.validation is not None:
@@ -70,10 +68,8 @@ class Cost(SeriesPanel):
             marks.insert(0, rule := Line(np.array([(x, box.top), (x, box.bottom)]), muted, 1, DASHED, clip=box))
             scenery.space.add_line(rule.points)
         if self.alone and self.picture.shows("labels"):
-            text = self.say(
-                "lowest in" if self.picture.recording.steps_per_epoch == 1 else "lowest at",
-                step=f"{styled.run.steps[best]:,}",
-            )
+            key = "lowest in" if self.picture.recording.steps_per_epoch == 1 else "lowest at"
+            text = self.say(key, step=f"{styled.run.steps[best]:,}")
             spots = [(x, box.top + 14), (x, box.bottom - 14)]
             marks += scenery.space.label(text, spots, muted, gaps=(6,), sides=((-1, 0), (1, 0)))
         elif self.picture.shows("labels"):

@@ -79,16 +79,11 @@ class Graph(Panel):
         if INDENT + widest + GAP > MOST_MARGIN * self.box.width and 0 < 2 * LINE * len(names) <= self.box.height + LINE:
             self._stacked = True
             widest = max(max(self.type.width(each.name), self.type.width(each.number, bold=True)) for each in entries)
-        margin = (
-            min(INDENT + widest + GAP - 2, (MOST_STACKED if self._stacked else MOST_MARGIN) * self.box.width)
-            if widest
-            else 0
-        )
+        most = (MOST_STACKED if self._stacked else MOST_MARGIN) * self.box.width
+        margin = min(INDENT + widest + GAP - 2, most) if widest else 0
         self.box = self.box._replace(right=min(self.box.right, self.region.right - margin)).snapped(self.page.zoom)
         if under := self.cell.x_title:
-            self.cell = self.cell._replace(
-                x_title=under._replace(right=under.right - self.cell.box.right + self.box.right)
-            )
+            self.cell = self.cell._replace(x_title=under.inset(right=self.cell.box.right - self.box.right))
 
     def margin(self, entries: Iterable[Entry]) -> list[Mark]:
         """Each at the height of its line: in the order of their values, and pushed apart where they crowd."""

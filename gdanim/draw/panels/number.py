@@ -1,12 +1,8 @@
 """The cost as one large number. Beside a fit with squares, also the average square, to the same scale."""
 
-from collections.abc import Hashable
-
 import numpy as np
 
-from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
-from gdanim.draw.page.axes import Axis, View
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Mark
 from gdanim.draw.page.text import CENTRE, LARGE, SMALL
@@ -19,16 +15,6 @@ LARGEST = 56  # the size of the number
 
 
 class Number(Panel):
-    @property
-    def gutter(self) -> float:
-        return 0
-
-    def plan_views(self) -> list[View]:
-        return [View(self.box, Axis((0, 1)), Axis((0, 1)))]
-
-    def backdrop(self, scenery: Scenery) -> list[Mark]:
-        return []
-
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         shown, box = moment.of(self.runs), self.box
         fit = next((panel for panel in self.neighbours if isinstance(panel, RowsPanel)), None)
@@ -62,12 +48,6 @@ class Number(Panel):
         name = self.type.shortened(self.say("average square"), box.width)
         label = self.type.set(name, x, floor + 1.5 * SMALL - 4, self.theme.muted, align=CENTRE)
         return [*squares(foot, top, styled.colour, box), label]
-
-    def trace(self, view: View, moment: Moment) -> Array:
-        return np.empty((0, 2))
-
-    def readout(self, moment: Moment) -> Hashable:
-        return moment.time
 
 
 def _halves(box: Box) -> tuple[Box, Box]:

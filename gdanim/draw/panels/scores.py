@@ -83,17 +83,12 @@ class Scores(Bars):
                 room, after_bar = Box(box.left, middle, box.right, middle + 1.6 * height), after_name
             if after_bar + self.type.width(number, bold=True) > self.region.right:
                 share, after_bar = 0 if not is_narrow else share, after_name
+            number = self.type.shortened(number, self.region.right - after_bar, bold=True)
             marks += [
                 Dots(np.array([(box.left + 5, middle)]), 8, self.theme.ground if held_out else dots, dots, 1.4),
                 self.type.set(name, box.left + MARKER, middle + 5, self.theme.muted),
                 *self.bar(room, share, colour, hollow=bool(held_out)),
-                self.type.set(
-                    self.type.shortened(number, self.region.right - after_bar, bold=True),
-                    after_bar,
-                    middle + 5,
-                    colour,
-                    bold=True,
-                ),
+                self.type.set(number, after_bar, middle + 5, colour, bold=True),
             ]
         return marks
 

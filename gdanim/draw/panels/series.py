@@ -1,16 +1,16 @@
 """What the panels of a number against time share: the axis of steps or epochs, and lines that grow along it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gdanim.arrays import Array, Rows
+from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import DASHED, Line, Mark, arrowhead
+from gdanim.draw.page.marks import DASHED, Line, Mark
 from gdanim.draw.panels import trails
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.graph import Entry, Graph
@@ -53,6 +53,7 @@ class SeriesPanel(Graph):
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
         self.x_axis, self.x_title = time_axis(self.picture)
+        self._entries = lru_cache(1)(self._entries_at)  # the signature asks first, and then the marks
         self.leave_margin(self._possible_entries())
 
     def make_series(self) -> list[Series]:
@@ -82,7 +83,7 @@ class SeriesPanel(Graph):
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         marks, past = self.ground(scenery.view) + self.tick_labels(scenery.view), []
         for each, points in self._points.items():
-            scenery.kept[each] = trail = trails.Trail(each.styled, points, self.box, each.width, colour=each.colour)
+            scenery.trails[each] = trail = trails.Trail(each.styled, points, self.box, each.width, colour=each.colour)
             if not self.picture.recording.sweep:
                 scenery.space.add_line(trail.outline())
                 past += [] if each.dashed else trail.lasting()
@@ -99,7 +100,7 @@ class SeriesPanel(Graph):
         lines: list[Mark] = []
         over: list[Mark] = []
         for (each, state), point in zip(shown, heads, strict=True):
-            trail: trails.Trail = scenery.kept[each]
+            trail = scenery.trails[each]
             if each.dashed:
                 line = np.concatenate([trail.outline(0, trail.place_of(state.index)), point[None]])
                 lines.append(Line(line, each.colour, each.width - 0.3, DASHED, clip=self.box))
@@ -109,21 +110,18 @@ class SeriesPanel(Graph):
                 over += self._head(each, state, point)
         return lines + over + self.margin(self._entries(moment))
 
-    @cached_property
-    def _rows_inside(self) -> dict[Series, Rows]:
-        return {each: np.flatnonzero(self.box.grown(1).holds(points)) for each, points in self._points.items()}
-
     def _head(self, each: Series, state: State, head: Array) -> list[Mark]:
         """A line that has left the plot ends in an arrowhead, where it left."""
-        points, inside = self._points[each], self._rows_inside[each]
-        before = inside[: inside.searchsorted(state.index, "right")]
-        has_left = len(before) and before[-1] + 1 not in inside
-        if has_left and np.isfinite(head).all() and not self.box.grown(1).contains(*head):
-            tip, heading = self.box.way_out(points[before[-1]], points[before[-1] + 1])
-            return [replace(arrowhead(tip + 3 * heading, heading, trails.HEAD + 1, each.colour), gid="off the chart")]
+        points, box = self._points[each], self.box.grown(1)
+        if not box.contains(*head) and np.isfinite(head).all():
+            inside = box.holds(points[: state.index + 2])
+            before = np.flatnonzero(inside[: state.index + 1])
+            if len(before) and not inside[before[-1] + 1 :].any():
+                tip, heading = self.box.way_out(points[before[-1]], points[before[-1] + 1])
+                return [trails.pointer(tip + 3 * heading, heading, each.colour)]
         return trails.head_of_graph(each.styled, head, self.box, self.theme, each.colour)
 
-    def _entries(self, moment: Moment) -> list[Entry]:
+    def _entries_at(self, moment: Moment) -> list[Entry]:
         shown = ((each, moment.states.get(each.styled)) for each in self.series if each.marked)
         return [self.entry_at(each, state.index, each.value_at(state)) for each, state in shown if state]
 
@@ -153,11 +151,8 @@ def time_axis(picture: Picture) -> tuple[Axis, str]:
     if recording.steps_per_epoch:
         return Axis((0, max(last / recording.steps_per_epoch, 1e-9)), holds="counts"), picture.say("epoch")
     paced = len(set(np.diff(recording.snapshots)[:-1])) > 1 and not recording.sweep
-    if (
-        paced
-        and not any(styled.run.rule and styled.run.rule.schedule for styled in picture.runs)
-        and _falls_early(picture)
-    ):
+    is_scheduled = any(styled.run.rule and styled.run.rule.schedule for styled in picture.runs)
+    if paced and not is_scheduled and _falls_early(picture):
         return Axis((0, last), "log-steps"), picture.say("log step")
     return Axis((0, max(last, 1)), holds="counts"), picture.say("step")
 
@@ -167,9 +162,8 @@ def _falls_early(picture: Picture) -> bool:
         costs = styled.run.costs[: styled.gone]
         if styled.diverges:
             return styled.gone < EARLY * picture.recording.steps
-        if styled.run.validation is not None and np.nan_to_num(
-            styled.run.validation, nan=np.inf
-        ).argmin() < 2 * EARLY * len(costs):
+        held_out = styled.run.validation
+        if held_out is not None and np.nan_to_num(held_out, nan=np.inf).argmin() < 2 * EARLY * len(costs):
             return True
         heights = np.log(np.maximum(costs, costs[0] * 10.0**-MOST_DECADES)) if reads_better_in_log(costs) else costs
         return bool(heights[0] - heights[int(EARLY * (len(costs) - 1))] > 0.72 * (heights[0] - heights.min()))

@@ -1,7 +1,7 @@
 """The cost in three dimensions, with the path drawn on it."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from matplotlib.colors import to_rgba
@@ -35,10 +35,11 @@ class Surface(Panel):
         self.terrain = Terrain.of(self.picture, runs)
         self.land, self.orbits = self.terrain.land, self.look.view == "orbit"
         self.rests = not self.orbits
+        self._sighted = lru_cache(len(runs))(self._sight)
 
     @cached_property
     def relief(self) -> Relief:
-        return Relief(self.land, window_of(self.terrain, None if self.land.window else 1, whole_bowl=True))
+        return Relief(self.land, window_of(self.terrain, None if self.land.window else 1, whole_bowl=True), self.orbits)
 
     @cached_property
     def _routes(self) -> dict[StyledRun, tuple[Array, Array]]:
@@ -62,7 +63,7 @@ class Surface(Panel):
             return Camera(*self.look.view)
         some = self.terrain.company[:: len(self.terrain.company) // 12 + 1]  # a sweep has very many
         routes = [points[_on_the_floor(points)] for points, _ in map(self._routes.__getitem__, some)]
-        return self.relief.best_camera([*routes, self._minima], self.orbits)
+        return self.relief.best_camera([*routes, self._minima])
 
     @cached_property
     def _minima(self) -> Array:
@@ -77,10 +78,6 @@ class Surface(Panel):
         stretch = self.box.width / self.box.height * span(y) / span(x)  # a little is allowed, to fill the plot
         wider, taller = max(stretch / 1.3, 1) - 1, max(1 / stretch / 1.25, 1) - 1
         return [View(self.box, Axis(padded(x, wider / 2)), Axis(padded(y, taller / 2)))]
-
-    @property
-    def gutter(self) -> float:
-        return 0
 
     @cached_property
     def y_title(self) -> str:
@@ -100,18 +97,16 @@ class Surface(Panel):
         scenery.space.add_points(self._place(self.relief.points[::3, ::3].reshape(-1, 3), self.camera))
         if self.orbits:
             return self.remarks_inside(scenery.space)
-        scenery.kept.update({styled: self._sighted(styled, self.camera) for styled in self.runs})
-        scenery.kept["goal"] = self._goal(scenery)
+        scenery.over.extend(self._goal())
         return self._ground(self.camera) + self.remarks_inside(scenery.space)
 
-    def _goal(self, scenery: Scenery) -> list[Mark]:
+    def _goal(self) -> list[Mark]:
         """The name of a minimum, unless a map beside it has that."""
-        is_named = self.picture.shows("labels") and self.picture.shows("optimum") and self.cell.titled
-        if not is_named or "contour" in self.look.panels:
+        if not self.labelled or not self.picture.shows("optimum") or "contour" in self.look.panels:
             return []
         space = Space(self.box, self.type)
         for styled in self.runs:
-            space.add_line(scenery.kept[styled][0])
+            space.add_line(self._sighted(styled, self.camera)[0])
         return space.label(self.terrain.goal_name, self._place(self._minima, self.camera), self.theme.ink, gaps=(12,))
 
     def _ground(self, camera: Camera) -> list[Mark]:
@@ -130,7 +125,7 @@ class Surface(Panel):
     def _seen(self, points: Array, camera: Camera) -> Array:
         return _only(self._place(points, camera), self.relief.seen(points, camera))
 
-    def _sighted(self, styled: StyledRun, camera: Camera) -> tuple[Array, Mask]:
+    def _sight(self, styled: StyledRun, camera: Camera) -> tuple[Array, Mask]:
         """A run's route on the page, and which of its points are not hidden."""
         points = self._routes[styled][0]
         return self._place(points, camera), self.relief.seen(points, camera)
@@ -172,7 +167,7 @@ class Surface(Panel):
         under = self._ground(camera) if self.orbits else []
         over: list[Mark] = []
         for (styled, state), head in zip(moment.of(self.runs), self._heads(moment, camera), strict=True):
-            points, seen = self._sighted(styled, camera) if self.orbits else scenery.kept[styled]
+            points, seen = self._sighted(styled, camera)
             count = int(self._routes[styled][1].searchsorted(state.time / styled.run.pace, "right"))
             line, seen = np.vstack([points[:count], head]), np.append(seen[:count], seen[count - 1])
             if not seen.all():
@@ -185,8 +180,7 @@ class Surface(Panel):
             elif len(known) > 1:
                 over += trails.leaving(known[-2], known[-1], styled.colour)
         minima = self._minima if self.picture.shows("optimum") else self._minima[:0]
-        over += scenery.kept.get("goal", [])
-        return [*under, *trails.crosses(self._place(minima, camera), self.theme.ink, self.box), *over]
+        return [*under, *trails.crosses(self._place(minima, camera), self.theme.ink, self.box), *over, *scenery.over]
 
     def _heads(self, moment: Moment, camera: Camera) -> Array:
         heads = [self.land.place(styled.run, state.position) for styled, state in moment.of(self.runs)]

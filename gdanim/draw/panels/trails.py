@@ -18,7 +18,7 @@ RECENT, RECENT_SWINGS = 14, 2  # steps
 PATCH, MOST_PASSES = 5, 3  # a step is in a knot if it shares its patches of this size with more steps than so many
 WIDER = 2.6  # points, than a trail that lies on it
 NOISY_PATCH, MOST_INK = 10, 50  # a noisy trail draws no more than this length in a patch of this size
-MOST_SEGMENTS, MOST_CHUNKS, LEAST_CHUNK = 12_000, 150, 24
+MOST_SEGMENTS, MOST_CHUNKS, LEAST_CHUNK = 12_000, 150, 12
 
 
 class Trail:
@@ -35,10 +35,11 @@ class Trail:
         # A noisy path ties itself in knots, so only its last steps are drawn in full colour.
         self._fades = dots and styled.run.noisy
         self._rows, self._pen_down = _worth_drawing(points, box)
-        self._knotted = _knotted(points[self._rows], box) if dots else np.zeros(len(self._rows), bool)
-        self._hatched = _hatched(points[self._rows], self._knotted)
-        self._full = _sparse(points[self._rows]) if self._fades else ~self._knotted
-        self._dots = _dot_sizes(points[self._rows]) * ~self._knotted * dots
+        drawn = points[self._rows]
+        self._knotted = _knotted(drawn, box) if dots and not self._fades else np.zeros(len(drawn), bool)
+        self._hatched = _hatched(drawn, self._knotted)
+        self._full = _sparse(drawn) if self._fades else ~self._knotted
+        self._dots = _dot_sizes(drawn) * ~self._knotted * dots
         # A wide trail is laid down at once, so that later runs are drawn over it.
         self._chunk = max(LEAST_CHUNK if width < 2 + WIDER else 1, len(self._rows) // MOST_CHUNKS)
 
@@ -91,9 +92,14 @@ class Trail:
         return marks
 
 
+def _patches(points: Array, size: float) -> Rows:
+    """A number for each point, the same for those in one square of this size."""
+    return np.asarray(np.rint(np.nan_to_num(points) / size).astype(np.int64) @ (1 << 15, 1))
+
+
 def _worth_drawing(points: Array, box: Box) -> tuple[Rows, Mask]:
     """The rows that add something to the line, and whether a segment leads to each from the one before."""
-    cells = np.rint(np.nan_to_num(box.grown(2000).clamp(points)) * 1.5).astype(np.int64) @ (1 << 15, 1)
+    cells = _patches(box.grown(2000).clamp(points), 1 / 1.5)
     moves = np.append(True, cells[1:] != cells[:-1])
     moves[-1] = True
     rows = np.flatnonzero(moves)
@@ -103,8 +109,9 @@ def _worth_drawing(points: Array, box: Box) -> tuple[Rows, Mask]:
     fresh = np.sort(np.unique((cells[rows[:-1]] << 31) + cells[rows[1:]], return_index=True)[1])
     if len(fresh) > MOST_SEGMENTS:
         fresh = np.append(fresh[: MOST_SEGMENTS // 2], fresh[MOST_SEGMENTS // 2 :: 2 * len(fresh) // MOST_SEGMENTS])
-    kept = np.unique(np.concatenate([fresh, fresh + 1]))
-    return rows[kept], np.isin(kept, fresh + 1)
+    kept, pen_down = np.zeros((2, len(rows)), bool)
+    kept[fresh] = kept[fresh + 1] = pen_down[fresh + 1] = True
+    return rows[kept], pen_down[kept]
 
 
 def _knotted(points: Array, box: Box) -> Mask:
@@ -117,7 +124,7 @@ def _knotted(points: Array, box: Box) -> Mask:
     swing = np.repeat(np.arange(len(swings)), counts)
     shares = (np.arange(len(swing)) - (np.cumsum(counts) - counts)[swing] + 0.5) / counts[swing]
     spots = box.clamp(points)[swings[swing]] + shares[:, None] * moves[swings[swing]]
-    _, patch, passes = np.unique((spots // PATCH) @ (1 << 15, 1), return_inverse=True, return_counts=True)
+    _, patch, passes = np.unique(_patches(spots, PATCH), return_inverse=True, return_counts=True)
     knotted = np.zeros(len(points), bool)
     knotted[swings + 1] = np.bincount(swing, passes[patch], len(swings)) > MOST_PASSES * counts
     return knotted
@@ -127,15 +134,15 @@ def _hatched(points: Array, knotted: Mask) -> Mask:
     """The steps of a knot that are drawn: the first whose middle is in each patch. All of them would make a blot."""
     rows, hatched = np.flatnonzero(knotted), np.zeros(len(points), bool)
     middles = (points[rows] + points[rows - 1]) / 2
-    hatched[rows[np.unique(middles // PATCH, axis=0, return_index=True)[1]]] = True
+    hatched[rows[np.unique(_patches(middles, PATCH), return_index=True)[1]]] = True
     return hatched
 
 
 def _sparse(points: Array) -> Mask:
     """The steps of a noisy path that are drawn: each, until its patch has had its share of ink."""
-    _, patches = np.unique((points[1:] + points[:-1]) / 2 // NOISY_PATCH, axis=0, return_inverse=True)
-    order = np.argsort(patches.ravel(), kind="stable")
-    patches, lengths = patches.ravel()[order], np.nan_to_num(np.hypot(*np.diff(points, axis=0).T))[order]
+    patches = _patches((points[1:] + points[:-1]) / 2, NOISY_PATCH)
+    order = np.argsort(patches, kind="stable")
+    patches, lengths = patches[order], np.nan_to_num(np.hypot(*np.diff(points, axis=0).T))[order]
     before, drawn = np.cumsum(lengths) - lengths, np.ones(len(points), bool)
     drawn[order + 1] = before - before[patches.searchsorted(patches)] < MOST_INK
     return drawn
@@ -162,7 +169,7 @@ def _waypoints(line: Array) -> tuple[Array, Rows]:
     walked = np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
     evenly = np.linspace(0, walked[-1], 200)
     points = np.column_stack([np.interp(evenly, walked, axis) for axis in line.T])
-    firsts = np.unique(points // PATCH, axis=0, return_index=True)[1]
+    firsts = np.unique(_patches(points, PATCH), return_index=True)[1]
     return points[firsts], walked.searchsorted(evenly[firsts])
 
 
@@ -186,7 +193,7 @@ def head(styled: StyledRun, point: Array, box: Box, theme: Theme) -> list[Mark]:
         return [Dots(point[None], HEAD, styled.colour, theme.ground, 1.5, styled.shape, gid="head")]
     if np.isnan(point).any():
         return []
-    return [_pointer(*box.grown(-2).way_out(np.array(box.centre), point), styled.colour)]
+    return [pointer(*box.grown(-2).way_out(np.array(box.centre), point), styled.colour)]
 
 
 def head_of_graph(styled: StyledRun, point: Array, box: Box, theme: Theme, colour: str) -> list[Mark]:
@@ -196,11 +203,16 @@ def head_of_graph(styled: StyledRun, point: Array, box: Box, theme: Theme, colou
     if np.isnan(point).any():
         return []
     tip = box.inset(7, 1, 7, 1).clamp(point)
-    return [_pointer(tip, np.array([0, 1 if point[1] > box.bottom else -1]), colour)]
+    return [pointer(tip, np.array([0, 1 if point[1] > box.bottom else -1]), colour)]
 
 
-def _pointer(tip: Array, heading: Array, colour: str) -> Mark:
+def pointer(tip: Array, heading: Array, colour: str) -> Mark:
     return replace(arrowhead(tip, heading, HEAD + 1, colour), gid="off the chart")
+
+
+def room_of(point: Array) -> Box:
+    """That a marker takes, for labels to keep clear of."""
+    return Box.around(float(point[0]), float(point[1]), HEAD // 2)
 
 
 def start(point: Array, colour: str, box: Box, theme: Theme) -> list[Mark]:
@@ -215,4 +227,4 @@ def crosses(points: Array, colour: str, box: Box) -> list[Mark]:
 def leaving(before: Array, last: Array, colour: str) -> list[Mark]:
     """An arrowhead where a trail runs off the edge."""
     heading = unit(last - before)
-    return [_pointer(last + 10 * heading, heading, colour)]
+    return [pointer(last + 10 * heading, heading, colour)]

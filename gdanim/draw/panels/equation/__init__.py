@@ -4,12 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page import maths
-from gdanim.draw.page.axes import Axis, View
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Area, Mark
 from gdanim.draw.page.text import LARGE, MEDIUM, SMALL, TITLE
@@ -48,10 +44,6 @@ class Equations(Panel):
         self.rows = rows_of(self.picture, runs)
         self.sums = sums_of(self.picture, runs) if self.picture.shows("numbers") else []
 
-    @property
-    def gutter(self) -> float:
-        return 0
-
     def height_at(self, width: float) -> float:
         return self._setting(self.rows, self.sums, MEDIUM, width).height + 8
 
@@ -70,10 +62,8 @@ class Equations(Panel):
         """For type of size 1."""
         steps = self.picture.recording.snapshots
         moments = [Moment.at(self.picture, step) for step in {*steps[:3], steps[len(steps) // 2], steps[-1]}]
-        return (
-            max((self.type.width(text, SMALL, True) for m in moments for text in self._texts(self.sums, m)), default=0)
-            / SMALL
-        )
+        texts = (text for moment in moments for text in self._texts(self.sums, moment))
+        return max((self.type.width(text, SMALL, True) for text in texts), default=0) / SMALL
 
     @cached_property
     def setting(self) -> Setting:
@@ -94,20 +84,14 @@ class Equations(Panel):
                 sums = sums[:-1]
         return setting
 
-    def plan_views(self) -> list[View]:
-        return [View(self.box, Axis((0, 1)), Axis((0, 1)))]
-
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         setting, left, labelled = self.setting, self.box.left + PAD, ""
         marks: list[Mark] = [Area(self.box.corners, self.theme.plot)]
         top = self.box.centre[1] - (setting.heights[0] if setting.beside else setting.height - PAD) / 2
+        room = self.box.width - 2 * PAD - setting.indent
         for row in setting.rows:
             height = setting.size * (TALL_LINE if maths.is_tall(row.pieces) else LINE)
-            baseline, pieces, room = (
-                top + height / 2 + 0.3 * setting.size,
-                row.pieces,
-                self.box.width - 2 * PAD - setting.indent,
-            )
+            baseline, pieces = top + height / 2 + 0.3 * setting.size, row.pieces
             if setting.indent and row.label != labelled:
                 marks.append(self.type.set(labelled := row.label, left, baseline, self.theme.muted))
             if maths.width_of(pieces, self.type, setting.size) > room:
@@ -124,19 +108,14 @@ class Equations(Panel):
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         setting, middle = self.setting, self.box.centre[1]
         rows, sums = setting.heights
-        left, top = (
-            self.box.left + PAD + setting.beside,
-            middle - sums / 2 if setting.beside else middle + (rows + 6 - sums) / 2,
-        )
+        left = self.box.left + PAD + setting.beside
+        top = middle - sums / 2 if setting.beside else middle + (rows + 6 - sums) / 2
         marks: list[Mark] = []
         for line, (each, text) in enumerate(zip(setting.sums, self._texts(setting.sums, moment), strict=True)):
             text = self.type.shortened(text, self.box.right - left - 4, setting.size, True)
             baseline, colour = top + setting.size * (LINE * (line + 0.5) + 0.3), (each.styled or self.runs[0]).colour
             marks.append(self.type.set(text, left, baseline, colour, setting.size, True))
         return marks
-
-    def trace(self, view: View, moment: Moment) -> Array:
-        return np.empty((0, 2))
 
     def readout(self, moment: Moment) -> tuple[int, ...]:
         return tuple(state.step for _, state in moment.of(self.runs))

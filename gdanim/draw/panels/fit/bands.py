@@ -46,7 +46,7 @@ def strips(panel: RowsPanel, scenery: Scenery) -> list[Mark]:
 def names(panel: RowsPanel, scenery: Scenery, points: Array) -> list[Mark]:
     """Of three or more classes, beside the ends of their bands."""
     marks: list[Mark] = []
-    box, is_named = panel.box, len(panel.classes) > 2 and panel.picture.shows("labels") and panel.cell.titled
+    box, is_named = panel.box, len(panel.classes) > 2 and panel.labelled
     for index, name in enumerate(panel.classes if is_named else ()):
         if len(own := points[panel.y == index]):
             y = np.clip(own[:, 1].mean(), box.top + 12, box.bottom - 12)

@@ -22,6 +22,7 @@ from gdanim.draw.panels.fit.margin import named_margin
 from gdanim.draw.panels.fit.rows import FEW_ROWS, RowsPanel
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
+from gdanim.recording.run import State
 
 # How far a class leads the next, in log-odds (for two classes: 50%, 70% and 90%), and the strength of its tint.
 SHADES = ((0.0, 0.07), (0.85, 0.14), (2.2, 0.22))
@@ -64,7 +65,7 @@ class Boundary(RowsPanel):
     @cached_property
     def _mesh(self) -> Array:
         side = 4 if self._flat else 72 if len(self.classes) == 2 else 110
-        return mesh(Window(self.views[0].x.limits, self.views[0].y.limits), side, side)
+        return mesh(Window.of(self.views[0]), side, side)
 
     @cached_property
     def _mesh_points(self) -> Array:
@@ -94,8 +95,8 @@ class Boundary(RowsPanel):
         return None if best is None else self._border(self._grids(self.runs[0], best))
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
-        """The shading moves, so all but the axes is kept to be drawn over it."""
-        view, space, kept, box = scenery.view, scenery.space, scenery.kept, self.box
+        """The shading moves, so all but the axes is drawn over it."""
+        view, space, over, box = scenery.view, scenery.space, scenery.over, self.box
         points = view.place_points(self.features)
         space.add_points(points)
         for styled in self.runs[-1:] if self.alone else self.runs:
@@ -104,18 +105,15 @@ class Boundary(RowsPanel):
         has_ghosts = self._flat and self.shows_ghosts and self.fit.margin is None
         ghosts = ghosts_of(first, partial(self._probes, first), box, MOST_CURVES) if has_ghosts else []
         borders = [(self._border(self._grids(first, ghost.w)), ghost.since) for ghost in ghosts]
-        kept["ghosts"] = [Line(line, self.theme.ink, 1, alpha=0.2, clip=box, since=since) for line, since in borders]
-        kept["rows"] = self.dots(points, counted=True)
+        over += [Line(line, self.theme.ink, 1, alpha=0.2, clip=box, since=since) for line, since in borders]
         if self._best is not None:
-            kept["rows"].insert(0, Line(self._best, self.theme.ink, 1.3, DASHED, clip=box, gid="best"))
-        kept["words"] = self._best_label(scenery) + self._names_inside(scenery, points) + self.remarks_inside(space)
+            over.append(Line(self._best, self.theme.ink, 1.3, DASHED, clip=box, gid="best"))
+            space.add_line(self._best, 3)
+        over += self.dots(points, counted=True)
+        if self._best is not None and self.labelled:
+            over += captions.best_fit(self.picture, space)
+        over += self._names_inside(scenery, points) + self.remarks_inside(space)
         return self.ground(view) + self.tick_labels(view)
-
-    def _best_label(self, scenery: Scenery) -> list[Mark]:
-        if self._best is None or not (self.picture.shows("labels") and self.cell.titled):
-            return []
-        scenery.space.add_line(self._best, 3)
-        return captions.best_fit(self.picture, scenery.space)
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         view = scenery.view
@@ -123,23 +121,11 @@ class Boundary(RowsPanel):
         over: list[Mark] = []
         for styled, state in moment.of(self.runs):
             grids = self._grids(styled, state.position)
-            for index, grid in enumerate(grids if self.alone else ()):
-                for lead, strength in SHADES_BY_MARGIN[self.fits[styled].margin]:
-                    if patch := grid.between(lead, np.inf):
-                        colour = self.theme.tint(self.class_style(index)[0], strength)
-                        shades.append(Area(patch[0], colour, patch[1], clip=self.box, gid=f"class {index}"))
+            shades += self._shades(styled, grids) if self.alone else []
             colour = styled.colour
             over.append(Line(border := self._border(grids), colour, 2.6, clip=self.box, gid="model"))
             if self.alone and self.picture.shows("labels") and np.isnan(border).all():
-                name = self.classes[self._leads(styled, state.position, self.features[:1]).argmax()]
-                text = self.say("no boundary", name=name) if state.time else self.say("no boundary yet")
-                middle = [self.type.set(text, *self.box.centre, self.theme.ink, align=CENTRE)]
-                is_truth_table = self.emphasis > 1  # which has a row in each corner
-                over += (
-                    middle
-                    if is_truth_table
-                    else backed(scenery.space.corner(text, self.theme.ink, avoid=[]), self.theme.plot)
-                )
+                over += self._no_boundary(scenery, styled, state)
             over += self.batch(styled, state, lambda rows: view.place_points(self.features_of(rows)))
             if self.alone and self.fits[styled].margin:
                 edges = [grid.line(1) for grid in grids]
@@ -148,20 +134,36 @@ class Boundary(RowsPanel):
                     over += named_margin(self, edges, view.place_points(self.features), colour)
             if self._marks_wrong_rows:
                 wrong = self._leads(styled, state.position, self.features).argmax(axis=0) != self.y
-                size = 15 * self.emphasis
-                over.append(
-                    Dots(view.place_points(self.features[wrong]), size, None, colour, 1, "square", clip=self.box)
-                )
-        ghosts = [ghost for ghost in scenery.kept["ghosts"] if ghost.since < moment.time]
+                points = view.place_points(self.features[wrong])
+                over.append(Dots(points, 15 * self.emphasis, None, colour, 1, "square", clip=self.box))
         asked = self.predictions(scenery, moment, lambda outputs: view.place_points(np.array(self.look.predict)), [])
-        return [*shades, *ghosts, *scenery.kept["rows"], *over, *scenery.kept["words"], *asked]
+        return [*shades, *scenery.over_at(moment.time), *over, *asked]
+
+    def _shades(self, styled: StyledRun, grids: list[Grid]) -> list[Mark]:
+        """The darkest first. The lighter ones are narrow bands along the border, which are quick to paint over it."""
+        marks: list[Mark] = []
+        for index, grid in enumerate(grids):
+            reach = np.inf
+            for lead, strength in reversed(SHADES_BY_MARGIN[self.fits[styled].margin]):
+                if patch := grid.between(0, reach):
+                    colour = self.theme.tint(self.class_style(index)[0], strength)
+                    marks.append(Area(patch[0], colour, patch[1], clip=self.box, gid=f"class {index}"))
+                reach = lead
+        return marks
+
+    def _no_boundary(self, scenery: Scenery, styled: StyledRun, state: State) -> list[Mark]:
+        name = self.classes[self._leads(styled, state.position, self.features[:1]).argmax()]
+        text = self.say("no boundary", name=name) if state.time else self.say("no boundary yet")
+        if self.emphasis > 1:  # a truth table, which has a row in each corner
+            return [self.type.set(text, *self.box.centre, self.theme.ink, align=CENTRE)]
+        return backed(scenery.space.corner(text, self.theme.ink, avoid=[]), self.theme.plot)
 
     def trace(self, view: View, moment: Moment) -> Array:
         return np.concatenate([self._probes(styled, state.position) for styled, state in moment.of(self.runs)])
 
     def _probes(self, styled: StyledRun, w: Array) -> Array:
         """The border has no points of its own to follow, so these stand for it: they move as probabilities change."""
-        probes = mesh(Window(self.views[0].x.limits, self.views[0].y.limits), 7, 7)
+        probes = mesh(Window.of(self.views[0]), 7, 7)
         shares = (1 + np.tanh(self._leads(styled, w, probes)[1:].ravel() / 3)) / 2
         return np.column_stack([np.full(len(shares), self.box.left), self.box.top + shares * self.box.height / 2])
 

@@ -74,17 +74,15 @@ class Curve(RowsPanel):
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view, space, box = scenery.view, scenery.space, self.box
-        marks, points = (
-            self.ground(view) + bands.strips(self, scenery) + self.tick_labels(view),
-            self._place_rows(view, self.rows),
-        )
+        marks = self.ground(view) + bands.strips(self, scenery) + self.tick_labels(view)
+        points = self._place_rows(view, self.rows)
         space.add_points(points)
         for styled in self.runs[-1:] if self.alone else self.runs:  # words keep clear of where a run ends
             end = styled.position(styled.end)
             space.add_line(joined(self._curves(view, styled, end)), 3)
             if self.shows_residuals and len(self.classes) <= 2:
                 space.add_line(self._residuals(view, styled, end).points, 0.5)
-        styled, ghosts = self.runs[0], self._ghosts(view)
+        styled, ghosts = self.runs[0], self._ghosts[view.since]
         for ghost in ghosts:
             line, alpha = self._drawn(styled, self._curves(view, styled, ghost.w)[0]), 0.14 + 0.22 * ghost.strength
             width, alpha = (1.6, 1.7 * alpha) if styled.diverges else (1.2, alpha)
@@ -93,12 +91,11 @@ class Curve(RowsPanel):
         if self.look.predict:
             rule = view.place(self.look.predict[0], view.y.limits)
             marks.append(Line(rule, self.theme.muted, 1.2, DOTTED, clip=box))
-        # A few dots are cheap to draw in every frame, over the lines.
         dots = self.dots(points, counted=not self.classes)
-        scenery.kept["dots"], under = (dots, []) if len(points) <= MANY_ROWS else ([], dots)
-        scenery.kept["label"], scenery.kept["swings"] = [], self._swings(scenery, ghosts)
-        marks += under + self._best_fit(scenery)
-        scenery.kept["names"] = bands.names(self, scenery, points) + self.remarks_inside(space)
+        scenery.over.extend(self._swings(scenery, ghosts))
+        (scenery.over if len(points) <= MANY_ROWS else marks).extend(dots)  # a few are cheap to draw in every frame
+        marks += self._best_fit(scenery)
+        scenery.over.extend(backed(bands.names(self, scenery, points) + self.remarks_inside(space), self.theme.plot))
         return marks + self._mean_rule(scenery)
 
     def _mean_rule(self, scenery: Scenery) -> list[Mark]:
@@ -106,18 +103,22 @@ class Curve(RowsPanel):
         if self._mean_x is None:
             return []
         rule, muted = scenery.view.place(self._mean_x[0], scenery.view.y.limits), self.theme.muted
-        if self.picture.shows("labels") and self.cell.titled:
+        if self.labelled:
             spots = np.linspace(rule[0], rule[1], 30)[[1, 2, 4, 6, -2, -3, -5, -7]]
             text = self.say("mean x", x=self.picture.name_of(self.data.x[0].name))
-            sides = ((1, 0), (-1, 0))
-            scenery.kept["names"] += scenery.space.label(text, spots, muted, gaps=(5,), sides=sides, most_crowd=6)
+            name = scenery.space.label(text, spots, muted, gaps=(5,), sides=((1, 0), (-1, 0)), most_crowd=6)
+            scenery.over.extend(backed(name, self.theme.plot))
         return [Line(rule, muted, 1.5, DOTTED, clip=self.box)]
 
-    def _ghosts(self, view: View) -> list[Ghost]:
+    @cached_property
+    def _ghosts(self) -> dict[float, list[Ghost]]:
+        """By the `since` of each view."""
         if not self.shows_ghosts or len(self.classes) > 2:
-            return []
-        most = MOST_LINES if len(self.across) == TRACED else MOST_CURVES + (not self.bends)
-        return ghosts_of(self.runs[0], partial(self._traced, view, self.runs[0]), self.box, most)
+            return {view.since: [] for view in self.views}
+        styled, most = self.runs[0], MOST_LINES if len(self.across) == TRACED else MOST_CURVES + (not self.bends)
+        return {
+            view.since: ghosts_of(styled, partial(self._traced, view, styled), self.box, most) for view in self.views
+        }
 
     def _swings(self, scenery: Scenery, ghosts: list[Ghost]) -> list[Mark]:
         """The step at which a diverging run rests, and those just before it."""
@@ -134,8 +135,8 @@ class Curve(RowsPanel):
             return []
         line = self._drawn(self.runs[0], joined(self._curves(scenery.view, self.runs[0], best)))
         scenery.space.add_line(line, 3)
-        if self.picture.shows("labels") and self.cell.titled:
-            scenery.kept["label"] = captions.best_fit(self.picture, scenery.space)
+        if self.labelled:
+            scenery.over.extend(captions.best_fit(self.picture, scenery.space))
         clearing = [Line(line, self.theme.plot, 4, clip=self.box)] if len(self.rows) > MANY_ROWS else []
         return [*clearing, Line(line, self.theme.ink, 1.3, DASHED, clip=self.box, gid="best")]
 
@@ -162,12 +163,10 @@ class Curve(RowsPanel):
                 continue
             over += self._pointer(curves[0], styled) + self._hinges(view, styled, w) + self._height(view, styled, w)
             over += self.batch(styled, state, partial(self._place_rows, view))
-        labels = scenery.kept["label"] + [mark for mark in scenery.kept["swings"] if mark.since <= moment.time]
-        over += backed(scenery.kept["names"], self.theme.plot)
         if asked := self.look.predict:
             avoid = captions.boxes_along(lines, self.box)
             over += self.predictions(scenery, moment, lambda outputs: view.place(asked[0], outputs.max()), avoid)
-        return [*lines, *labels, *scenery.kept["dots"], *over, *self.equation(moment)]
+        return [*lines, *scenery.over_at(moment.time), *over, *self.equation(moment)]
 
     def _drawn(self, styled: StyledRun, curve: Array) -> Array:
         """With the pen lifted at a formula's poles, where the curve leaps against its slope on both sides."""
@@ -197,9 +196,8 @@ class Curve(RowsPanel):
 
     def _residuals(self, view: View, styled: StyledRun, w: Array) -> Line:
         features, y = self.features[~self.held_out], self.y[~self.held_out]
-        gaps = strokes(
-            view.place(features[:, 0], y), view.place(features[:, 0], self.fits[styled].predict(w, features))
-        )
+        x, predicted = features[:, 0], self.fits[styled].predict(w, features)
+        gaps = strokes(view.place(x, y), view.place(x, predicted))
         gaps[:, 0] = self.page.crisp(gaps[:, 0])
         return Line(gaps, self.theme.tint(styled.colour, 0.45), 1.1, clip=self.box, gid="residuals")
 

@@ -23,17 +23,12 @@ class Parity(RowsPanel):
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
-        look, say = self.look, self.say
-        self.x_title = (
-            say("actual", name=self.picture.name_of(self.data.y.name)) if look.xlabel is None else look.xlabel
-        )
-        is_probability = self.fit.link.is_probability
-        predicted = (
-            f"P({self.classes[1]})"
-            if is_probability and len(self.classes) == 2
-            else say("own class" if is_probability else "predicted")
-        )
-        self.y_title = predicted if look.ylabel is None else look.ylabel
+        predicted = self.say("predicted")
+        if self.fit.link.is_probability:
+            predicted = f"P({self.classes[1]})" if len(self.classes) == 2 else self.say("own class")
+        actual = self.say("actual", name=self.picture.name_of(self.data.y.name))
+        self.x_title = actual if self.look.xlabel is None else self.look.xlabel
+        self.y_title = predicted if self.look.ylabel is None else self.look.ylabel
 
     def plan_views(self) -> list[View]:
         look, y = self.look, self.data.y
@@ -43,10 +38,8 @@ class Parity(RowsPanel):
         data = padded([y.values.min(), y.values.max()], 0)
         ranges = self.ranges(data, lambda styled, w: self.fits[styled].predict(w, self.features[:100]))
         across = self.axis(y, padded(data), look.xlim)
-        return [
-            View(self.box, across, self.axis(y, up, look.ylim), since)
-            for since, up in ranges[: 1 if look.ylim else None]
-        ]
+        views = [View(self.box, across, self.axis(y, up, look.ylim), since) for since, up in ranges]
+        return views[:1] if look.ylim else views
 
     def _place(self, view: View, styled: StyledRun, w: Array, rows: Rows) -> Array:
         predicted, actual = self.fits[styled].predict(w, self.features_of(rows)), self.data.y.values[rows]
@@ -66,7 +59,7 @@ class Parity(RowsPanel):
             line = view.place(along, along)
             marks.append(Line(line[[0, -1]], self.theme.muted, 1.3, DASHED, clip=self.box, gid="best"))
             space.add_line(line, 3)
-            if self.picture.shows("labels") and self.cell.titled:
+            if self.labelled:
                 sides = ((-1, -1), (1, 1))
                 marks += space.label(self.say("perfect"), line[-2:0:-1], self.theme.muted, sides=sides, most_crowd=9)
         return marks + self.remarks_inside(space)
@@ -83,11 +76,8 @@ class Parity(RowsPanel):
             if self.shows_residuals:
                 ideal = np.ones(len(self.y)) if len(self.classes) > 2 else self.y
                 ends = np.column_stack([points[:, 0], view.place(0, ideal)[:, 1]])
-                gaps, colour = (
-                    strokes(points[~self.held_out], ends[~self.held_out]),
-                    self.theme.tint(styled.colour, 0.45),
-                )
-                marks.append(Line(gaps, colour, 1.1, clip=self.box, gid="residuals"))
+                gaps = strokes(points[~self.held_out], ends[~self.held_out])
+                marks.append(Line(gaps, self.theme.tint(styled.colour, 0.45), 1.1, clip=self.box, gid="residuals"))
             if "squares" in self.look.add:
                 actual = self.data.y.values[self.squared]
                 predicted = self._place(view, styled, w, self.squared)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 
 import numpy as np
@@ -28,6 +28,7 @@ from gdanim.recording.fit import question
 from gdanim.recording.run import State
 
 FEW_ROWS, MANY_ROWS, A_CLOUD = 60, 250, 1000
+DOT_SIZES = {FEW_ROWS: 8.5, MANY_ROWS: 6.4, A_CLOUD: 5.2, 3 * A_CLOUD: 4.2}
 USUAL_AREA = 170_000  # of a plot, in square points
 TRUTH_TABLE = 8  # so few rows of classes are drawn larger
 RARE = 0.15  # of the rows
@@ -50,6 +51,7 @@ class RowsPanel(Panel):
         self.features, self.y = self.features_of(self.rows), self.data.y.values[self.rows]
         self.held_out = np.isin(self.rows, self.fit.held_out)
         self.emphasis = 1.6 if len(self.data.x) == 2 and self.data.labels and self.data.rows <= TRUTH_TABLE else 1
+        self._equation = lru_cache(1)(self._equation_at)  # the signature asks first, and then the marks
 
     @property
     def panels(self) -> tuple[str, ...]:
@@ -100,9 +102,7 @@ class RowsPanel(Panel):
     def dots(self, points: Array, style: tuple[str, str] | None = None, counted: bool = False) -> list[Mark]:
         """A dot for each drawn row: smaller as they crowd, hollow if held out, and the rarest class on top."""
         crowd = len(points) * USUAL_AREA / (self.box.width * self.box.height)
-        usual = float(
-            np.interp(np.log(crowd), np.log([FEW_ROWS, MANY_ROWS, A_CLOUD, 3 * A_CLOUD]), [8.5, 6.4, 5.2, 4.2])
-        )
+        usual = float(np.interp(np.log(crowd), np.log(list(DOT_SIZES)), list(DOT_SIZES.values())))
         by_class = self.classes and style is None
         kinds = self.y.astype(int) if by_class else np.zeros(len(points), int)
         grades = np.log2(self.sharing).round().clip(0, 5).astype(int) if counted else np.zeros(len(points), int)
@@ -183,11 +183,12 @@ class RowsPanel(Panel):
     def caption_width(self) -> float:
         return self.wording.width if self.wording else 0
 
-    def equation(self, moment: Moment) -> list[Mark]:
+    def _equation_at(self, moment: Moment) -> str:
         styled, state = moment.of(self.runs)[0]
-        if self.wording is None or state.index >= styled.gone:
-            return []
-        return self.caption(self.wording.text(state), styled.colour, self.wording.size)
+        return self.wording.text(state) if self.wording and state.index < styled.gone else ""
+
+    def equation(self, moment: Moment) -> list[Mark]:
+        return self.caption(self._equation(moment), self.runs[0].colour, self.wording.size) if self.wording else []
 
     def predictions(
         self, scenery: Scenery, moment: Moment, place: Callable[[Array], Array] | None, avoid: list[Box]
@@ -208,10 +209,8 @@ class RowsPanel(Panel):
         """120 → 4,760, or the likeliest of several classes."""
         if not self.picture.shows("numbers"):
             return ""
-        asked, values = (
-            re.sub(r"(?<!\d)-", "−", question(self.data, x)),
-            self.fits[styled].answer(styled.position(state), x),
-        )
+        asked = re.sub(r"(?<!\d)-", "−", question(self.data, x))
+        values = self.fits[styled].answer(styled.position(state), x)
         if len(values) > 1:
             return f"{asked} → {self.classes[values.argmax()]} {values.max():.0%}"
         return f"{asked} → {significant(values[0], 4)}"
@@ -220,5 +219,4 @@ class RowsPanel(Panel):
         shown = moment.of(self.runs)
         if self.look.predict or any(state.rows is not None for _, state in shown):
             return moment.time
-        is_here = [state.index < styled.gone for styled, state in shown]
-        return is_here[0] and self.wording and self.wording.text(shown[0][1]), *is_here
+        return self._equation(moment), *(state.index < styled.gone for styled, state in shown)

@@ -57,13 +57,7 @@ class Network(Panel):
         )
         self.columns = [each._replace(boxes=[box.snapped(page.zoom) for box in each.boxes]) for each in columns]
         self.wires = [(a, b, wires(a, b)) for a, b in pairwise(self.columns) if b.layer == a.layer + 1]
-
-    @property
-    def gutter(self) -> float:
-        return 0
-
-    def plan_views(self) -> list[View]:
-        return [View(self.box, Axis((0, 1)), Axis((0, 1)))]
+        self._tiles = [box for column in self.columns[1:] for box in column.boxes if self.has_pictures]
 
     @cached_property
     def _largest(self) -> list[float]:
@@ -85,12 +79,9 @@ class Network(Panel):
     # What stays
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
-        """The units are kept, to be drawn over the ends of the lines."""
-        theme, (inputs, *others) = self.theme, self.columns
-        under: list[Mark] = []
-        over: list[Mark] = []
-        for box in (box for column in others for box in column.boxes if self.has_pictures):
-            under.append(Area(box.corners, theme.plot))
+        """The units are drawn over the ends of the lines."""
+        theme, inputs, over = self.theme, self.columns[0], scenery.over
+        for box in self._tiles:
             over += [*self._rows(box), tiles.frame(box, theme.muted)]
         for box in (box for column in self.columns[: 1 if self.has_pictures else None] for box in column.boxes):
             outline = tiles.pill(box)
@@ -100,7 +91,6 @@ class Network(Panel):
             for row, line in enumerate(lines):
                 baseline = box.centre[1] + 5 + 17 * (row - (len(lines) - 1) / 2)
                 over.append(self.type.set(line, box.centre[0], baseline, theme.ink, align=CENTRE))
-        scenery.kept.update(under=under, over=over)
         return self._left_out()
 
     def _rows(self, box: Box) -> list[Mark]:
@@ -169,7 +159,8 @@ class Network(Panel):
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         styled, state = moment.of(self.runs)[0]
-        w, pictures = np.nan_to_num(styled.position(state)), list[Mark]()
+        w = np.nan_to_num(styled.position(state))
+        pictures: list[Mark] = [Area(box.corners, self.theme.plot) for box in self._tiles]
         if self.has_pictures and (fit := styled.run.fit) and fit.hidden:
             signals = fit.hidden(w, self._probes)
             for column in self.columns[1:-1]:
@@ -177,7 +168,7 @@ class Network(Panel):
                 for unit, box in zip(column.units, column.boxes, strict=True):
                     pictures += self._hidden(box, sums[unit], values[unit])
             pictures += self._outputs(self.columns[-1], fit.outputs(w, self._probes))
-        return [*self._lines(w), *scenery.kept["under"], *pictures, *scenery.kept["over"]]
+        return [*self._lines(w), *pictures, *scenery.over]
 
     def _lines(self, w: Array) -> list[Mark]:
         """The strongest on top. Where there are many, all are thinner and the weak ones fade."""

@@ -1,9 +1,12 @@
 """What a unit computes, as a small picture over the range of the data: a curve for one input, or a map for two."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from gdanim.arrays import Array, Range
-from gdanim.draw.landscape.contours import Grid
+from gdanim.draw.landscape.contours import Grid, mesh
+from gdanim.draw.landscape.window import Window
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Area, Line, Mark
 from gdanim.draw.style.theme import Theme
@@ -13,13 +16,17 @@ SHADES = ((0.0, 0.08), (0.25, 0.17), (0.55, 0.27), (0.85, 0.38))  # from this le
 
 def shaded(box: Box, levels: Array, high: str | None, low: str | None, theme: Theme) -> list[Mark]:
     """`levels` run from −1 to 1, on an even mesh from the lower left. A line marks where they change sign."""
-    across, up = np.linspace(box.left, box.right, len(levels)), np.linspace(box.bottom, box.top, len(levels))
-    grid, marks = Grid(np.stack(np.meshgrid(across, up), axis=-1), levels), list[Mark]()
+    grid, marks = Grid(_mesh_in(box, len(levels)), levels), list[Mark]()
     for level, strength in SHADES:
         for colour, band in ((high, (level, np.inf)), (low, (-np.inf, -level))):
             if colour and levels.any() and (patch := grid.between(*band)):
                 marks.append(Area(patch[0], theme.tint(colour, strength), patch[1], gid="unit"))
     return [*marks, Line(grid.line(0), theme.ink, 1 + box.width / 160, clip=box, gid="bend")]
+
+
+@lru_cache(maxsize=64)
+def _mesh_in(box: Box, side: int) -> Array:
+    return mesh(Window((box.left, box.right), (box.bottom, box.top)), side, side)
 
 
 def curved(box: Box, values: Array, limits: Range, high: str, low: str, theme: Theme) -> list[Mark]:
