@@ -51,10 +51,9 @@ def as_words(column: Cells) -> Parsed:
     return parsed
 
 
-def holds_classes(column: Cells) -> bool:
-    """Whether a column holds words, or just two values."""
+def has_two_labels(column: Cells) -> bool:
     keys = (class_key(label(cell)) for cell in _distinct(column.cells) if not is_gap(cell))
-    return holds_words(column) or len(list(islice(_distinct(keys), 3))) == 2
+    return len(list(islice(_distinct(keys), 3))) == 2
 
 
 def holds_words(column: Cells) -> bool:

@@ -6,7 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from gdanim.arrays import Array
+from gdanim.errors import SceneError
 from gdanim.numbers import short
+
+
+class TwoWords(SceneError):
+    """y was to hold numbers, and holds two words such as yes and no."""
 
 
 @dataclass(frozen=True, eq=False)

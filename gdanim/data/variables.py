@@ -6,8 +6,8 @@ import numpy as np
 
 from gdanim.arrays import Array, Mask
 from gdanim.data.cells import quote
-from gdanim.data.classes import as_classes, as_words, holds_classes, holds_words
-from gdanim.data.dataset import Column
+from gdanim.data.classes import as_classes, as_words, has_two_labels, holds_words
+from gdanim.data.dataset import Column, TwoWords
 from gdanim.data.keys import ROW, Computed, Variable
 from gdanim.data.parsing import Parsed, parse
 from gdanim.data.table import Cells, Table
@@ -46,12 +46,13 @@ class Loaded(NamedTuple):
                 raise SceneError(f"y: this model needs a column of classes, and {variable.name} is a formula.")
             return self._computed(variable)
         column = self.cells[variable]
-        if classes or (classes is None and holds_classes(column)):
+        if classes or (classes is None and (holds_words(column) or has_two_labels(column))):
             parsed = as_classes(column)
         elif not holds_words(column):
             parsed = self._numbers(variable)
         elif default_name == "y":
-            raise column.error(column.first_row, "is not a number. To predict a class, give --model logistic.")
+            error = column.error(column.first_row, "is not a number. To predict a class, give --model logistic.")
+            raise TwoWords(*error.args) if has_two_labels(column) else error
         else:
             parsed = as_words(column)
         return Values(column.table.names[variable] or default_name, column.title, parsed, np.isnan(parsed.values))

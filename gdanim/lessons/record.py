@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from gdanim.arrays import one_blas_thread
+from gdanim.data.dataset import TwoWords
 from gdanim.errors import SceneError
 from gdanim.fit.descent.optimizers import REPLAY, defaults_of
 from gdanim.fit.descent.setup import Setup
@@ -37,7 +38,12 @@ from gdanim.recording.descended import Descended, Descents
 @one_blas_thread()
 def record(options: RunOptions, source: Source) -> Descents:
     classes, by_hand = wants_classes(options.model, options.cost), not any(isinstance(lr, str) for lr in options.lr)
-    data = None if options.function is not None else source.dataset(classes, options.model, by_hand)
+    try:
+        data = None if options.function is not None else source.dataset(classes, options.model, by_hand)
+    except TwoWords:
+        if "model" in options.model_fields_set:
+            raise
+        return record(options.model_copy(update={"model": ("logistic",)}), source)
     replays = replays_of(source)
     asked = _asked(options, len(replays))
     problems = Problems(data or _function(options, asked, replays), options.validation, options.seed)

@@ -1,5 +1,8 @@
 import pytest
 
+from gdanim import Scene
+from gdanim.errors import SceneError
+
 THREE = "Size ,Rooms,PRICE,town\n50,2,100,Ayr\n70,3,150,Ely\n90,5,170,Rye\n"
 
 
@@ -90,6 +93,17 @@ def test_too_few_or_too_many_classes(refusal, text, named):
     message = refusal("x,y\n" + text, classes=True)
     assert "classes" in message
     assert named in message
+
+
+def test_a_y_of_two_words_needs_no_model(save):
+    def model(labels, **options):
+        table = save("x,y\n" + "".join(f"{n},{label}\n" for n, label in enumerate(labels.split())))
+        return Scene(data=table, lr=0.1, steps=3, **options).record().to_dict()["runs"]
+
+    assert model("no yes no yes") == model("0 1 0 1", model="logistic") != model("0 1 0 1")
+    for labels, options in [("no yes no yes", {"model": "line"}), ("no yes maybe yes", {})]:
+        with pytest.raises(SceneError, match=r"line 2.*--model logistic"):
+            model(labels, **options)
 
 
 def test_several_classes_are_sorted(read):

@@ -11,7 +11,7 @@ from itertools import chain, islice, tee
 import numpy as np
 
 from gdanim.data.cells import Cell, is_value
-from gdanim.data.formats.text import Text
+from gdanim.data.formats.text import Utf8
 from gdanim.data.layout.grid import Block, Grid, Row, each_row, is_comment, top_rows
 from gdanim.data.table import MAX_BYTES
 from gdanim.errors import SceneError
@@ -29,7 +29,7 @@ _RELATION = re.compile(rb"(?:\s*+%[^\r\n]*+)*+\s*+@relation", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))""", re.IGNORECASE)
 
 
-def text_grid(text: Text, given: str | None) -> Grid:
+def text_grid(text: Utf8, given: str | None) -> Grid:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # a quoted cell may be of any length
     if given is None:
         delimiter = max(_DELIMITERS, key=partial(_score, text))
@@ -41,7 +41,7 @@ def text_grid(text: Text, given: str | None) -> Grid:
     return text.grid(partial(_parts, text, delimiter), delimiter, *notes)
 
 
-def _score(text: Text, delimiter: str) -> float:
+def _score(text: Utf8, delimiter: str) -> float:
     """How many of the top rows it splits into equal rows with a number. A header as wide speaks for it."""
     rows: list[Sequence[Cell]] = []
     with suppress(SceneError):  # reported if this delimiter wins all the same
@@ -57,7 +57,7 @@ def _score(text: Text, delimiter: str) -> float:
     return (len(body) - unsplit / 2) * (1.5 if has_header else 1)
 
 
-def _parts(text: Text, delimiter: str) -> Iterator[Row | Block]:
+def _parts(text: Utf8, delimiter: str) -> Iterator[Row | Block]:
     """As forgiving as a spreadsheet, but no stray quote may swallow the rows under it."""
     lines: Iterator[str] = text.lines()
     if delimiter == "  ":
@@ -103,15 +103,15 @@ def _is_well_quoted(lines: list[str], cells: list[str], delimiter: str) -> bool:
     return not any("\n" in cell and {cell[0], cell[-1]} in ({delimiter}, {delimiter, "\n"}) for cell in cells)
 
 
-def is_arff(text: Text) -> bool:
+def is_arff(text: Utf8) -> bool:
     return bool(_RELATION.match(text.data))
 
 
-def arff_grid(text: Text) -> Grid:
+def arff_grid(text: Utf8) -> Grid:
     return text.grid(partial(_arff_rows, text), ",")
 
 
-def _arff_rows(text: Text) -> Iterator[Row]:
+def _arff_rows(text: Utf8) -> Iterator[Row]:
     lines = ((number, line.strip()) for number, line in enumerate(text.lines(), 1))
     names = []
     for number, line in lines:

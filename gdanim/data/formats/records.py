@@ -8,7 +8,7 @@ from typing import Any
 
 from gdanim.data.cells import is_word, label
 from gdanim.data.formats.objects import columns_of, object_table, table_of_arrays
-from gdanim.data.formats.text import Text
+from gdanim.data.formats.text import Utf8
 from gdanim.data.table import MAX_ROWS, Table, too_many_rows
 from gdanim.errors import SceneError
 
@@ -17,11 +17,11 @@ _BETWEEN_ROWS = re.compile(rb"[]}][\s,]*+[\[{]")
 _SPACE = re.compile(r"\s*")
 
 
-def is_json(suffix: str, text: Text) -> bool:
+def is_json(suffix: str, text: Utf8) -> bool:
     return suffix in (".json", ".jsonl", ".ndjson") or bool(_START.match(text.data))
 
 
-def json_table(text: Text) -> Table:
+def json_table(text: Utf8) -> Table:
     # Decoded, JSON takes ten times its size, so the rows are counted first: in flat lists, and as records.
     flat = (each.span() for each in re.finditer(rb"\[[^][{}]{%d,}+" % MAX_ROWS, text.data))
     more_records = islice(_BETWEEN_ROWS.finditer(text.data), MAX_ROWS, None)
@@ -32,7 +32,7 @@ def json_table(text: Text) -> Table:
     return replace(table, notes=(*text.notes, *table.notes))
 
 
-def _decode(text: Text) -> list[Any]:
+def _decode(text: Utf8) -> list[Any]:
     """Every value in the file: one for JSON, and one a line for JSON Lines."""
     decoder, document = json.JSONDecoder(parse_int=float), text.data.decode()
     values, end = [], 0

@@ -17,9 +17,9 @@ _CODE_PAGES = ["cp1252", "cp932", "cp1251", "euc_jp", "euc_kr", "gb2312"]
 _WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"]  # for bytes with a NUL among them
 
 
-class Text(NamedTuple):
+class Utf8(NamedTuple):
     source: str
-    data: bytes  # in UTF-8, which is smaller than a str of the same text
+    data: bytes  # smaller than a str of the same text
     notes: tuple[str, ...]
 
     def lines(self) -> io.TextIOWrapper:
@@ -32,7 +32,7 @@ class Text(NamedTuple):
         return Grid(self.source, parts, "line", length, delimiter, (*self.notes, *notes))
 
 
-def as_utf8(source: str, data: bytes, encoding: str | None) -> Text:
+def as_utf8(source: str, data: bytes, encoding: str | None) -> Utf8:
     encoding = encoding or _encoding(data)
     if encoding is None:
         raise SceneError(f"{source} is not text. Give a CSV or .xlsx file, or else its --encoding.")
@@ -44,7 +44,7 @@ def as_utf8(source: str, data: bytes, encoding: str | None) -> Text:
     except (LookupError, ValueError) as error:
         raise SceneError(f"Unknown --encoding {encoding!r}. Try utf-8, utf-16, cp932 or cp1252.") from error
     notes = () if name.startswith("utf-8") else (f"The encoding is {name} (--encoding overrules).",)
-    return Text(source, data, notes)
+    return Utf8(source, data, notes)
 
 
 def _encoding(data: bytes) -> str | None:
