@@ -17,7 +17,8 @@ from gdanim.errors import SceneError, listing
 
 def complete_rows(table: Table, choice: Choice, wish: Wish, decimal: str | None) -> Dataset:
     conditions = [condition(table, text) for text in wish.where]
-    used, of_labels = columns_in([*choice.x, choice.y, *(each.variable for each in conditions)]), label_columns(table)
+    used = columns_in([*choice.x, choice.y, *(each.variable for each in conditions)])
+    of_labels = label_columns(table)
     body = table.load({*used, *of_labels})
     if len(body.lines) > MAX_ROWS:
         raise too_many_rows(table.source)
@@ -37,7 +38,8 @@ def complete_rows(table: Table, choice: Choice, wish: Wish, decimal: str | None)
     loaded, lines = loaded.only(meets), body.lines[is_data][meets]
 
     x = [loaded.read(variable, name) for variable, name in zip(choice.x, feature_names(len(choice.x)), strict=True)]
-    read = [*x, y := loaded.read(choice.y, "y", wish.classes)]
+    y = loaded.read(choice.y, "y", wish.classes)
+    read = [*x, y]
     missing = np.any([variable.missing for variable in read], axis=0)
     complete = ~np.any([np.isnan(variable.parsed.values) for variable in read], axis=0)
     if complete.sum() < fewest:

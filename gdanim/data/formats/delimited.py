@@ -59,28 +59,33 @@ def _score(text: Utf8, delimiter: str) -> float:
 
 def _parts(text: Utf8, delimiter: str) -> Iterator[Row | Block]:
     """As forgiving as a spreadsheet, but no stray quote may swallow the rows under it."""
-    lines: Iterator[str] = text.lines()
-    if delimiter == "  ":
-        lines, delimiter = (_GUTTER.sub("\t", line.strip()) + "\n" for line in lines), "\t"
-    elif delimiter == " ":
-        lines = (line.strip().replace("\u3000", " ") + "\n" for line in lines)
+    lines, delimiter = _unaligned(text.lines(), delimiter)
     line = 1
-    while block := list(islice(lines, _FIRST_BLOCK if line == 1 else _BLOCK)):
-        end = line + len(block)
-        if (columns := _columns(block, delimiter)) and len(columns[0]) == len(block):
-            yield Block(line, columns)
+    while batch := list(islice(lines, _FIRST_BLOCK if line == 1 else _BLOCK)):
+        start, end = line, line + len(batch)
+        if (columns := _columns(batch, delimiter)) and len(columns[0]) == len(batch):
+            yield Block(start, columns)
             line = end
             continue
-        once, again = tee(chain(block, lines))  # a quoted cell may run past the block
-        reader, first = csv.reader(once, delimiter=delimiter, skipinitialspace=True), line
+        once, again = tee(chain(batch, lines))  # a quoted cell may run past the batch
+        reader = csv.reader(once, delimiter=delimiter, skipinitialspace=True)
         while line < end:
             cells = next(reader)
-            written = list(islice(again, first + reader.line_num - line))
+            written = list(islice(again, start + reader.line_num - line))
             if len(written) > 1 and not _is_well_quoted(written, cells, delimiter):
                 raise SceneError(f"{text.source}, line {line}: a cell runs on and on. Close its quote, or take it out.")
             if any(cells):
                 yield line, cells
             line += len(written)
+
+
+def _unaligned(lines: Iterator[str], delimiter: str) -> tuple[Iterator[str], str]:
+    """The lines and their delimiter, in a form that the csv module can split if they are aligned with spaces."""
+    if delimiter == "  ":
+        return (_GUTTER.sub("\t", line.strip()) + "\n" for line in lines), "\t"
+    if delimiter == " ":
+        return (line.strip().replace("\u3000", " ") + "\n" for line in lines), " "
+    return lines, delimiter
 
 
 def _columns(lines: list[str], delimiter: str) -> list[Sequence[str]]:
