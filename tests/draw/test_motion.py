@@ -46,11 +46,15 @@ def test_a_frame_between_steps_is_on_the_path_and_has_its_numbers():
 def test_nothing_flashes_more_than_three_times_a_second(options):
     film = Scene(**LINE, **options, size="480x270").film()
     dark = [frame[..., 2].astype(np.int16) for frame in film.draw(film.times, film.size)]
-    turns = []
-    for before, now, after, time in zip(dark, dark[1:], dark[2:], np.cumsum(film.delays), strict=False):
-        returns = np.abs(before - after) < 20
-        if min((returns & (before - now > 50)).sum(), (returns & (now - before > 50)).sum()) > 120:
-            turns.append(time)
+    starts, turning = np.cumsum([0, *film.delays]), set()
+    snapshots = np.flatnonzero(np.isin(film.times, film.snapshots))  # a diverging line waits at each, and then jumps
+    for frames in (range(len(dark)), snapshots):
+        for first, middle, last in zip(frames, frames[1:], frames[2:], strict=False):
+            before, now, after = dark[first], dark[middle], dark[last]
+            returns = np.abs(before - after) < 20
+            if min((returns & (before - now > 50)).sum(), (returns & (now - before > 50)).sum()) > 120:
+                turning.add(middle)
+    turns = starts[sorted(turning)].tolist()
     assert turns, "it does swing"
     assert all(later - turn > 0.999 for turn, later in zip(turns, turns[6:], strict=False))
 

@@ -180,3 +180,35 @@ def test_the_parts_of_a_plain_step_are_as_long_as_their_numbers():
     places = layout.panels[0].views[0].values_at(np.array(corners))
     assert any(place == approx([-2.4, 0.6]) for place in places)
     assert "−α ∂f/∂y = −0.900" in layout.words(0)
+
+
+def marked(layout, time, gid):
+    return [mark for mark in layout.marks(time) if mark.gid == gid]
+
+
+def test_a_diverging_line_is_never_seen_to_fit_in_mid_leap():
+    critical = Scene(**LINE, lr=0.1, steps=1).record().runs[0].setup.critical_lr
+    layout = Layout(Scene(**LINE, lr=1.05 * critical, steps=30, panels="fit", ylim=(-50, 50)))
+    at_the_step, leaping, landed = (marked(layout, time, "model")[0].points for time in (1, 1.5, 2))
+    assert leaping == approx(at_the_step)
+    assert landed != approx(at_the_step)
+
+
+def test_the_best_fit_is_over_the_model_and_its_key_is_outside_the_plot():
+    layout = Layout(Scene(**LINE, panels="fit"))
+    marks = layout.marks(0)
+    gids = [mark.gid for mark in marks]
+    assert gids.index("best") > gids.index("model")
+    (key,) = (mark for mark in marks if getattr(mark, "text", "") == "best fit")
+    assert key.box.top > layout.panels[0].box.bottom
+
+
+@pytest.mark.parametrize("panel", ["contour", "surface"])
+def test_runs_that_end_on_one_minimum_can_all_be_seen(panel):
+    options = {"lr": [0.1, 0.2, 0.3], "steps": 60, "compare": "overlay", "panels": panel}
+    layout = Layout(Scene(function="x^2 + 2*y^2", start=[4, 2], **options))
+    *covered, top = marked(layout, 60, "head")
+    outer, inner = marked(layout, 60, "halo")
+    assert [outer.edge, inner.edge] == [head.fill for head in covered]
+    assert outer.size > inner.size > top.size
+    assert not marked(layout, 0, "halo")

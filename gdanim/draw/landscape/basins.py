@@ -5,7 +5,7 @@ from itertools import cycle
 import numpy as np
 
 from gdanim.arrays import Array
-from gdanim.draw.landscape.contours import Grid, mesh
+from gdanim.draw.landscape.contours import GridContours, mesh
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.window import Window
 from gdanim.draw.page.axes import View
@@ -20,7 +20,7 @@ def tints(terrain: Terrain, basins: BasinMap, window: Window, view: View) -> lis
     others = cycle([colour for colour in theme.runs if colour not in (*colours.values(), theme.ink)] or theme.runs)
     points = mesh(window, *basins.numbers.shape)
     for number in range(len(basins.minima)):
-        grid = Grid(points, _softened((basins.numbers == number).astype(float)))
+        grid = GridContours(points, _softened((basins.numbers == number).astype(float)))
         if patch := grid.between(0.5, np.inf):
             colour = colours.get(number) or next(others)
             marks.insert(0, Area(view.place_points(patch[0]), colour, patch[1], 0.24, clip=view.box, gid="basin"))

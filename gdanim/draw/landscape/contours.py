@@ -19,7 +19,7 @@ def mesh(window: Window, columns: int, rows: int) -> Array:
     return np.stack(np.meshgrid(np.linspace(*window.x, columns), np.linspace(*window.y, rows)), axis=-1)
 
 
-class Grid:
+class GridContours:
     """Contours of any values on a mesh."""
 
     def __init__(self, points: Array, values: Array) -> None:
@@ -74,14 +74,14 @@ class Rings:
         yield from ((self.line(level), None) for level in levels[::-1])
 
 
-def contours_of(land: Landscape, window: Window) -> Grid | Rings:
+def contours_of(land: Landscape, window: Window) -> GridContours | Rings:
     sides, centre = np.array(window).T, land.anchor
     near = (np.abs(centre - sides.mean(axis=0)) < 1.5 * np.ptp(sides, axis=0)).all()
     if land.is_convex and len(land.minima) and near:
         return Rings(land, window)
     side = 64 if not land.is_quick else 120 if land.runs[0].fit else 240
     points = mesh(window, side, side)
-    return Grid(points, land.costs(points))
+    return GridContours(points, land.costs(points))
 
 
 def levels_of(land: Landscape, window: Window) -> Array:

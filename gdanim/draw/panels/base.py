@@ -18,11 +18,12 @@ from gdanim.draw.page.marks import Area, Line, Mark, Text
 from gdanim.draw.page.text import CENTRE, MEDIUM, RIGHT, SMALL
 from gdanim.draw.page.ticks import Ticks
 from gdanim.draw.panels import PANELS
-from gdanim.draw.panels.trails import Trail
+from gdanim.draw.panels.trail import Trail
 from gdanim.draw.part import Page, Part
 from gdanim.draw.runs import StyledRun
 
 TICK_GAP = 6  # between a y label and its plot
+TITLE_DROP = 37  # from a plot to the baseline of its x title
 MOST_TRACES = 400
 FINEST_MOVE = 0.4  # points; less is not worth a new drawing
 
@@ -234,7 +235,7 @@ class Panel(Part):
         if (under := self.cell.x_title) and self.x_title:
             if under.height:
                 text = self.type.shortened(self.x_title, under.width + 20)
-                baseline = box.bottom + (23 if self.views[0].x.names == () else 37)
+                baseline = box.bottom + (23 if self.views[0].x.names == () else TITLE_DROP)
                 across = self.type.set(text, under.centre[0], baseline, muted, align=CENTRE)
             else:
                 text = self.type.shortened(self.x_title, 0.55 * box.width)

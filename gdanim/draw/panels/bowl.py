@@ -14,15 +14,15 @@ from gdanim.draw.page.geometry import unit
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Area, Dots, Line, Mark, arrowhead
 from gdanim.draw.page.text import SMALL
-from gdanim.draw.panels import trails
+from gdanim.draw.panels import markers
 from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.theme import mix
 from gdanim.recording.run import SLOW, State
 
-MOST_ARROWS = 24
-LEAST_ARROW, ARROW_GAP, TANGENT, NUMBERS_WIDTH = 17, 7, 36, 132  # points
+MOST_ARROWS, MOST_DOTS = 24, 100
+LEAST_ARROW, LEAST_GAP, TANGENT, NUMBERS_WIDTH = 17, 7, 36, 132  # points
 
 
 class Bowl(Panel):
@@ -97,7 +97,7 @@ class Bowl(Panel):
             return []
         bottom = scenery.view.place(0, self._height(np.zeros(1)))[0]
         for styled in self.runs:
-            there = np.abs(self._points[styled] - bottom).max(axis=1) < trails.HEAD
+            there = np.abs(self._points[styled] - bottom).max(axis=1) < markers.HEAD
             if styled.run.verdict in SLOW and there[-1]:
                 marks = scenery.space.over(self.say("along the valley"), bottom, styled.colour)
                 return [replace(mark, since=float(styled.times[staying_from(there)])) for mark in marks]
@@ -124,13 +124,13 @@ class Bowl(Panel):
         dots, last, drawn = 0, points[0], np.empty((0, 2))
         for row in np.flatnonzero(box.holds(points[:-1])):
             tail, tip, first = points[row], points[row + 1], len(marks)
-            is_new = (np.abs(drawn - (tail + tip) / 2).max(axis=1) > ARROW_GAP).all()  # or they would merge into a blot
+            is_new = (np.abs(drawn - (tail + tip) / 2).max(axis=1) > LEAST_GAP).all()  # or they would merge into a blot
             if (length := np.hypot(*(tip - tail))) > LEAST_ARROW and is_new and len(drawn) < MOST_ARROWS:
                 drawn = np.vstack([drawn, (tail + tip) / 2])
                 shaft = _hop(tail, tip, np.linspace(0, 1 - 4 / length, 16))
                 marks.append(Line(shaft[:-1], colour, 1.6, clip=box))
                 marks.append(arrowhead(shaft[-1], unit(shaft[-1] - shaft[-2]), 9, colour, box))
-            if np.hypot(*(tip - last)) > trails.LEAST_DOT_GAP and (dots := dots + 1) <= trails.MOST_DOTS:
+            if np.hypot(*(tip - last)) > LEAST_GAP and (dots := dots + 1) <= MOST_DOTS:
                 marks.append(Dots((last := tip)[None], 6, colour, clip=box))
             for mark in marks[first:]:
                 mark.since = styled.times[row + 1]
@@ -149,10 +149,10 @@ class Bowl(Panel):
             if self.alone and self.picture.shows("gradient") and state.index < styled.gone and self.exact:
                 reach = TANGENT * unit(np.array([1, self._slope(styled, state)]) * scenery.view.per_unit)
                 under.append(Line(points[state.index] + [-reach, reach], theme.ink, 1.5, clip=box, gid="tangent"))
-            under += trails.start(points[0], styled.colour, box, theme)
+            under += markers.start(points[0], styled.colour, box, theme)
             if styled.is_lost(state):  # the arrowhead then says only that it is above, and not on which wall
                 head = np.array([box.centre[0], box.top - box.height])
-            over += trails.head_of_graph(styled, head, box, theme, styled.colour)
+            over += markers.head_of_graph(styled, head, box, theme, styled.colour)
         if self.caption_width:
             over += self.caption(self._numbers(moment), shown[0][0].colour, SMALL)
         return under + over

@@ -7,20 +7,20 @@ import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.draw.hypothesis import YEAR
-from gdanim.draw.landscape import arrows, basins, penalties
-from gdanim.draw.landscape.chart import Chart
+from gdanim.draw.landscape import arrows, basins, penalties, routes
+from gdanim.draw.landscape.shading import Shading
 from gdanim.draw.landscape.terrain import Terrain
-from gdanim.draw.landscape.tries import tries
 from gdanim.draw.landscape.window import Window, close_up, in_equal_units, window_of
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View
 from gdanim.draw.page.geometry import Box, joined
-from gdanim.draw.page.labels import parted
+from gdanim.draw.page.labels import backed, parted
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Line, Mark, arrow
 from gdanim.draw.page.text import MEDIUM
-from gdanim.draw.panels import trails
+from gdanim.draw.panels import markers
 from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.panels.tries import tries
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.theme import mix
@@ -97,9 +97,9 @@ class Contour(Panel):
         return self.land.basins(self.runs[0].run, np.array(self.window).T) if "basins" in self.look.add else None
 
     @cached_property
-    def _chart(self) -> Chart:
+    def _shading(self) -> Shading:
         under_tints = self.theme.ground, mix(self.theme.ground, self.theme.muted, 0.2)
-        return Chart(self.land, self.views, self.theme, under_tints if self._basins else self.theme.bands)
+        return Shading(self.land, self.views, self.theme, under_tints if self._basins else self.theme.bands)
 
     @cached_property
     def _paths(self) -> dict[StyledRun, Array]:
@@ -109,13 +109,12 @@ class Contour(Panel):
     def _widths(self) -> dict[StyledRun, float]:
         if self.alone:
             return dict.fromkeys(self.runs, 2.4)
-        return trails.nested_widths(
-            {run: self.views[-1].place_points(path) for run, path in self._paths.items()}, self.box
-        )
+        paths = {styled: self.views[-1].place_points(path) for styled, path in self._paths.items()}
+        return routes.nested_widths(paths, self.box)
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view, box, sweep = scenery.view, self.box, self.picture.recording.sweep
-        marks = self._chart.marks(view) + self.tick_labels(view)
+        marks = self._shading.marks(view) + self.tick_labels(view)
         if self._basins:
             marks += basins.tints(self.terrain, self._basins, self.window, view)
         if "field" in self.look.add:
@@ -124,18 +123,17 @@ class Contour(Panel):
         if self.land.without_penalty:  # on these lines a weight is zero
             zeros = joined([view.place(0, view.y.limits), view.place(view.x.limits, np.zeros(2))])
             marks.append(Line(zeros, self.theme.muted, 0.8, clip=box))
+        is_race = any(styled.run.arrival for styled in self.runs)  # whose paths have enough to show without their steps
         for styled, path in self._paths.items():
-            points, width = view.place_points(path), self._widths[styled]
-            if styled.diverges:
-                points, width = trails.until_out(points, box), 1.7
-            scenery.trails[styled] = trail = trails.Trail(styled, points, box, width, dots=True)
+            trail = routes.route_of(styled, view.place_points(path), box, self._widths[styled], dots=not is_race)
+            scenery.trails[styled] = trail
             marks += [] if sweep or self._tries else trail.lasting()
         if self._tries:
             return marks + self.remarks_inside(scenery.space)
         for styled in self.runs[:: len(self.runs) // 13 + 1]:  # a sweep has very many
             scenery.space.add_line(scenery.trails[styled].outline())
         if self._has_ring(first := self.runs[0]):  # the word "start" keeps clear of it
-            scenery.space.add_line(self._ring(view, first, first.run.state_at(0)).points, 0.3)
+            scenery.space.add_line(self._shading.ring(view, first, first.run.state_at(0)).points, 0.3)
         if not sweep:
             marks += self._penalty(scenery, self.runs[0], named=self.labelled)
         scenery.over.extend(self._landmarks(scenery) + self.remarks_inside(scenery.space))
@@ -147,14 +145,17 @@ class Contour(Panel):
         minima = scenery.view.place_points((self._basins or self.land).minima)[: None if self._optimum else 0]
         starts = np.unique([trail.points[0] for trail in scenery.trails.values()], axis=0)
         ends = [trail.points[-1] for trail in scenery.trails.values() if not sweep]
-        space.taken += map(trails.room_of, (*minima, *starts, *ends))
-        marks = trails.crosses(minima, ink, self.box)
+        space.taken += map(markers.room_of, (*minima, *starts, *ends))
+        marks = markers.crosses(minima, ink, self.box)
         for start in starts:
-            marks += trails.start(start, self.runs[0].colour if self.alone else ink, self.box, self.theme)
+            marks += markers.start(start, self.runs[0].colour if self.alone else ink, self.box, self.theme)
         if self.labelled and len(starts) == 1 and self.box.contains(*starts[0]):
             marks += space.label(self.say("start"), starts, ink, gaps=(11, 20))
         if self.labelled and not (self._basins or sweep):  # no spot stays clear
-            marks += space.label(self.terrain.goal_name, minima[self.box.holds(minima)], ink, gaps=(11, 16))
+            gap = 11 + markers.HALO / 2 * (len(ends) - 1)
+            name = space.label(self.terrain.goal_name, minima[self.box.holds(minima)], ink, gaps=(gap, gap + 5))
+            is_tangled = any(styled.run.noisy for styled in self.runs)
+            marks += backed(name, self.theme.bands[0]) if is_tangled else name
         return marks
 
     def _penalty(self, scenery: Scenery, styled: StyledRun, named: bool = False) -> list[Mark]:
@@ -162,8 +163,7 @@ class Contour(Panel):
         best = run.fit.best if run.fit and run.fit.best is not None else run.minimum
         if styled not in self.shapes or best is None or not self._optimum:
             return []
-        contour = self._chart.line(view, float(self.land.costs(self.land.place(run, best[None]))[0]))
-        shape = view.place_points(self.shapes[styled])
+        shape, contour = view.place_points(self.shapes[styled]), self._shading.through(view, run, best)
         return penalties.touching(self.picture, shape, contour, styled.colour, scenery.space, named)
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
@@ -174,11 +174,11 @@ class Contour(Panel):
         heads = self.traced(moment)
         if self._tries:
             return tries(self, scenery, moment, heads)
-        avoid = [trails.room_of(point) for point in heads]
+        avoid = [markers.room_of(point) for point in heads]
         for (styled, state), point in zip(shown, heads, strict=True):
             trail = scenery.trails[styled]
             if self._has_ring(styled) and box.contains(*point):
-                rings.append(self._ring(view, styled, state))
+                rings.append(self._shading.ring(view, styled, state))
             if self.picture.recording.sweep:
                 under += [*self._penalty(scenery, styled), *trail.whole()]
             else:
@@ -189,9 +189,10 @@ class Contour(Panel):
                 # A marker in mid-leap would seem to have landed, perhaps at the minimum.
                 over += arrow(self._place(view, styled, state.w), point, styled.colour, 3.2, box)
             elif not styled.is_lost(state):
-                over += trails.head(styled, point, box, theme)
+                over += markers.head(styled, point, box, theme)
             if styled.is_lost(state) or not box.grown(1).contains(*point):
                 over += self.off_the_chart(scenery, styled, avoid)
+        under += markers.halos(shown, heads, box)
         for ring in rings:
             ring.points = parted(ring.points, [*scenery.over, *over])
         return [*rings, *under, *scenery.over, *over]
@@ -200,18 +201,11 @@ class Contour(Panel):
         is_true = not self.land.without_penalty and self.land.is_true_of(styled.run)
         return self.alone and is_true and self.picture.shows("gradient")
 
-    def _ring(self, view: View, styled: StyledRun, state: State) -> Line:
-        """The contour through the run's point. A step across the valley does not make it shrink and grow again."""
-        points = np.array([state.position, state.w, state.w if state.next is None else state.next])
-        here, *ends = self.land.costs(self.land.place(styled.run, points)).tolist()
-        line = self._chart.line(view, max(here, min(ends)))
-        return Line(line, styled.colour, 1.3, alpha=0.75, clip=self.box, gid="level")
-
     def _arrows(self, scenery: Scenery, styled: StyledRun, state: State, head: Array, avoid: list[Box]) -> list[Mark]:
         if not self.box.contains(*head) or self.picture.recording.sweep:
             return []
         space = scenery.space if self.labelled and self.alone else None
-        is_calm = styled.run.noisy or not scenery.trails[styled].is_knotted(state.index)  # or the arrow would flicker
+        is_calm = not scenery.trails[styled].is_knotted(state.index)  # or the arrow would flicker
         return self._arrows_in(styled, scenery.view).marks(state, head, self.alone and is_calm, space, avoid)
 
     def _place(self, view: View, styled: StyledRun, w: Array) -> Array:
@@ -223,7 +217,9 @@ class Contour(Panel):
     def readout(self, moment: Moment) -> Hashable:
         if set(self.look.add) - {"field", "squares"} or self.runs[0].run.noisy:
             return moment.time
-        return tuple(styled.is_lost(state) for styled, state in moment.of(self.runs))
+        return tuple(
+            (styled.is_lost(state), markers.has_ended(styled, state)) for styled, state in moment.of(self.runs)
+        )
 
 
 panel = Contour

@@ -14,7 +14,7 @@ from gdanim.draw.runs import StyledRun
 LARGEST = 56  # the size of the number
 
 
-class Number(Panel):
+class LargeNumber(Panel):
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         shown, box = moment.of(self.runs), self.box
         fit = next((panel for panel in self.neighbours if isinstance(panel, RowsPanel)), None)
@@ -57,4 +57,4 @@ def _halves(box: Box) -> tuple[Box, Box]:
     return box.inset(bottom=0.7 * box.height), box.inset(top=0.3 * box.height)
 
 
-panel = Number
+panel = LargeNumber

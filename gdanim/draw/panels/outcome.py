@@ -11,7 +11,7 @@ from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark
-from gdanim.draw.panels import trails
+from gdanim.draw.panels import markers
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.graph import Entry, Graph
 from gdanim.draw.panels.series import cost_axis
@@ -135,7 +135,7 @@ class Outcome(Graph):
             width, dashes = 2.4 if track.marked else 1.2, DASHED if track.dashed else None
             lines.append(Line(line[: index + 1], track.colour, width, dashes, clip=self.box))
             if track.marked:
-                over += trails.head_of_graph(self.runs[index], point, self.box, self.theme, track.colour)
+                over += markers.head_of_graph(self.runs[index], point, self.box, self.theme, track.colour)
         return lines + over + self.margin(self.entries(index))
 
     def entries(self, index: int) -> list[Entry]:

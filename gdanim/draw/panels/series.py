@@ -11,9 +11,10 @@ from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Line, Mark
-from gdanim.draw.panels import trails
+from gdanim.draw.panels import markers
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.graph import Entry, Graph
+from gdanim.draw.panels.trail import Trail
 from gdanim.draw.part import Page
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
@@ -83,7 +84,7 @@ class SeriesPanel(Graph):
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         marks, past = self.ground(scenery.view) + self.tick_labels(scenery.view), []
         for each, points in self._points.items():
-            scenery.trails[each] = trail = trails.Trail(each.styled, points, self.box, each.width, colour=each.colour)
+            scenery.trails[each] = trail = Trail(each.styled, points, self.box, each.width, each.colour)
             if not self.picture.recording.sweep:
                 scenery.space.add_line(trail.outline())
                 past += [] if each.dashed else trail.lasting()
@@ -102,7 +103,7 @@ class SeriesPanel(Graph):
         for (each, state), point in zip(shown, heads, strict=True):
             trail = scenery.trails[each]
             if each.dashed:
-                line = np.concatenate([trail.outline(0, trail.place_of(state.index)), point[None]])
+                line = trail.outline(0, trail.place_of(state.index), head=point)
                 lines.append(Line(line, each.colour, each.width - 0.3, DASHED, clip=self.box))
             else:
                 lines += trail.whole() if self.picture.recording.sweep else trail.newest(state.index, point)
@@ -118,8 +119,8 @@ class SeriesPanel(Graph):
             before = np.flatnonzero(inside[: state.index + 1])
             if len(before) and not inside[before[-1] + 1 :].any():
                 tip, heading = self.box.way_out(points[before[-1]], points[before[-1] + 1])
-                return [trails.pointer(tip + 3 * heading, heading, each.colour)]
-        return trails.head_of_graph(each.styled, head, self.box, self.theme, each.colour)
+                return [markers.pointer(tip + 3 * heading, heading, each.colour)]
+        return markers.head_of_graph(each.styled, head, self.box, self.theme, each.colour)
 
     def _entries_at(self, moment: Moment) -> list[Entry]:
         shown = ((each, moment.states.get(each.styled)) for each in self.series if each.marked)

@@ -7,17 +7,17 @@ import numpy as np
 from matplotlib.colors import to_rgba
 
 from gdanim.arrays import Array, Mask
-from gdanim.draw.landscape.contours import Grid
+from gdanim.draw.landscape.contours import GridContours
 from gdanim.draw.landscape.relief import TALL, Camera, Relief
 from gdanim.draw.landscape.terrain import Terrain
 from gdanim.draw.landscape.window import window_of
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded, span
-from gdanim.draw.page.geometry import joined, strokes
+from gdanim.draw.page.geometry import joined, strokes, unit
 from gdanim.draw.page.labels import Space
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DOTTED, Line, Mark, Mesh
-from gdanim.draw.panels import trails
+from gdanim.draw.panels import markers
 from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
@@ -133,7 +133,7 @@ class Surface(Panel):
     @cached_property
     def _contours(self) -> Array:
         points = self.relief.points
-        grid, levels = Grid(points[..., :2], points[..., 2]), TALL * (np.arange(CONTOURS) + 0.4) / CONTOURS
+        grid, levels = GridContours(points[..., :2], points[..., 2]), TALL * (np.arange(CONTOURS) + 0.4) / CONTOURS
         return np.vstack([np.insert(joined([grid.line(level)]), 2, level, axis=1) for level in levels])
 
     @cached_property
@@ -166,21 +166,24 @@ class Surface(Panel):
         camera = self.camera.orbited(moment.played) if self.orbits else self.camera
         under = self._ground(camera) if self.orbits else []
         over: list[Mark] = []
-        for (styled, state), head in zip(moment.of(self.runs), self._heads(moment, camera), strict=True):
+        shown, heads = moment.of(self.runs), self._heads(moment, camera)
+        for (styled, state), head in zip(shown, heads, strict=True):
             points, seen = self._sighted(styled, camera)
             count = int(self._routes[styled][1].searchsorted(state.time / styled.run.pace, "right"))
             line, seen = np.vstack([points[:count], head]), np.append(seen[:count], seen[count - 1])
             if not seen.all():
                 under.append(Line(_only(line, ~seen | ~np.roll(seen, 1)), styled.colour, 2, DOTTED, gid="hidden"))
             under.append(Line(_only(line, seen), styled.colour, 2.6, gid="path"))
-            under += trails.start(points[0], styled.colour if self.alone else self.theme.ink, self.box, self.theme)
+            under += markers.start(points[0], styled.colour if self.alone else self.theme.ink, self.box, self.theme)
             known = line[np.isfinite(line).all(axis=1)]
             if np.isfinite(head).all():
-                over += trails.head(styled, head, self.box, self.theme)
+                over += markers.head(styled, head, self.box, self.theme)
             elif len(known) > 1:
-                over += trails.leaving(known[-2], known[-1], styled.colour)
+                heading = unit(known[-1] - known[-2])  # where it runs off the edge
+                over.append(markers.pointer(known[-1] + 10 * heading, heading, styled.colour))
+        under += markers.halos(shown, heads, self.box)
         minima = self._minima if self.picture.shows("optimum") else self._minima[:0]
-        return [*under, *trails.crosses(self._place(minima, camera), self.theme.ink, self.box), *over, *scenery.over]
+        return [*under, *markers.crosses(self._place(minima, camera), self.theme.ink, self.box), *over, *scenery.over]
 
     def _heads(self, moment: Moment, camera: Camera) -> Array:
         heads = [self.land.place(styled.run, state.position) for styled, state in moment.of(self.runs)]

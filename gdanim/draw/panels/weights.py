@@ -68,7 +68,7 @@ class Named(Graph):
         return [self.shown.remark]
 
 
-class Weights(Named, SeriesPanel):
+class StepWeights(Named, SeriesPanel):
     def entry_at(self, each: Series, row: int, value: float) -> Entry:
         entry = super().entry_at(each, row, value)
         is_dropped = each.styled.run.settings.get("l1") and row and not each.values[row:].any()
@@ -117,4 +117,4 @@ class SweptWeights(Named, Outcome):
 
 
 def panel(page: Page, cell: Cell, runs: Sequence[StyledRun]) -> Panel:
-    return (SweptWeights if page.picture.recording.sweep else Weights)(page, cell, runs)
+    return (SweptWeights if page.picture.recording.sweep else StepWeights)(page, cell, runs)

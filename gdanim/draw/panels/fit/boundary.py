@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from gdanim.arrays import Array
-from gdanim.draw.landscape.contours import Grid, mesh
+from gdanim.draw.landscape.contours import GridContours, mesh
 from gdanim.draw.landscape.window import Window
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import View, padded
@@ -16,10 +16,10 @@ from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark
 from gdanim.draw.page.text import CENTRE, SMALL
 from gdanim.draw.panels.base import Scenery
-from gdanim.draw.panels.fit import captions
 from gdanim.draw.panels.fit.ghosts import MOST_CURVES, ghosts_of
 from gdanim.draw.panels.fit.margin import named_margin
-from gdanim.draw.panels.fit.rows import FEW_ROWS, RowsPanel
+from gdanim.draw.panels.fit.model import ModelPanel
+from gdanim.draw.panels.fit.rows import FEW_ROWS
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.recording.run import State
@@ -30,7 +30,7 @@ SHADES_BY_MARGIN = {None: SHADES, 0.0: ((0.0, 0.16),), 1.0: ((0.0, 0.05), (1.0, 
 KEY_MARKER = 15
 
 
-class Boundary(RowsPanel):
+class Boundary(ModelPanel):
     flash = 1.5
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
@@ -81,18 +81,17 @@ class Boundary(RowsPanel):
         second, first = np.partition(h, -2, axis=0)[-2:]
         return np.asarray(h - np.where(h == first, second, first))
 
-    def _grids(self, styled: StyledRun, w: Array) -> list[Grid]:
-        return [Grid(self._mesh_points, lead) for lead in self._leads(styled, w, self._mesh)]
+    def _grids(self, styled: StyledRun, w: Array) -> list[GridContours]:
+        return [GridContours(self._mesh_points, lead) for lead in self._leads(styled, w, self._mesh)]
 
     @staticmethod
-    def _border(grids: list[Grid]) -> Array:
+    def _border(grids: list[GridContours]) -> Array:
         two_classes = len(grids) == 2  # which have one border between them
         return joined([grid.line(0) for grid in (grids[1:] if two_classes else grids)])
 
-    @cached_property
-    def _best(self) -> Array | None:
-        best = self.best if self._flat and not self.fit.margin else None  # more lines would only be clutter
-        return None if best is None else self._border(self._grids(self.runs[0], best))
+    @property
+    def best(self) -> Array | None:
+        return super().best if self._flat and not self.fit.margin else None  # more lines would only be clutter
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         """The shading moves, so all but the axes is drawn over it."""
@@ -106,13 +105,12 @@ class Boundary(RowsPanel):
         ghosts = ghosts_of(first, partial(self._probes, first), box, MOST_CURVES) if has_ghosts else []
         borders = [(self._border(self._grids(first, ghost.w)), ghost.since) for ghost in ghosts]
         over += [Line(line, self.theme.ink, 1, alpha=0.2, clip=box, since=since) for line, since in borders]
-        if self._best is not None:
-            over.append(Line(self._best, self.theme.ink, 1.3, DASHED, clip=box, gid="best"))
-            space.add_line(self._best, 3)
         over += self.dots(points, counted=True)
-        if self._best is not None and self.labelled:
-            over += captions.best_fit(self.picture, space)
-        over += self._names_inside(scenery, points) + self.remarks_inside(space)
+        if self.best is not None:
+            line = self._border(self._grids(first, self.best))
+            over.append(Line(line, self.theme.ink, 1.3, DASHED, clip=box, gid="best"))
+            space.add_line(line, 3)
+        over += self.key_inside(space) + self._names_inside(scenery, points) + self.remarks_inside(space)
         return self.ground(view) + self.tick_labels(view)
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
@@ -139,7 +137,7 @@ class Boundary(RowsPanel):
         asked = self.predictions(scenery, moment, lambda outputs: view.place_points(np.array(self.look.predict)), [])
         return [*shades, *scenery.over_at(moment.time), *over, *asked]
 
-    def _shades(self, styled: StyledRun, grids: list[Grid]) -> list[Mark]:
+    def _shades(self, styled: StyledRun, grids: list[GridContours]) -> list[Mark]:
         """The darkest first. The lighter ones are narrow bands along the border, which are quick to paint over it."""
         marks: list[Mark] = []
         for index, grid in enumerate(grids):

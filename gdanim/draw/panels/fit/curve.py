@@ -1,6 +1,7 @@
 """The model as a curve over its one feature."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from gdanim.arrays import Array, Rows
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import View, padded
-from gdanim.draw.page.geometry import BREAK, joined, strokes
+from gdanim.draw.page.geometry import BREAK, joined
 from gdanim.draw.page.labels import backed
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, DOTTED, Dots, Line, Mark, arrowhead
@@ -16,16 +17,16 @@ from gdanim.draw.panels.base import Scenery
 from gdanim.draw.panels.fit import bands, captions
 from gdanim.draw.panels.fit.following import IN_VIEW
 from gdanim.draw.panels.fit.ghosts import MOST_CURVES, MOST_LINES, Ghost, ghosts_of
-from gdanim.draw.panels.fit.rows import MANY_ROWS, RowsPanel
-from gdanim.draw.panels.fit.squares import squares
-from gdanim.draw.panels.trails import HEAD
+from gdanim.draw.panels.fit.model import ModelPanel
+from gdanim.draw.panels.fit.rows import MANY_ROWS
+from gdanim.draw.panels.markers import HEAD
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 
 TRACED = 9  # points of a curve
 
 
-class Curve(RowsPanel):
+class Curve(ModelPanel):
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell, runs)
         (x,) = self.data.x
@@ -81,7 +82,7 @@ class Curve(RowsPanel):
             end = styled.position(styled.end)
             space.add_line(joined(self._curves(view, styled, end)), 3)
             if self.shows_residuals and len(self.classes) <= 2:
-                space.add_line(self._residuals(view, styled, end).points, 0.5)
+                space.add_line(self.residuals(view, styled, end).points, 0.5)
         styled, ghosts = self.runs[0], self._ghosts[view.since]
         for ghost in ghosts:
             line, alpha = self._drawn(styled, self._curves(view, styled, ghost.w)[0]), 0.14 + 0.22 * ghost.strength
@@ -92,9 +93,13 @@ class Curve(RowsPanel):
             rule = view.place(self.look.predict[0], view.y.limits)
             marks.append(Line(rule, self.theme.muted, 1.2, DOTTED, clip=box))
         dots = self.dots(points, counted=not self.classes)
-        scenery.over.extend(self._swings(scenery, ghosts))
-        (scenery.over if len(points) <= MANY_ROWS else marks).extend(dots)  # a few are cheap to draw in every frame
-        marks += self._best_fit(scenery)
+        best = self._best_fit(scenery)
+        scenery.over.extend([*best, *self._last_swing(scenery)])
+        if len(points) <= MANY_ROWS:  # so few are cheap to draw in every frame, over the lines
+            scenery.over.extend(dots)
+        else:
+            marks += [*dots, *(replace(line, colour=self.theme.plot, width=4, dashes=None, gid=None) for line in best)]
+        scenery.over.extend(self.key_inside(space) if best else [])
         scenery.over.extend(backed(bands.names(self, scenery, points) + self.remarks_inside(space), self.theme.plot))
         return marks + self._mean_rule(scenery)
 
@@ -120,25 +125,22 @@ class Curve(RowsPanel):
             view.since: ghosts_of(styled, partial(self._traced, view, styled), self.box, most) for view in self.views
         }
 
-    def _swings(self, scenery: Scenery, ghosts: list[Ghost]) -> list[Mark]:
-        """The step at which a diverging run rests, and those just before it."""
+    def _last_swing(self, scenery: Scenery) -> list[Mark]:
+        """The step at which a diverging run rests."""
         styled, view = self.runs[0], scenery.view
         rests = self.pulls_back and self.alone and styled.gone < len(styled.times)
         if not (rests and view is self.views[-1] and self.picture.shows("labels")):
             return []
-        last = Ghost(int(styled.run.steps[styled.gone]), styled.times[styled.gone], styled.run.path[styled.gone], 1)
-        lines = {ghost.step: (ghost.since, self._curves(view, styled, ghost.w)[0]) for ghost in [last, *ghosts[::-1]]}
-        return backed(captions.of_swings(self.picture, scenery.space, lines, styled.colour), self.theme.plot)
+        line = self._curves(view, styled, styled.run.path[styled.gone])[0]
+        return backed(captions.of_last_swing(self.picture, scenery.space, line, styled), self.theme.plot)
 
-    def _best_fit(self, scenery: Scenery) -> list[Mark]:
+    def _best_fit(self, scenery: Scenery) -> list[Line]:
+        """Over the model, so that it is still there to see when the model has reached it."""
         if (best := self.best) is None or (self.pulls_back and self.picture.comparison):
             return []
         line = self._drawn(self.runs[0], joined(self._curves(scenery.view, self.runs[0], best)))
         scenery.space.add_line(line, 3)
-        if self.labelled:
-            scenery.over.extend(captions.best_fit(self.picture, scenery.space))
-        clearing = [Line(line, self.theme.plot, 4, clip=self.box)] if len(self.rows) > MANY_ROWS else []
-        return [*clearing, Line(line, self.theme.ink, 1.3, DASHED, clip=self.box, gid="best")]
+        return [Line(line, self.theme.ink, 1.3, DASHED, clip=self.box, gid="best")]
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         view = scenery.view
@@ -149,12 +151,7 @@ class Curve(RowsPanel):
                 over += self.gone_words(scenery, styled)
                 continue
             curves = self._curves(view, styled, w := styled.position(state))
-            if self.shows_residuals and len(curves) == 1:
-                lines.append(self._residuals(view, styled, w))
-            if "squares" in self.look.add:
-                at = self.features_of(self.squared)
-                model = view.place(at[:, 0], self.fits[styled].predict(w, at))
-                lines[:0] = squares(self._place_rows(view, self.squared), model, styled.colour, self.box)
+            lines[:0] = self.errors(view, styled, w) if len(curves) == 1 else []
             for index, curve in enumerate(curves):
                 colour = self.class_style(index)[0] if len(curves) > 1 and self.alone else styled.colour
                 width = 1.6 if state.index >= styled.gone else 3.6 if self.alone else 2.8
@@ -194,12 +191,9 @@ class Curve(RowsPanel):
         point = view.place(self._mean_x, self.fits[styled].predict(w, self._mean_x[None]))
         return [Dots(point, HEAD, styled.colour, self.theme.ground, 1.5, styled.shape, clip=self.box, gid="height")]
 
-    def _residuals(self, view: View, styled: StyledRun, w: Array) -> Line:
-        features, y = self.features[~self.held_out], self.y[~self.held_out]
-        x, predicted = features[:, 0], self.fits[styled].predict(w, features)
-        gaps = strokes(view.place(x, y), view.place(x, predicted))
-        gaps[:, 0] = self.page.crisp(gaps[:, 0])
-        return Line(gaps, self.theme.tint(styled.colour, 0.45), 1.1, clip=self.box, gid="residuals")
+    def gaps(self, view: View, styled: StyledRun, w: Array, rows: Rows) -> tuple[Array, Array]:
+        x = self.data.x[0].values[rows]
+        return view.place(x, self.data.y.values[rows]), view.place(x, self.fits[styled].predict(w, x[:, None]))
 
     def _pointer(self, curve: Array, styled: StyledRun) -> list[Mark]:
         """An arrowhead at the edge, if all of the curve is beyond it."""

@@ -16,7 +16,6 @@ FIRST, LATER = 17, 44  # how many points of a path are considered
 
 
 class Ghost(NamedTuple):
-    step: int
     since: float
     w: Array
     strength: float  # from 0 to 1; the newest is the strongest
@@ -37,7 +36,5 @@ def ghosts_of(styled: StyledRun, trace: Callable[[Array], Array], box: Box, most
             seen.append(points)
     chosen = np.unique(np.linspace(0, len(kept) - 1, min(most, len(kept))).round().astype(int))
     rows = sorted(kept[: min(most, MOST_SWINGS)] if styled.diverges else [kept[index] for index in chosen])
-    return [
-        Ghost(int(run.steps[row]), float(np.nextafter(styled.times[row], np.inf)), run.path[row], rank / len(rows))
-        for rank, row in enumerate(rows, 1)
-    ]
+    since = np.nextafter(styled.times, np.inf)  # once the model has moved on
+    return [Ghost(float(since[row]), run.path[row], rank / len(rows)) for rank, row in enumerate(rows, 1)]

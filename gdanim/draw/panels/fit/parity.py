@@ -8,17 +8,16 @@ import numpy as np
 from gdanim.arrays import Array, Rows
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
-from gdanim.draw.page.geometry import scatter, strokes
+from gdanim.draw.page.geometry import scatter
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Line, Mark
 from gdanim.draw.panels.base import Scenery
-from gdanim.draw.panels.fit.rows import RowsPanel
-from gdanim.draw.panels.fit.squares import squares
+from gdanim.draw.panels.fit.model import ModelPanel
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 
 
-class Parity(RowsPanel):
+class Parity(ModelPanel):
     most_rows = 500  # they all move
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
@@ -29,6 +28,10 @@ class Parity(RowsPanel):
         actual = self.say("actual", name=self.picture.name_of(self.data.y.name))
         self.x_title = actual if self.look.xlabel is None else self.look.xlabel
         self.y_title = predicted if self.look.ylabel is None else self.look.ylabel
+
+    @property
+    def best(self) -> None:
+        """The dashed line here is that of perfect predictions."""
 
     def plan_views(self) -> list[View]:
         look, y = self.look, self.data.y
@@ -47,6 +50,11 @@ class Parity(RowsPanel):
             return view.place(actual, predicted)
         own = predicted if predicted.ndim == 1 else predicted[np.arange(len(rows)), actual.astype(int)]
         return view.place(actual + 0.7 * (scatter(rows) - 0.5), own)
+
+    def gaps(self, view: View, styled: StyledRun, w: Array, rows: Rows) -> tuple[Array, Array]:
+        predicted = self._place(view, styled, w, rows)
+        ideal = np.ones(len(rows)) if len(self.classes) > 2 else self.data.y.values[rows]
+        return np.column_stack([predicted[:, 0], view.place(0, ideal)[:, 1]]), predicted
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view, space = scenery.view, scenery.space
@@ -73,15 +81,7 @@ class Parity(RowsPanel):
                 continue
             w = styled.position(state)
             points = self._place(view, styled, w, self.rows)
-            if self.shows_residuals:
-                ideal = np.ones(len(self.y)) if len(self.classes) > 2 else self.y
-                ends = np.column_stack([points[:, 0], view.place(0, ideal)[:, 1]])
-                gaps = strokes(points[~self.held_out], ends[~self.held_out])
-                marks.append(Line(gaps, self.theme.tint(styled.colour, 0.45), 1.1, clip=self.box, gid="residuals"))
-            if "squares" in self.look.add:
-                actual = self.data.y.values[self.squared]
-                predicted = self._place(view, styled, w, self.squared)
-                marks += squares(view.place(actual, actual), predicted, styled.colour, self.box)
+            marks += self.errors(view, styled, w)
             marks += self.dots(points, None if self.classes and self.alone else (styled.colour, styled.shape))
             marks += self.batch(styled, state, partial(self._place, view, styled, w))
         return marks + self.predictions(scenery, moment, None, []) + self.equation(moment)

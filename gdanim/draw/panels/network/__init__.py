@@ -17,7 +17,7 @@ from gdanim.draw.page.marks import Area, Dots, Line, Mark
 from gdanim.draw.page.text import CENTRE, SMALL, Span
 from gdanim.draw.panels.base import Panel, Scenery
 from gdanim.draw.panels.network import tiles
-from gdanim.draw.panels.network.plan import MOST_SIDE, Column, columns_of, wires
+from gdanim.draw.panels.network.plan import MOST_SIDE, Stack, columns_of, wires
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.theme import CLASS_SHAPES
@@ -29,7 +29,7 @@ FEW_ROWS, ROOM_FOR_ROWS = 12, 56  # so few rows are drawn in a tile that is so w
 PLAIN_SIDE = 30  # of a unit that has no picture
 
 
-class Network(Panel):
+class Diagram(Panel):
     rests = True
 
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
@@ -193,7 +193,7 @@ class Network(Panel):
         levels = values if activation == "tanh" else 2 * values - 1
         return tiles.shaded(box, levels.reshape(MESH, MESH), self.high, self.low, theme)
 
-    def _outputs(self, column: Column, h: Array) -> list[Mark]:
+    def _outputs(self, column: Stack, h: Array) -> list[Mark]:
         theme, y, marks = self.theme, self.data.y, list[Mark]()
         if self.fit.heads > 1:  # each class by its lead over the others
             leads = [h[k] - np.delete(h, k, axis=0).max(axis=0) for k in column.units]
@@ -217,4 +217,4 @@ class Network(Panel):
         return np.column_stack([np.full(len(shares), self.box.left), self.box.centre[1] + 2 * THICKEST * shares])
 
 
-panel = Network
+panel = Diagram

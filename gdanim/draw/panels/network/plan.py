@@ -15,7 +15,7 @@ FILL = 0.86  # of the height that a unit has to itself
 MORE = 22  # the height of the words that count the units left out
 
 
-class Column(NamedTuple):
+class Stack(NamedTuple):
     layer: int  # the inputs are 0
     units: Rows  # those that are drawn
     boxes: list[Box]
@@ -26,7 +26,7 @@ class Column(NamedTuple):
         return self.boxes[0].centre[0]
 
 
-def columns_of(box: Box, matrices: Sequence[Array], input_width: float, most_side: float = MOST_SIDE) -> list[Column]:
+def columns_of(box: Box, matrices: Sequence[Array], input_width: float, most_side: float = MOST_SIDE) -> list[Stack]:
     """Of a large network: the first and the last layers, and in each the units with the largest weights."""
     strengths = [np.abs(matrix[:, 1:]).sum(axis=0) for matrix in matrices] + [np.ones(len(matrices[-1]))]
     layers, room = list(range(len(strengths))), box.width - input_width
@@ -51,7 +51,7 @@ def columns_of(box: Box, matrices: Sequence[Array], input_width: float, most_sid
         pitch = min(pitches[k], 0.36 * box.height if k == 0 else 1.5 * side + 24)
         tops = box.top + (heights[k] - side) / 2 + pitch * (np.arange(count) - (count - 1) / 2)
         boxes = [Box(left, top, left + widths[k], top + side) for top in tops.tolist()]
-        columns.append(Column(layer, chosen[k], boxes, left_out[k]))
+        columns.append(Stack(layer, chosen[k], boxes, left_out[k]))
         left += widths[k] + gap
     return columns
 
@@ -63,10 +63,10 @@ def _strongest(strengths: Array, height: float) -> Rows:
     return np.sort(np.argsort(-strengths, kind="stable")[:count])
 
 
-def wires(before: Column, after: Column) -> Array:
+def wires(before: Stack, after: Stack) -> Array:
     """An S-curve for each weight, by the unit that it enters and the one that it leaves. They fan out at both ends."""
 
-    def ends(column: Column, others: int) -> Array:
+    def ends(column: Stack, others: int) -> Array:
         spread = min(0.4 * column.boxes[0].height, 7 * (others - 1))
         return np.add.outer([box.centre[1] for box in column.boxes], np.linspace(-0.5, 0.5, others) * spread)
 

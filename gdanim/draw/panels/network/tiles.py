@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from gdanim.arrays import Array, Range
-from gdanim.draw.landscape.contours import Grid, mesh
+from gdanim.draw.landscape.contours import GridContours, mesh
 from gdanim.draw.landscape.window import Window
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Area, Line, Mark
@@ -16,7 +16,7 @@ SHADES = ((0.0, 0.08), (0.25, 0.17), (0.55, 0.27), (0.85, 0.38))  # from this le
 
 def shaded(box: Box, levels: Array, high: str | None, low: str | None, theme: Theme) -> list[Mark]:
     """`levels` run from −1 to 1, on an even mesh from the lower left. A line marks where they change sign."""
-    grid, marks = Grid(_mesh_in(box, len(levels)), levels), list[Mark]()
+    grid, marks = GridContours(_mesh_in(box, len(levels)), levels), list[Mark]()
     for level, strength in SHADES:
         for colour, band in ((high, (level, np.inf)), (low, (-np.inf, -level))):
             if colour and levels.any() and (patch := grid.between(*band)):

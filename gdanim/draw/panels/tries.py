@@ -3,7 +3,7 @@
 from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.marks import Area, Dots, Mark
-from gdanim.draw.panels import trails
+from gdanim.draw.panels import markers
 from gdanim.draw.panels.base import Panel, Scenery
 
 MOST_LABELLED = 12
@@ -17,10 +17,10 @@ def tries(panel: Panel, scenery: Scenery, moment: Moment, heads: Array) -> list[
         points = scenery.trails[styled].points
         left = points[: state.index + (state.time > state.step)]  # the guesses that it has moved on from
         marks.append(Dots(left, 9, theme.tint(styled.colour, 0.6), theme.ground, 1, clip=box, gid="tries"))
-        marks += trails.head(styled, head, box, theme)
+        marks += markers.head(styled, head, box, theme)
         if not picture.shows("numbers"):
             continue
-        avoid = [trails.room_of(point) for point in points[:MOST_LABELLED]]
+        avoid = [markers.room_of(point) for point in points[:MOST_LABELLED]]
         for point, cost in zip(left[:MOST_LABELLED], styled.run.costs, strict=False):
             if box.contains(*point):
                 marks += scenery.space.label(picture.amount(cost), [point], theme.ink, avoid=avoid)

@@ -9,15 +9,17 @@ from gdanim.draw.landscape.contours import BANDS, contours_of, levels_of
 from gdanim.draw.landscape.window import Window
 from gdanim.draw.page.axes import View
 from gdanim.draw.page.marks import Area, Line, Mark
+from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.theme import Theme, mix
 from gdanim.recording.landscape import Landscape
+from gdanim.recording.run import Run, State
 
 
-class Chart:
+class Shading:
     """For one view, or a wide one and a close-up. They have the same levels, so that one can move into the other."""
 
     def __init__(self, land: Landscape, views: Sequence[View], theme: Theme, shades: tuple[str, str]) -> None:
-        self._closest, self._ground = views[-1], theme.plot
+        self._land, self._closest, self._ground = land, views[-1], theme.plot
         wide, close = Window.of(views[0]), Window.of(views[-1])
         self._near = self._far = contours_of(land, close)
         levels = levels_of(land, close)
@@ -31,9 +33,19 @@ class Chart:
             (level, mix(colour, theme.dots, 0.2)) for level, colour in zip(levels, self._colours[1:], strict=True)
         ]
 
-    def line(self, view: View, level: float) -> Array:
+    def _line(self, view: View, level: float) -> Array:
         """A contour, on the page."""
         return view.place_points((self._near if view is self._closest else self._far).line(level))
+
+    def through(self, view: View, run: Run, w: Array) -> Array:
+        """The contour through these parameters of a run."""
+        return self._line(view, float(self._land.costs(self._land.place(run, w[None]))[0]))
+
+    def ring(self, view: View, styled: StyledRun, state: State) -> Line:
+        """The contour through a run's marker. A step across the valley does not make it shrink and grow again."""
+        points = np.array([state.position, state.w, state.w if state.next is None else state.next])
+        here, *ends = self._land.costs(self._land.place(styled.run, points)).tolist()
+        return Line(self._line(view, max(here, min(ends))), styled.colour, 1.3, alpha=0.75, clip=view.box, gid="level")
 
     def marks(self, view: View) -> list[Mark]:
         contours, lines, box = self._near, self._lines, view.box
@@ -42,4 +54,4 @@ class Chart:
         marks: list[Mark] = [Area(box.corners, self._ground)]
         for patch, colour in zip(contours.bands(self._levels), reversed(self._colours), strict=True):
             marks += [Area(view.place_points(patch[0]), colour, patch[1], clip=box)] if patch else []
-        return marks + [Line(self.line(view, level), colour, 0.8, clip=box) for level, colour in lines]
+        return marks + [Line(self._line(view, level), colour, 0.8, clip=box) for level, colour in lines]
