@@ -11,13 +11,13 @@ import numpy as np
 from gdanim.arrays import Array
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View
-from gdanim.draw.page.geometry import Box, joined
+from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.labels import Space
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import Area, Line, Mark, Text
+from gdanim.draw.page.marks import Mark, Text
 from gdanim.draw.page.text import CENTRE, MEDIUM, RIGHT, SMALL
-from gdanim.draw.page.ticks import Ticks
 from gdanim.draw.panels import PANELS
+from gdanim.draw.panels.grid import ground, x_ticks, y_ticks
 from gdanim.draw.panels.trail import Trail
 from gdanim.draw.part import Page, Part
 from gdanim.draw.runs import StyledRun
@@ -159,21 +159,18 @@ class Panel(Part):
         """The room that the y labels need."""
         if not PANELS[self.cell.panel].axes:
             return 0
-        labels = [label for view in self.views for _, label in self._y_ticks(view)]
+        labels = [label for view in self.views for _, label in y_ticks(self.page, view)]
         return max(map(self.type.width, labels), default=0) + TICK_GAP
 
-    def ground(self, view: View) -> list[Mark]:
-        """The plot's own ground and its grid."""
-        across = [view.place(value, view.y.limits) for value, _ in self._x_ticks(view)]
-        up = [view.place(view.x.limits, [value, value]) for value, _ in self._y_ticks(view)]
-        grid = Line(self.page.crisp(joined(across + up)), self.theme.grid, 1, clip=self.box)
-        return [Area(self.box.corners, self.theme.plot), grid]
+    def axes(self, view: View) -> list[Mark]:
+        """The plot's ground, its grid and the labels of its ticks."""
+        return ground(self.page, view) + self.tick_labels(view)
 
     def tick_labels(self, view: View) -> list[Mark]:
         box, muted, texts = self.box, self.theme.muted, []
         title = self._titles[0]
         end = title.x - 10 if title and title.y < box.bottom + 22 else self.region.right
-        for value, label in self._x_ticks(view):
+        for value, label in x_ticks(self.page, view):
             at = view.place(value, view.y.limits[0])[0]
             text = self.type.set(label, at, box.bottom + 18, muted, align=CENTRE)
             if text.x >= self.region.left and text.box.right <= end:
@@ -181,25 +178,13 @@ class Panel(Part):
         while any(after.x - before.box.right < 8 for before, after in pairwise(texts)):
             texts = texts[::2]
         ceiling = np.inf
-        for value, label in self._y_ticks(view) if self.cell.y_axis else ():
+        for value, label in y_ticks(self.page, view) if self.cell.y_axis else ():
             baseline = np.clip(view.place(view.x.limits[0], value)[1] + 5, box.top + 10, box.bottom + 1)
             text = self.type.set(label, box.left - TICK_GAP, baseline, muted, align=RIGHT)
             if text.x >= self.region.left - 1 and baseline <= ceiling:
                 texts.append(text)
                 ceiling = baseline - SMALL - 1
         return list(texts)
-
-    def _x_ticks(self, view: View) -> Ticks:
-        for most in range(int(np.clip(self.box.width / 50, 3, 8)), 1, -1):
-            ticks = view.x.ticks(most, self.picture.units)
-            if sum(self.type.width(label) + 20 for _, label in ticks) < self.box.width:
-                break
-        return ticks
-
-    def _y_ticks(self, view: View) -> Ticks:
-        most = int(np.clip(self.box.height / (22 if view.y.spacing == "log" else 32), 3, 7))
-        ticks = view.y.ticks(most, self.picture.units)
-        return ticks if len(ticks) > 1 else view.y.ticks(most + 2, self.picture.units)  # one alone gives no scale
 
     # The words round the plot
 

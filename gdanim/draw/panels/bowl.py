@@ -1,6 +1,6 @@
 """The cost along one direction, with the tangent and an arrow for each step."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
@@ -112,9 +112,10 @@ class Bowl(Panel):
         heights = self._height(minima[:, 0])
         higher = heights > heights.min() + 1e-6 * np.ptp(scenery.view.y.limits)
         marks: list[Mark] = []
+        gap = 11 if self.alone else 11 + markers.HALO
         for point, local in zip(scenery.view.place(minima[:, 0], heights), higher, strict=True):
             text = self.say("local minimum" if local else "global minimum")
-            marks += scenery.space.label(text, [point], self.theme.ink, gaps=(11,), sides=((0, 1), (0, -1)))
+            marks += scenery.space.label(text, [point], self.theme.ink, gaps=(gap,), sides=((0, 1), (0, -1)))
         return marks
 
     def _steps(self, styled: StyledRun) -> list[Mark]:
@@ -153,6 +154,7 @@ class Bowl(Panel):
             if styled.is_lost(state):  # the arrowhead then says only that it is above, and not on which wall
                 head = np.array([box.centre[0], box.top - box.height])
             over += markers.head_of_graph(styled, head, box, theme, styled.colour)
+        under += markers.halos(shown, self.traced(moment), box)
         if self.caption_width:
             over += self.caption(self._numbers(moment), shown[0][0].colour, SMALL)
         return under + over
@@ -184,8 +186,8 @@ class Bowl(Panel):
             heads.append(_hop(here, points[state.index + 1], np.array([share]))[0] if share else here)
         return np.array(heads)
 
-    def readout(self, moment: Moment) -> str:
-        return self._numbers(moment)
+    def readout(self, moment: Moment) -> Hashable:
+        return self._numbers(moment), *(markers.has_ended(*each) for each in moment.of(self.runs))
 
 
 def _hop(tail: Array, tip: Array, shares: Array) -> Array:

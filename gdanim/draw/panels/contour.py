@@ -123,7 +123,8 @@ class Contour(Panel):
         if self.land.without_penalty:  # on these lines a weight is zero
             zeros = joined([view.place(0, view.y.limits), view.place(view.x.limits, np.zeros(2))])
             marks.append(Line(zeros, self.theme.muted, 0.8, clip=box))
-        is_race = any(styled.run.arrival for styled in self.runs)  # whose paths have enough to show without their steps
+        # In a race, the paths have enough to show without their steps.
+        is_race = not self.alone and any(styled.run.arrival for styled in self.runs)
         for styled, path in self._paths.items():
             trail = routes.route_of(styled, view.place_points(path), box, self._widths[styled], dots=not is_race)
             scenery.trails[styled] = trail

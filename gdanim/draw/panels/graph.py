@@ -11,6 +11,7 @@ from gdanim.draw.page.layout import GAP
 from gdanim.draw.page.marks import Mark
 from gdanim.draw.page.text import SMALL, Span
 from gdanim.draw.panels.base import Panel
+from gdanim.draw.panels.grid import y_ticks
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import scientific
 
@@ -50,7 +51,7 @@ class Graph(Panel):
     @cached_property
     def _has_powers(self) -> bool:
         """Whether its ticks are powers of ten, as 10⁶. Its large numbers are then written so too."""
-        return any(set(label) & set("⁰¹²³⁴⁵⁶⁷⁸⁹") for _, label in self._y_ticks(self.plan_views()[0]))
+        return any(set(label) & set("⁰¹²³⁴⁵⁶⁷⁸⁹") for _, label in y_ticks(self.page, self.plan_views()[0]))
 
     def plan_views(self) -> list[View]:
         return [View(self.box, self.x_axis, self._y_axis)]

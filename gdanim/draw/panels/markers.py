@@ -33,9 +33,10 @@ def halos(shown: Sequence[tuple[StyledRun, State]], heads: Array, box: Box) -> l
     ended = [index for index, each in enumerate(shown) if has_ended(*each)]
     marks: list[Mark] = []
     for place, index in enumerate(ended[:-1], 1):
-        if covers := int((np.hypot(*(heads[ended[place:]] - heads[index]).T) < HEAD / 3).sum()):
-            size, colour = HEAD + 1 + HALO * covers, shown[index][0].colour
-            marks.append(Dots(heads[index][None], size, None, colour, 2, clip=box, gid="halo"))
+        later = heads[ended[place:]]
+        if len(covers := later[np.hypot(*(later - heads[index]).T) < HEAD / 3]):
+            size, colour = HEAD + 1 + HALO * len(covers), shown[index][0].colour
+            marks.append(Dots(covers[-1:], size, None, colour, 2, clip=box, gid="halo"))
     return marks
 
 

@@ -85,7 +85,7 @@ class Outcome(Graph):
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         for line in self._points:
             scenery.space.add_line(line)
-        marks = self.ground(scenery.view) + self.tick_labels(scenery.view) + self.annotations(scenery)
+        marks = self.axes(scenery.view) + self.annotations(scenery)
         marks += self._best(scenery)
         if self.picture.shows("future") and self.shows_future:
             marks += [Line(line, self.theme.faint, 1.6, clip=self.box, gid="future") for line in self._points]

@@ -82,7 +82,7 @@ class SeriesPanel(Graph):
         return {each: reach.clamp(self.views[0].place(self.along(each.styled), each.values)) for each in self.series}
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
-        marks, past = self.ground(scenery.view) + self.tick_labels(scenery.view), []
+        marks, past = self.axes(scenery.view), []
         for each, points in self._points.items():
             scenery.trails[each] = trail = Trail(each.styled, points, self.box, each.width, each.colour)
             if not self.picture.recording.sweep:

@@ -111,7 +111,7 @@ class Boundary(ModelPanel):
             over.append(Line(line, self.theme.ink, 1.3, DASHED, clip=box, gid="best"))
             space.add_line(line, 3)
         over += self.key_inside(space) + self._names_inside(scenery, points) + self.remarks_inside(space)
-        return self.ground(view) + self.tick_labels(view)
+        return self.axes(view)
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         view = scenery.view

@@ -75,7 +75,7 @@ class Curve(ModelPanel):
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view, space, box = scenery.view, scenery.space, self.box
-        marks = self.ground(view) + bands.strips(self, scenery) + self.tick_labels(view)
+        marks = self.axes(view) + bands.strips(self, scenery)
         points = self._place_rows(view, self.rows)
         space.add_points(points)
         for styled in self.runs[-1:] if self.alone else self.runs:  # words keep clear of where a run ends

@@ -13,7 +13,7 @@ from gdanim.draw.page.geometry import Box, strokes
 from gdanim.draw.page.labels import Space, backed
 from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import Dots, Line, Mark, Text
-from gdanim.draw.page.text import LARGE, MEDIUM, RIGHT, SMALL
+from gdanim.draw.page.text import LARGE, MEDIUM, SMALL
 from gdanim.draw.panels.base import TITLE_DROP, Scenery
 from gdanim.draw.panels.fit import captions
 from gdanim.draw.panels.fit.following import Values, following, pulling_back
@@ -46,8 +46,8 @@ class ModelPanel(RowsPanel):
         row = self.cell.x_title
         if not (row and row.height and self.labelled and self.best is not None and (name := self.say("best fit"))):
             return []
-        text = self.type.set(name, row.right, self.box.bottom + TITLE_DROP, self.theme.muted, align=RIGHT)
-        has_room = text.x - captions.SAMPLE > row.centre[0] + self.type.width(self.x_title) / 2 + 14
+        text = self.type.set(name, row.left + captions.SAMPLE, self.box.bottom + TITLE_DROP, self.theme.muted)
+        has_room = text.box.right + 14 < row.centre[0] - self.type.width(self.x_title) / 2
         return captions.with_sample(text, self.theme) if has_room else []
 
     def key_inside(self, space: Space) -> list[Mark]:

@@ -58,7 +58,7 @@ class Parity(ModelPanel):
 
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view, space = scenery.view, scenery.space
-        marks = self.ground(view) + self.tick_labels(view)
+        marks = self.axes(view)
         for styled in self.runs[-1:] if self.alone else self.runs:
             for row in (0, styled.framed - 1):
                 space.add_points(self._place(view, styled, styled.run.path[row], self.rows))
