@@ -11,7 +11,7 @@ from gdanim.draw.landscape.window import Window
 from gdanim.draw.page.geometry import BREAK
 from gdanim.recording.landscape import Landscape
 
-BANDS = 12
+BANDS, RAYS = 12, 120
 Patch = tuple[Array, Array | None]  # an outline, and matplotlib's codes if it has several parts
 
 
@@ -46,7 +46,7 @@ class Rings:
     def __init__(self, land: Landscape, window: Window) -> None:
         self.centre, sides = land.anchor, np.array(window).T
         exact = land.is_quadratic
-        angles = np.linspace(0, 2 * np.pi, 200 if exact else 160, endpoint=False)
+        angles = np.linspace(0, 2 * np.pi, RAYS, endpoint=False)
         circle, size = np.column_stack([np.cos(angles), np.sin(angles)]), np.ptp(sides, axis=0)
         ways = circle if land.unit_ring is None else np.vstack([circle[::2], circle @ land.unit_ring.T / size])
         ways = ways[np.argsort(np.arctan2(ways[:, 1], ways[:, 0]))]
