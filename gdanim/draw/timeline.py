@@ -1,6 +1,8 @@
 """Which moments become frames, and how long each stays."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import cycle, pairwise
 from typing import NamedTuple
 
@@ -28,14 +30,19 @@ CONCLUSION = (2.4, 4.0)  # the least and the most seconds
 LETTERS_A_SECOND = 18  # of a note; a Japanese character counts as three
 
 
-class Timeline(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Timeline:
     times: tuple[float, ...]
     delays: tuple[float, ...]
 
     def played(self, time: float) -> float:
         """The share of the clip that has gone by at this time. Its pauses do not count."""
+        return float(np.interp(time, *self._progress))
+
+    @cached_property
+    def _progress(self) -> tuple[Array, Array]:
         seconds = np.cumsum([0, *np.minimum(self.delays[:-1], PAUSE)])
-        return float(np.interp(time, self.times, seconds) / (seconds[-1] or 1))
+        return np.array(self.times), seconds / (seconds[-1] or 1)
 
 
 class Motion(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zlib
 from pathlib import Path
 
 import matplotlib
@@ -14,7 +15,7 @@ from matplotlib.font_manager import fontManager
 from pictures import Layout, pixels
 
 from gdanim import Scene
-from gdanim.draw.output import brush
+from gdanim.draw.output import brush, sheet
 from gdanim.draw.output.canvas import Canvas
 from gdanim.draw.page.marks import Line
 from gdanim.draw.style import fonts
@@ -137,12 +138,24 @@ def test_a_pdf_embeds_no_cff_font_as_truetype(tmp_path, suffix, embedded):
 @pytest.mark.parametrize("name", ["contour-path", "cost-surface"])
 def test_the_page_of_a_pdf_shows_what_the_figure_does(name):
     film = Scene.load(name, steps=3).film()
-    sheet, figure = (pixels(make(3, film.size)).astype(int) for make in (film.sheet, film.figure))
+    page, figure = (pixels(make(3, film.size)).astype(int) for make in (film.sheet, film.figure))
 
     def blurred(picture):
         return picture.reshape(90, 6, 160, 6, 3).mean(axis=(1, 3))
 
-    assert np.mean(np.abs(blurred(sheet) - blurred(figure)) > 12) < 0.001
+    assert np.mean(np.abs(blurred(page) - blurred(figure)) > 12) < 0.001
+
+
+def test_a_pdf_that_copies_from_page_to_page_is_the_same_as_one_drawn_afresh(tmp_path, monkeypatch):
+    def pages():  # a marker that is drawn again gets a new number
+        content = Scene.load("contour-path", steps=3).save(tmp_path / "a.pdf", at="all").path.read_bytes()
+        streams = re.findall(rb">>\nstream\n(.*?)\nendstream", content, re.DOTALL)[:4]
+        return [re.sub(rb"/M\d+", b"/M", zlib.decompress(stream)) for stream in streams]
+
+    copied = pages()
+    assert len(set(copied)) == 4
+    monkeypatch.setattr(sheet, "_identity", lambda mark: object())
+    assert copied == pages()
 
 
 def test_pens_do_not_pile_up(monkeypatch):

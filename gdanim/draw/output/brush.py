@@ -29,9 +29,9 @@ class Brush:
         self._pen = lru_cache(MOST_PENS)(partial(_new_pen, renderer, self._to_device))
 
     def strokes(self, marks: Iterable[Mark], region: Box | None) -> list[Stroke]:
-        return [self._stroke(mark, mark.clip or region) for mark in marks]
+        return [self.stroke(mark, mark.clip or region) for mark in marks]
 
-    def _stroke(self, mark: Mark, clip: Box | None) -> Stroke:
+    def stroke(self, mark: Mark, clip: Box | None) -> Stroke:
         match mark:
             case Text():
                 return self._text(mark, clip)
@@ -53,7 +53,7 @@ class Brush:
         size = dots.size * self._zoom
         if len(dots.points) == 1:  # markers land on whole pixels, and one that glides must not
             x, y = (dots.points[0] * self._zoom).tolist()
-            placed = Affine2D.from_values(size, 0, 0, size, x, self._height - y)
+            placed = Affine2D(np.array([(size, 0, x), (0, size, self._height - y), (0, 0, 1.0)]))
             return partial(self._renderer.draw_path, pen, marker, placed, fill)
         scaled = Affine2D.from_values(size, 0, 0, size, 0, 0)
         return partial(self._renderer.draw_markers, pen, marker, scaled, self._path(dots.points), self._to_device, fill)
