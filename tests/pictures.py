@@ -6,11 +6,11 @@ import re
 import numpy as np
 from matplotlib.text import Text as FigureText
 
-from gdanim.draw.animation import picture_of
 from gdanim.draw.composition import compose
 from gdanim.draw.contents import contents_of
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.marks import Text
+from gdanim.draw.picture import Picture
 
 UNLIKE_PEOPLE = re.compile(r"\de[-+−]?\d|\d{10}|\b(nan|inf)\b|[+−] −|(?<![\w.])−0(\.0+)?(?![\d.])|(?<![\w)])-\d")
 
@@ -42,7 +42,7 @@ class Layout:
 
     def __init__(self, scene, recording=None):
         with np.errstate(all="ignore"):
-            self.picture = picture_of(recording or scene.record(), scene)
+            self.picture = Picture(recording or scene.record(), scene)
             self.composition = compose(self.picture, contents_of(self.picture), scene.size, {})
         self.page, self.panels = self.composition.page, self.composition.panels
 

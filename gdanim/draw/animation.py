@@ -22,17 +22,10 @@ from gdanim.recording.recording import Recording
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-SNAPSHOT_OPTIONS = {"every", "fps", "max_frames"}  # whoever sets one of these wants just those frames
-
-
-def picture_of(recording: Recording, look: Look, sample_data: bool = False) -> Picture:
-    smooth = not (SNAPSHOT_OPTIONS & look.model_fields_set or recording.sweep) if look.smooth is None else look.smooth
-    return Picture(recording, look, smooth, sample_data)
-
 
 @np.errstate(all="ignore")
 def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film:
-    picture = picture_of(recording, look, sample_data)
+    picture = Picture(recording, look, sample_data)
     contents = contents_of(picture)
     description = Description(picture, contents.panels)
     notes = notes_on(picture, contents.panels)
@@ -91,8 +84,7 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
 def _player_words(picture: Picture) -> dict[str, str]:
     keys = (key for key in LANGUAGES[picture.look.lang] if key.startswith("player "))
     words = {key.removeprefix("player "): picture.say(key) for key in keys}
-    unit = "frame" if picture.recording.sweep else "epoch" if picture.recording.steps_per_epoch else "player step"
-    return words | {"step": picture.say(unit)}
+    return words | {"step": picture.say(picture.clock.player_unit)}
 
 
 def _flat_colours(picture: Picture) -> tuple[str, ...]:

@@ -33,7 +33,7 @@ def refuse_what_cannot_be_shown(picture: Picture, panels: tuple[str, ...]) -> No
     of_steps = {"smooth": look.smooth, "compare": look.compare, "add": set(look.add) - {"field", "squares"}}
     if recording.sweep and (given := [option for option, value in of_steps.items() if value]):
         raise SceneError(f"{given[0]}: each frame of a sweep is one whole run, so this has nothing to act on.")
-    if len(look.color) not in (0, 1, runs := 1 if recording.sweep else len(recording.runs)):
+    if len(look.color) not in (0, 1, runs := recording.runs_at_once):
         counted = f"{runs} runs" if runs > 1 else "1 run"
         raise SceneError(f"color: {len(look.color)} colours for {counted}. Give one for all, or one for each.")
     if (late := max(look.note, default=0)) > recording.steps:

@@ -16,7 +16,7 @@ Band = tuple[tuple[float, ...], ...]
 
 def run_colours(recording: Recording, theme: Theme, tells_outcome: bool) -> list[str]:
     story, runs, data = recording.story, recording.runs, recording.data
-    if recording.sweep or len(runs) == 1:
+    if recording.runs_at_once == 1:
         has_classes = data and (data.y.classes or (len(data.x) == 2 and data.labels))
         return [theme.ink if has_classes else theme.runs[0]]
     if story.colours == "each":

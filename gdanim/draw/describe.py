@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from gdanim.draw.counter import counter_at
 from gdanim.draw.hypothesis import Words, hypotheses
 from gdanim.draw.moment import Moment
 from gdanim.draw.panels.weights import Shown
@@ -90,7 +89,7 @@ class Description:
         return list(Shown(self.picture, self.picture.runs).names.values())[:3] if "weights" in self.panels else []
 
     def _when(self, moment: Moment) -> str:
-        unit, now, *_ = counter_at(self.picture, moment)
+        unit, now, *_ = self.picture.clock.counter(moment.time)
         return f"{self.say(unit)} {now}"
 
     def _verdict(self, styled: StyledRun) -> str:
@@ -133,14 +132,14 @@ class Description:
 
     @np.errstate(all="ignore")
     def counter(self, time: float) -> str:
-        _, now, out_of, towards = counter_at(self.picture, Moment.at(self.picture, time))
+        _, now, out_of, towards = self.picture.clock.counter(time)
         return now + (towards or out_of)
 
     @np.errstate(all="ignore")
     def caption(self, time: float) -> str:
         """A line for each run. One that is not at the counter's step says where it is."""
         lines, moment = [], Moment.at(self.picture, time)
-        counter = counter_at(self.picture, moment)
+        counter = self.picture.clock.counter(moment.time)
         for styled, state in moment.states.items():
             parts = self._numbers(styled, state) if self.picture.shows("numbers") else []
             parts += [] if counter.counts(state.step) else [f"{self.say('step')} {state.step:,}"]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Hashable
 
-from gdanim.draw.counter import counter_at
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.layout import MARGIN
 from gdanim.draw.page.marks import Area, Mark
@@ -16,6 +15,7 @@ from gdanim.draw.verdicts import critical_words, verdict_words
 FIRST_BASELINE, TITLE_LINE, SMALL_LINE, NOTE_LINE = 36, 28, 22, 25
 LONG_TITLE = 21  # the size of a title that does not fit beside the step
 GAP = 20
+SETTING_OUT = 0.01  # a time just after the start, when a count of epochs has the most decimals
 LOW_PAGE = 380  # points, of one with type so large that it has no line to spare
 NOTE_PAD, MOST_NOTE_LINES = 4, 5
 SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])|(?<=。)(?=\w)")
@@ -26,10 +26,10 @@ class Header(Part):
 
     def __init__(self, page: Page) -> None:
         super().__init__(page, page.box)
-        picture, recording, type_ = self.picture, self.picture.recording, self.type
+        picture, type_ = self.picture, self.type
         self.right, width = page.box.right - MARGIN, page.box.width - 2 * MARGIN
-        widest = (Moment.at(picture, time) for time in (recording.snapshots if recording.sweep else [recording.steps]))
-        self.counter_width = max(type_.span_width(self._counter(moment), LARGE) for moment in widest)
+        widest = (SETTING_OUT, *picture.clock.endings)
+        self.counter_width = max(type_.span_width(self._counter(time), LARGE) for time in widest)
 
         title, free = picture.title if picture.shows("title") else "", width - self.counter_width - GAP
         self.title_size = TITLE if type_.width(title, TITLE, True) <= free else LONG_TITLE
@@ -71,12 +71,12 @@ class Header(Part):
                 marks.append(self.type.set(line, self.right, y, self.theme.muted, align=RIGHT))
         return marks
 
-    def _counter(self, moment: Moment) -> list[Span]:
+    def _counter(self, time: float) -> list[Span]:
         if not self.picture.shows("step"):
             return []
-        unit, now, out_of, _ = counter_at(self.picture, moment)
+        unit, now, out_of, _ = self.picture.clock.counter(time)
         if not unit:
-            (styled,) = moment.states
+            (styled,) = self.picture.clock.states(time)
             return [Span(now, styled.colour, True)]
         muted = self.theme.muted
         return [Span(self.say(unit), muted), Span(now, self.theme.ink, True, 5), Span(out_of, muted)]
@@ -114,8 +114,7 @@ class Header(Part):
 
     def _verdict(self, moment: Moment) -> Span | None:
         """Of a lone run, at its end."""
-        sweep = self.picture.recording.sweep
-        if self.picture.comparison or not (moment.final or sweep):
+        if self.picture.comparison or moment.time < self.picture.clock.endings[0]:
             return None
         (styled,) = moment.states
         words = self.type.first_fitting(verdict_words(self.picture, styled), self.room, MEDIUM, True)
@@ -127,7 +126,7 @@ class Header(Part):
             if verdict:
                 marks = self.type.set_spans([verdict], right, self.baseline, MEDIUM, RIGHT)
             taken = self.type.span_width([verdict], MEDIUM) + GAP if verdict else 0
-            if self.picture.recording.sweep:  # its verdicts change, and the settings stay still
+            if len(self.picture.clock.endings) > 1:  # the verdict changes, and the settings stay still
                 taken = self._verdict_width(0)
             settings = self.type.first_fitting(list(self.settings)[:1], self.room - taken + 1)
             marks += self.type.set_spans([Span(settings, self.theme.muted)], right - taken, self.baseline, SMALL, RIGHT)
@@ -135,14 +134,14 @@ class Header(Part):
         return self._before_the_step[verdict]
 
     def passing(self, moment: Moment) -> list[Mark]:
-        spans = self._counter(moment)
+        spans = self._counter(moment.time)
         left = self.right - self.type.span_width(spans, LARGE)
-        if spans and (towards := counter_at(self.picture, moment).towards):
+        if spans and (towards := self.picture.clock.counter(moment.time).towards):
             spans[-1] = Span(towards, self.theme.ink)
         return self.type.set_spans(spans, left, self.step_baseline, LARGE)
 
     def signature(self, moment: Moment) -> Hashable:
-        return counter_at(self.picture, moment)
+        return self.picture.clock.counter(moment.time)
 
 
 class Note(Part):

@@ -7,6 +7,7 @@ from functools import cached_property
 from matplotlib.colors import to_hex
 
 from gdanim.data.dataset import Column, Dataset
+from gdanim.draw.clock import Clock, clock_of
 from gdanim.draw.colours import run_colours
 from gdanim.draw.look import Look
 from gdanim.draw.page.ticks import Units
@@ -24,13 +25,14 @@ from gdanim.options.settings import SETTINGS
 from gdanim.recording.recording import Recording
 from gdanim.recording.run import Run, State
 
+SNAPSHOT_OPTIONS = {"every", "fps", "max_frames"}  # whoever sets one of these wants just those frames
+
 
 @dataclass(frozen=True, eq=False)
 class Picture:
     recording: Recording
     look: Look
-    smooth: bool  # steps glide, and views follow
-    sample_data: bool  # the table is a built-in scene's, so its names may be translated
+    sample_data: bool = False  # the table is a built-in scene's, so its names may be translated
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -65,9 +67,20 @@ class Picture:
         colours = colours or run_colours(self.recording, self._plain_theme, self.shows("verdict"))
         return styled_runs(self.recording, colours, self.say, self.notation)
 
+    @cached_property
+    def clock(self) -> Clock:
+        return clock_of(self.recording, self.runs)
+
+    @cached_property
+    def smooth(self) -> bool:
+        """Whether steps glide, and views follow."""
+        if self.look.smooth is not None:
+            return self.look.smooth
+        return self.clock.continuous and not SNAPSHOT_OPTIONS & self.look.model_fields_set
+
     @property
     def comparison(self) -> bool:
-        return len(self.runs) > 1 and not self.recording.sweep
+        return self.recording.runs_at_once > 1
 
     @cached_property
     def in_columns(self) -> bool:
@@ -177,7 +190,7 @@ class Picture:
         kinds = dict.fromkeys(self.say(" ".join(["help", *styled.run.help])) for styled in helped)
         if not (what := self.say("semicolon").join(filter(None, kinds))):
             return ""
-        if len(helped) == len(self.runs) or self.recording.sweep:
+        if len(helped) == len(self.runs) or not self.comparison:
             return what
         return self.say("help for", what=what, names=self.say("comma").join(styled.name for styled in helped))
 

@@ -71,7 +71,7 @@ class StyledRun:
 
 
 def styled_runs(recording: Recording, colours: list[str], say: Say, notation: Notation) -> tuple[StyledRun, ...]:
-    shapes = SHAPES[:1] if recording.sweep else SHAPES
+    shapes = SHAPES[: recording.runs_at_once]
     return tuple(
         StyledRun(
             run, colours[index % len(colours)], shapes[index % len(shapes)], *_names(run, recording, say, notation)
@@ -90,7 +90,7 @@ def _names(run: Run, recording: Recording, say: Say, notation: Notation) -> tupl
         several = sum(other.rule is None for other in recording.runs) > 1
         return run.label or (listed(("replay",)) if several else "") or say("replay"), ""
     # What all runs share is said once, in the header.
-    details = story.details if len(recording.runs) > 1 and not recording.sweep else story.shared
+    details = story.details if recording.runs_at_once > 1 else story.shared
     if recording.steps_per_epoch and "batch" in story.names:  # the same epochs hold more steps of a smaller batch
         details += ("step count",)
     if run.label:

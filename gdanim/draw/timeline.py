@@ -106,7 +106,7 @@ def _for_a_reader(picture: Picture, composition: Composition) -> tuple[list[floa
 
 def _seconds(picture: Picture, motion: Motion) -> Array:
     count, distances = len(motion.distances), motion.of_the_model
-    if picture.recording.sweep:
+    if not picture.clock.continuous:
         return np.full(count, np.clip(SWEEP / count, 2 * TICK, LONGEST_STEP))
     order, weights = np.arange(count), np.minimum(distances, 40) ** 0.7
     shared = np.maximum(EVENLY / count + BY_DISTANCE * weights / (weights.sum() or 1), TICK) + 0.22 * 0.75**order

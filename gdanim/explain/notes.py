@@ -4,7 +4,6 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from gdanim.draw.animation import picture_of
 from gdanim.draw.panels.fit.squares import MOST_SQUARES
 from gdanim.draw.picture import Picture
 from gdanim.draw.style.numbers import brief
@@ -22,7 +21,7 @@ SHRUNK = 0.3  # of the first step's length
 class Notes:
     def __init__(self, walk: Walk) -> None:
         self.walk, self.words = walk, WORDS[walk.scene.lang]
-        shown, look = picture_of(walk.recording, walk.scene, walk.scene.has_sample_data), walk.scene
+        shown, look = Picture(walk.recording, walk.scene, walk.scene.has_sample_data), walk.scene
         self.values = {"f": shown.cost_symbol, "symbol": shown.notation.rate, "rate": brief(walk.rate)}
         if data := shown.data:
             self.kind = "classes" if data.y.classes else "line"

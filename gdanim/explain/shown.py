@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gdanim.draw.animation import picture_of
 from gdanim.draw.composition import Composition, compose
 from gdanim.draw.contents import contents_of
 from gdanim.draw.hypothesis import formats_of
@@ -16,7 +15,7 @@ from gdanim.scene import Scene
 
 
 def picture(scene: Scene) -> Picture:
-    return picture_of(scene.record(), scene, scene.has_sample_data)
+    return Picture(scene.record(), scene, scene.has_sample_data)
 
 
 def panels(scene: Scene, among: Iterable[Scene] = ()) -> list[Panel]:

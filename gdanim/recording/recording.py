@@ -48,6 +48,11 @@ class Recording:
         return self.snapshots[-1]
 
     @property
+    def runs_at_once(self) -> int:
+        """How many runs a frame shows."""
+        return 1 if self.sweep else len(self.runs)
+
+    @property
     def data(self) -> Dataset | None:
         fit = self.runs[0].fit
         return fit.data if fit else None

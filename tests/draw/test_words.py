@@ -67,8 +67,8 @@ def test_w_and_b():
 @pytest.mark.parametrize("size", ["960x540", "phone", "card"])
 def test_help_is_owned_up_to_at_every_size(size):
     options = KINDS["poly"] | {"scale": "whiten", "steps": 3, "size": size, "subtitle": "A long source. " * 9}
-    assert "to reach the same fit" in " ".join(shown(0, **options))
-    assert "to reach the same fit" in alt(**options)
+    assert "the same fit in fewer steps" in " ".join(shown(0, **options))
+    assert "the same fit in fewer steps" in alt(**options)
     assert "same fit" not in alt(**options | {"scale": "on"})
     assert "inputs scaled" in " ".join(shown(0, **options | {"scale": "on"}))
 
@@ -143,3 +143,10 @@ def test_the_conclusion_stays_to_be_read_unless_the_author_times_it():
 
 def test_the_alt_text_of_one_run_gives_its_rate():
     assert "α = 0.012" in alt(**LINE, lr=0.012, steps=3).replace("\u2009", " ")
+
+
+def test_the_count_of_epochs_moves_from_the_first_step():
+    x = [row / 100 for row in range(200)]
+    film = Scene(x=x, y=[value**2 for value in x], batch=1, epochs=2, lr=0.01).film()
+    counts = [film.counter(time) for time in (0, 1, 19, 20, 399, 400)]
+    assert counts == ["0.0 / 2", "0.005 / 2", "0.095 / 2", "0.1 / 2", "1.9 / 2", "2.0 / 2"]

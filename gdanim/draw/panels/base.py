@@ -52,7 +52,7 @@ class Panel(Part):
     def __init__(self, page: Page, cell: Cell, runs: Sequence[StyledRun]) -> None:
         super().__init__(page, cell.region)
         self.cell, self.runs, self.box = cell, runs, cell.box.snapped(page.zoom)
-        self.alone = len(runs) == 1 or bool(page.picture.recording.sweep)  # one run is shown at a time
+        self.alone = len(runs) == 1 or not page.picture.comparison  # one run is shown at a time
         self.labelled = cell.titled and self.picture.shows("labels")  # of columns that are alike, only the first is
         self._sceneries: dict[View, Scenery] = {}
         self._traces: dict[float, Array] = {}

@@ -35,7 +35,7 @@ class Contour(Panel):
         self.terrain = terrain = Terrain.of(page.picture, runs, without_penalty=True)
         self.land = land = terrain.land
         # The shapes of several penalties in one plot would hide the paths.
-        shaped = runs if len(runs) == 1 or page.picture.recording.sweep else ()
+        shaped = runs if len(runs) == 1 or not page.picture.comparison else ()
         self.shapes = {styled: shape for styled in shaped if (shape := land.penalty_of(styled.run)) is not None}
         closed = [shape for shape in self.shapes.values() if penalties.is_closed(shape / land.units)]
         self.window = window_of(terrain, cell.box.width / cell.box.height, np.vstack(closed) if closed else None)

@@ -113,7 +113,7 @@ def _update(picture: Picture, run: Run) -> list[Row]:
 
 def sums_of(picture: Picture, runs: Sequence[StyledRun]) -> list[Sum]:
     """Lines for the first parameters of one run, or for the last parameter of each of several."""
-    if len(runs) > 1 and not picture.recording.sweep:
+    if len(runs) > 1 and picture.comparison:
         return [Sum(styled, _step(picture, styled, len(styled.run.path[0]) - 1)) for styled in runs]
     styled, sums = min(runs, key=lambda each: each.run.costs[-1]), []
     heavy = styled.run.rule is not None and styled.run.rule.is_heavy
