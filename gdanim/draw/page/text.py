@@ -32,16 +32,9 @@ class Span(NamedTuple):
 class Typesetter:
     def __init__(self, fonts: Fonts, theme: Theme, zoom: float) -> None:
         self.fonts, self.zoom, self._legible = fonts, zoom, cache(theme.legible)
-        self._widths: dict[tuple[Font, float], dict[str, float]] = {}
 
     def width(self, text: str, size: float = SMALL, bold: bool = False) -> float:
-        font = self.fonts.font(text, bold)
-        known, total = self._widths.setdefault((font, size), {}), 0.0
-        for piece in font.pieces(text):
-            if piece not in known:
-                known[piece] = piece_width(font, self.fonts.drawable(piece), size * self.zoom) / self.zoom
-            total += known[piece]
-        return total
+        return _line_width(self.fonts, text, size * self.zoom, bold) / self.zoom
 
     def set(
         self, text: str, x: float, y: float, colour: str, size: float = SMALL, bold: bool = False, align: float = LEFT
@@ -90,6 +83,12 @@ class Typesetter:
         if len(lines) > most:
             lines[most - 1 :] = [" ".join(lines[most - 1 :])]
         return [self.shortened(line, room, size, bold) for line in lines]
+
+
+@lru_cache(maxsize=2048)
+def _line_width(fonts: Fonts, text: str, pixels: float, bold: bool) -> float:
+    font = fonts.font(text, bold)
+    return sum(piece_width(font, piece, pixels) for piece in font.pieces(fonts.drawable(text)))
 
 
 @lru_cache(maxsize=8192)
