@@ -8,6 +8,7 @@ from typing import Any
 import click
 from pydantic.fields import FieldInfo
 
+from gdanim.cli import slips
 from gdanim.cli.completion import complete_scene, completer
 from gdanim.draw.look import Look
 from gdanim.errors import SceneError
@@ -63,7 +64,22 @@ class Flag(click.Option):
 
 
 class Command(click.Command):
-    """Lists its own flags and the common ones first, and then the others in sections."""
+    """Lists its own flags and the common ones first, and then the others in sections. It explains the usual slips."""
+
+    allow_extra_args = True  # so that the message about them is ours
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            extra = super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            helps = {str(flag.name): flag.help or "" for flag in self.params if isinstance(flag, Flag)}
+            if meant := slips.options_meant(error.option_name, helps):
+                flags = " or ".join(map(flag_name, meant))
+                raise SceneError(f"No such option {error.option_name!r}. Did you mean {flags}?") from None
+            raise
+        if not ctx.resilient_parsing:
+            slips.refuse_strays(ctx.params.get("source"), extra)
+        return extra
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]

@@ -32,7 +32,7 @@ class RunOptions(Settings):
     steps: Length | None = Field(
         None,
         ge=0,
-        description="Updates to take; 0 shows the start. Default: until the picture stops changing, up to 10,000.",
+        description="Iterations to take; 0 shows the start. Default: until the picture stops changing, up to 10,000.",
     )
     epochs: Length | None = Field(
         None,
