@@ -11,15 +11,15 @@ if TYPE_CHECKING:
     from gdanim.errors import SceneError
     from gdanim.media import Clip
     from gdanim.post.film import Post
+    from gdanim.recorder import Recorder
     from gdanim.scene import Scene
-    from gdanim.training.recorder import Recorder
 
 __all__ = ["Clip", "Post", "Recorder", "Scene", "SceneError"]
 
 _HOMES = {
     "Clip": "gdanim.media",
     "Post": "gdanim.post.film",
-    "Recorder": "gdanim.training.recorder",
+    "Recorder": "gdanim.recorder",
     "Scene": "gdanim.scene",
     "SceneError": "gdanim.errors",
 }

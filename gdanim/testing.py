@@ -7,8 +7,9 @@ from pathlib import Path
 from gdanim.errors import SceneError
 from gdanim.files import Batch
 from gdanim.numbers import as_flags
+from gdanim.recording.frames import TOLERANCE
 from gdanim.recording.frames.baseline import read_baseline
-from gdanim.recording.frames.compare import TOLERANCE, Report, compare
+from gdanim.recording.frames.compare import Report, compare
 from gdanim.recording.frames.keep import stored_picks
 from gdanim.scene import Scene
 

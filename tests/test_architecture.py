@@ -10,7 +10,7 @@ ORDER = [  # a part may import only those in the rows below its own
     "__main__ __init__",
     "cli",
     "preview explain",
-    "post testing",
+    "post recorder testing",
     "scene",
     "draw lessons training",
     "recording",
@@ -52,8 +52,7 @@ def upward(folder, prefix, order):
 
 
 def test_imports_point_one_way():
-    shows_itself_in_a_notebook = ("training", "scene", "recorder")
-    assert upward(PACKAGE, "gdanim.", ORDER) == {shows_itself_in_a_notebook}
+    assert upward(PACKAGE, "gdanim.", ORDER) == set()
 
 
 def test_the_parts_of_fit_stand_on_each_other_in_order():
@@ -71,10 +70,11 @@ def test_a_slow_library_is_used_by_its_own_part(library):
 
 def test_only_drawing_loads_matplotlib_and_a_line_fit_loads_no_scipy(folder):
     script = """
-import sys, gdanim.testing
+import sys
 from gdanim.cli.status import run
 assert run(["render", "--help"]) == 0
-assert "gdanim.data.table" not in sys.modules
+assert not {"gdanim.data.table", "gdanim.recording.run"} & set(sys.modules)
+import gdanim.testing
 for command in ("scenes", "show", "frames -o a.json", "check line-fit a.json"):
     assert run(command.split()) == 0
 assert not {"matplotlib", "scipy", "pytest", "av", "imageio"} & set(sys.modules)

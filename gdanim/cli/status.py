@@ -22,5 +22,5 @@ def run(args: list[str] | None = None) -> int:
         message = str(error)
     except OSError as error:
         message = f"{error.filename or 'Cannot write the output'}: {error.strerror or error}."
-    tell(f"Error: {message}")
+    tell([f"Error: {message}"])
     return 2

@@ -1,7 +1,7 @@
 """What a command says of the files that it wrote."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import click
@@ -11,8 +11,10 @@ from gdanim.media.snippets import caveats
 from gdanim.options.delivery import Delivery
 
 
-def tell(message: str) -> None:
+def tell(lines: Iterable[str], quiet: bool = False) -> None:
     """A message never fails the command, whether the console lacks one of its letters or is gone."""
+    if quiet or not (message := "\n".join(lines)):
+        return
     encoding = getattr(sys.stderr, "encoding", None) or "utf-8"
     with suppress(OSError):
         click.echo(message.encode(encoding, "backslashreplace").decode(encoding), err=True)

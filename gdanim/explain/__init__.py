@@ -1,11 +1,11 @@
 """The whole lesson on one table or function, written as an ordinary post."""
 
-from gdanim.explain.walk import OPTIONS, Unexplainable, Walk
+from gdanim.explain.walk import Unexplainable, Walk
 from gdanim.options.source import reading_once
 from gdanim.post.film import Post
 from gdanim.scene import Scene
 
-__all__ = ["OPTIONS", "Unexplainable", "explain"]
+__all__ = ["Unexplainable", "explain"]
 
 
 @reading_once()

@@ -7,18 +7,12 @@ import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.errors import SceneError
-from gdanim.options.source import Source
+from gdanim.options.lesson import LESSON_OPTIONS
 from gdanim.recording.descended import Descended
 from gdanim.recording.frames.export import SceneRecording
 from gdanim.recording.run import ARRIVED
 from gdanim.scene import Scene
 
-# What a lesson takes from its scene. It sets all else itself, chapter by chapter.
-OPTIONS = (
-    *(name for name in Source.model_fields if name != "replay"),
-    *("model", "function", "start", "lr", "size", "text_scale", "loop", "subtitle", "alt", "xlabel", "ylabel"),
-    *("theme", "color", "background", "font", "lang", "notation", "rename"),
-)
 PLAIN_STEP = 0.2  # of the whole way. If the first step is shorter, the rate is doubled where that does no harm.
 MOST_DOUBLINGS = 3
 NEARER = 0.7  # of the way from the best line to the usual start
@@ -40,7 +34,7 @@ class Walk:
 
     @classmethod
     def of(cls, scene: Scene) -> Self:
-        if others := [name for name in scene.given() if name not in OPTIONS]:
+        if others := [name for name in scene.given() if name not in LESSON_OPTIONS]:
             raise Unexplainable(f"explain sets {others[0]} itself. Leave it out, or edit the post that explain writes.")
         walk = cls._recorded(scene if scene.function is not None else _posed(scene))
         _refuse_dull(walk.recording)

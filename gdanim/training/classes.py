@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gdanim.arrays import Array
-from gdanim.training.models import Model, numbers_in
+from gdanim.training.models import UserModel, numbers_in
 
 SUREST = 1e-7  # a probability is taken as no nearer than this to 0 or 1
 
@@ -19,7 +19,7 @@ class Classes:
     are_probabilities: bool  # or else the outputs are log-odds, or scores whose sign decides
 
     @classmethod
-    def of(cls, model: Model, outputs: Any, y: Any) -> "Classes | None":
+    def of(cls, model: UserModel, outputs: Any, y: Any) -> "Classes | None":
         """None for a model of numbers, or of anything but one class a row."""
         scores, targets = numbers_in(outputs), numbers_in(y)
         if scores is None or targets is None or scores.ndim not in (1, 2) or targets.shape[:1] != scores.shape[:1]:
@@ -57,7 +57,7 @@ def _columns(values: Any) -> Array:
     return array.reshape(len(array), -1)
 
 
-def _parts_at_a_half(model: Model, outputs: Any, y: Any) -> bool:
+def _parts_at_a_half(model: UserModel, outputs: Any, y: Any) -> bool:
     """Only the loss knows. An output of 0.25 speaks for class 1 as log-odds, and against it as a probability."""
     with suppress(TypeError, ValueError, RuntimeError):
         quarter = outputs * 0 + 0.25

@@ -13,14 +13,14 @@ from gdanim.training.lattice import CUBIC, LINEAR, interpolated
 MAX_STEP = 10**12
 
 
-class Series(NamedTuple):
+class Metric(NamedTuple):
     """A number, at the steps at which it is known."""
 
     steps: Rows
     values: Array
 
-    def only(self, kept: Mask) -> "Series":
-        return Series(self.steps[kept], self.values[kept])
+    def only(self, kept: Mask) -> "Metric":
+        return Metric(self.steps[kept], self.values[kept])
 
     def at(self, steps: Rows) -> Array:
         """NaN where it is not known."""
@@ -68,7 +68,7 @@ class Predictions:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class History:
-    series: dict[str, Series]  # by their names in frame data. It always has `cost`.
+    series: dict[str, Metric]  # by their names in frame data. It always has `cost`.
     blew_up: bool = False  # it went on, but not in finite numbers
     in_epochs: bool = False
     measure: str = ""  # the name of the number that stands for the cost, if the user chose one

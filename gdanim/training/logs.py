@@ -16,7 +16,7 @@ from gdanim.data.sources import open_table
 from gdanim.data.table import Cells, Table
 from gdanim.data.trainers import EPOCHS, STEPS, counters, held_out_of, named, training_losses, words_of
 from gdanim.errors import SceneError, listing, suggest
-from gdanim.training.history import MAX_STEP, History, Series
+from gdanim.training.history import MAX_STEP, History, Metric
 
 MOST_RESUMES = 200
 
@@ -134,11 +134,11 @@ def _resumed(clock: Array, costs: Mask) -> tuple[Array, list[str]]:
     return steps, notes[:3]
 
 
-def _series(steps: Array, values: Array) -> Series:
+def _series(steps: Array, values: Array) -> Metric:
     """The last value at each step."""
     rows = np.flatnonzero(np.isfinite(steps) & np.isfinite(values))[::-1]
     known, firsts = np.unique(steps[rows], return_index=True)
-    return Series(known.astype(np.intp), values[rows[firsts]])
+    return Metric(known.astype(np.intp), values[rows[firsts]])
 
 
 def _blew_up(cells: Cells, costs: Array, rows: Mask) -> bool:

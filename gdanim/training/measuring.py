@@ -1,17 +1,20 @@
 """From a recorder's snapshots to histories. All the model's work is done here, when a picture or a file is wanted."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from gdanim.arrays import Array
+from gdanim.data.trainers import Recorded
 from gdanim.errors import SceneError
 from gdanim.progress import report
+from gdanim.progress_bar import progress_bar
 from gdanim.training.classes import Classes
-from gdanim.training.history import Chart, History, Predictions, Series
-from gdanim.training.models import Examples, Model, Weights, numbers_in
-from gdanim.training.plane import Plane
+from gdanim.training.history import Chart, History, Metric, Predictions
+from gdanim.training.models import Examples, UserModel, Weights, numbers_in
+from gdanim.training.plane import PrincipalPlane
 from gdanim.training.predicting import predictions_of
 from gdanim.training.runs import Trained, framed_rows
 
@@ -37,7 +40,7 @@ class Snapshot:
 class Study:
     """A model on its rows, with the snapshots of one run."""
 
-    def __init__(self, model: Model, training: Examples, held_out: Examples | None, first: Snapshot) -> None:
+    def __init__(self, model: UserModel, training: Examples, held_out: Examples | None, first: Snapshot) -> None:
         """The start is tried at once, so that a mistake shows before the training and not after it."""
         self.model, self.training, self.held_out = model, training, held_out
         self.snapshots, self.history = [first], History(series={})
@@ -50,7 +53,7 @@ class Study:
             if held_out:
                 model.cost(model.outputs(first.weights, held_out.x), held_out.y)
 
-    def update(self, snapshots: list[Snapshot], logged: dict[str, Series], notes: tuple[str, ...]) -> None:
+    def update(self, snapshots: list[Snapshot], logged: dict[str, Metric], notes: tuple[str, ...]) -> None:
         """Up to where the run blows up, if it does."""
         with self.model.undisturbed():
             for number, snapshot in enumerate(snapshots):
@@ -59,7 +62,7 @@ class Study:
         self.snapshots = [each for each in snapshots if np.isfinite(each.measures["cost"])]
         steps = np.array([each.step for each in self.snapshots])
         series = {
-            name: Series(steps, np.array([each.measures[name] for each in self.snapshots]))
+            name: Metric(steps, np.array([each.measures[name] for each in self.snapshots]))
             for name in snapshots[0].measures
         }
         series |= {f"logged {name}" if name in (*series, *FRAME_KEYS) else name: each for name, each in logged.items()}
@@ -104,7 +107,7 @@ class Study:
             cost = self.model.cost(self.model.outputs(theirs.weights, self.training.x), self.training.y)
         return bool(np.isclose(cost, theirs.measures["cost"], rtol=1e-3, atol=0))
 
-    def chart(self, plane: Plane, origin: Weights, places: Array) -> Chart:
+    def chart(self, plane: PrincipalPlane, origin: Weights, places: Array) -> Chart:
         with self.model.undisturbed():
             sample = self._sample()
             budget = int(np.clip(WORK / (sample.rows or MOST_ROWS) / len(origin.flat), FEWEST_COSTS, MOST_COSTS))
@@ -131,14 +134,27 @@ class Study:
             return predictions_of(self.model, weights, self.training, self.held_out, self.classes)
 
 
-def histories(studies: Sequence[Study]) -> list[History]:
+class Studied(Recorded, ABC):
+    """What a recording needs of a `Recorder`."""
+
+    @abstractmethod
+    def _study_so_far(self) -> Study: ...
+
+
+def histories_of(recorders: Sequence[Studied]) -> list[History]:
+    """This is the slow part, and no command is there to show how far it has come."""
+    with progress_bar(quiet=not recorders):
+        return _histories([recorder._study_so_far() for recorder in recorders])
+
+
+def _histories(studies: Sequence[Study]) -> list[History]:
     """On one plane if they have one cost, and otherwise on a plane each."""
     race = [study.snapshots for study in studies]
     known = [study.known[1] for study in studies if study.known and study.known[0] == race]
     if len(known) == len(studies):
         return known
     if not all(studies[0].has_the_cost_of(other) for other in studies[1:]):
-        return [histories([study])[0] for study in studies]
+        return [_histories([study])[0] for study in studies]
     results = [
         replace(history, predictions=study.predictions())
         for study, history in zip(studies, _charted(studies), strict=True)
@@ -155,7 +171,7 @@ def _charted(studies: Sequence[Study]) -> list[History]:
     framed = {study: study.snapshots[:count] for study, count in zip(studies, counts, strict=True)}
     paths = {study: [each.weights.flat for each in snapshots] for study, snapshots in framed.items()}
     best = min((each for snapshots in framed.values() for each in snapshots), key=lambda each: each.measures["cost"])
-    plane = Plane.of(list(paths.values()), best.weights.flat)
+    plane = PrincipalPlane.of(list(paths.values()), best.weights.flat)
     places = {study: plane.place([each.weights.flat for each in study.snapshots]) for study in studies}
     shown = np.vstack([places[study][: len(path)] for study, path in paths.items()])
     chart = next(study for study in studies if best in study.snapshots).chart(plane, best.weights, shown)

@@ -39,7 +39,7 @@ class Examples(NamedTuple):
         return Examples(taken(self.x), taken(self.y))
 
 
-class Model(ABC):
+class UserModel(ABC):
     shapes: tuple[tuple[int, ...], ...]  # of the arrays that hold its weights
 
     def __init__(self, loss: Callable[[Any, Any], Any]) -> None:
@@ -85,7 +85,7 @@ class Model(ABC):
             np.random.set_state(of_numpy)
 
 
-class Function(Model):
+class UserFunction(UserModel):
     """`predict(w, x)`, where w is one array."""
 
     def __init__(self, predict: Callable[[Any, Any], Any], loss: Callable[[Any, Any], Any], start: Any) -> None:

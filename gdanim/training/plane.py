@@ -17,13 +17,13 @@ FIRST_SIDE, REFINEMENTS = 17, 3  # the lattice starts with so many knots a side,
 REACH, CORE, IN_VIEW = 1.8, 0.3, 0.75  # in lengths of the paths: of the chart, of its close knots, and of a usual view
 
 
-class Plane(NamedTuple):
+class PrincipalPlane(NamedTuple):
     origin: Array
     axes: Array  # two rows, each of length 1. With only one weight, the second is zero.
     share: float
 
     @classmethod
-    def of(cls, paths: Sequence[Sequence[Array]], origin: Array) -> "Plane":
+    def of(cls, paths: Sequence[Sequence[Array]], origin: Array) -> "PrincipalPlane":
         """Through `origin`, along the principal directions. The first path starts at its upper left."""
         points = [
             path[row] for path in paths for row in np.unique(np.linspace(0, len(path) - 1, MOST_POINTS, dtype=int))

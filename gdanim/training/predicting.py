@@ -9,7 +9,7 @@ from gdanim.arrays import Array
 from gdanim.training.classes import Classes
 from gdanim.training.history import Predictions
 from gdanim.training.lattice import points_of
-from gdanim.training.models import Examples, Model, Weights, numbers_in
+from gdanim.training.models import Examples, UserModel, Weights, numbers_in
 
 MOST_ROWS, MOST_CLASSES = 3000, 20  # that a picture draws
 MOST_VALUES = 10_000_000
@@ -18,7 +18,7 @@ MARGIN = 0.15  # of the rows' range
 
 
 def predictions_of(
-    model: Model, path: Sequence[Weights], training: Examples, held_out: Examples | None, classes: Classes | None
+    model: UserModel, path: Sequence[Weights], training: Examples, held_out: Examples | None, classes: Classes | None
 ) -> Predictions | None:
     """None if there is nothing to draw them on."""
     parts = [_rows(examples, classes) for examples in (training, held_out) if examples]

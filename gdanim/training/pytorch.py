@@ -11,12 +11,12 @@ import torch
 
 from gdanim.arrays import Array, Map
 from gdanim.errors import SceneError
-from gdanim.training.models import MARKS, Examples, Model, Weights, refuse_too_many
+from gdanim.training.models import MARKS, Examples, UserModel, Weights, refuse_too_many
 
 ROWS_AT_ONCE = 2048  # which bounds the memory of a forward pass
 
 
-class Module(Model):
+class Module(UserModel):
     def __init__(self, module: torch.nn.Module, loss: Callable[[Any, Any], Any]) -> None:
         super().__init__(loss)
         parameters = list(module.parameters())  # a tied one comes once

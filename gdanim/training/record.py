@@ -19,7 +19,7 @@ from gdanim.recording.recording import Story
 from gdanim.recording.run import Run
 from gdanim.training.history import History
 from gdanim.training.logs import read_log
-from gdanim.training.recorder import Recorder, histories_of
+from gdanim.training.measuring import Studied, histories_of
 from gdanim.training.runs import Charted, Trained
 from gdanim.training.stored import read_history
 
@@ -71,11 +71,11 @@ def record_training(options: RunOptions, source: Source, given: dict[str, Any]) 
 
 
 def _histories(source: Source) -> list[History]:
-    recorders = [each for each in source.replays if isinstance(each, Recorder)]
+    recorders = [each for each in source.replays if isinstance(each, Studied)]
     recorded = dict(zip(recorders, histories_of(recorders), strict=True))
 
     def history(replay: Any) -> History:
-        if isinstance(replay, Recorder):
+        if isinstance(replay, Studied):
             return recorded[replay].about(source.y)
         if isinstance(replay, Path) and is_saved_run(replay):
             source.reading.refuse(f"{replay} is a saved run", *vars(source.reading))

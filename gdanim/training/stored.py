@@ -12,7 +12,7 @@ from gdanim.data.table import MAX_BYTES
 from gdanim.data.trainers import MARK
 from gdanim.errors import SceneError
 from gdanim.files import Batch, writing
-from gdanim.training.history import MAX_STEP, Chart, History, Predictions, Series
+from gdanim.training.history import MAX_STEP, Chart, History, Metric, Predictions
 from gdanim.training.lattice import CUBIC, LINEAR
 
 VERSION = 1
@@ -62,7 +62,7 @@ def _history(arrays: Mapping[str, Any]) -> History:
     series = {}
     for number, name in enumerate(_get(arrays, "names", "U", None).tolist()):
         steps = _get(arrays, f"steps_{number}", "i", None).astype(np.intp)
-        series[name] = Series(steps, _get(arrays, f"values_{number}", "f", len(steps)))
+        series[name] = Metric(steps, _get(arrays, f"values_{number}", "f", len(steps)))
         _require(_rises(steps, 1) and 0 <= steps[0] <= steps[-1] <= MAX_STEP and np.isfinite(series[name].values).all())
     count = len(series["cost"].steps)
     across, up = (_get(arrays, f"chart_{name}", "f", None) for name in ("across", "up"))

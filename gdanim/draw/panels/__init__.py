@@ -3,12 +3,15 @@
 This list imports none of them, so that options can be checked without matplotlib.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from gdanim.recording.recording import Recording
+if TYPE_CHECKING:  # --help reads this list too
+    from gdanim.recording.recording import Recording
 
 
 class Kind(NamedTuple):

@@ -13,11 +13,11 @@ from gdanim.recording.frames.export import FORMAT, VERSION
 REMAKE = "Restore it, or delete it and write a new one with --update (GDANIM_UPDATE=1 in a test)."
 
 
-class Stored(BaseModel):
+class Strict(BaseModel):
     model_config = ConfigDict(strict=True, allow_inf_nan=False, defer_build=True)
 
 
-class Frame(Stored):
+class Frame(Strict):
     """Only a run that was trained elsewhere may lack a cost or a gradient. Its other numbers are the user's own."""
 
     model_config = ConfigDict(extra="allow")
@@ -31,12 +31,12 @@ class Frame(Stored):
     validation_accuracy: float | None = None
 
 
-class Optimum(Stored):
+class Optimum(Strict):
     params: list[float]
     cost: float
 
 
-class Run(Stored):
+class StoredRun(Strict):
     """The keys that have defaults here are missing from the baselines of 0.1.0."""
 
     label: str
@@ -57,17 +57,17 @@ class Run(Stored):
         return self.optimizer == REPLAY and all(frame.gradient is None for frame in self.frames)
 
 
-class Data(Stored):
+class Data(Strict):
     rows: int
 
 
-class Baseline(Stored):
+class Baseline(Strict):
     data: Data | None
     parameters: list[str] | None
     optimum: Optimum | None
-    runs: list[Run] = Field(min_length=1)
+    runs: list[StoredRun] = Field(min_length=1)
 
-    def parameters_of(self, run: Run) -> list[str]:
+    def parameters_of(self, run: StoredRun) -> list[str]:
         return self.parameters or run.parameters or []
 
     @model_validator(mode="after")

@@ -12,10 +12,10 @@ from gdanim.errors import SceneError
 from gdanim.fit.problem.table import TableProblem
 from gdanim.fit.problem.task import Task
 from gdanim.recording.descended import Descended
-from gdanim.recording.frames import baseline as stored
+from gdanim.recording.frames import TOLERANCE
+from gdanim.recording.frames.baseline import Baseline, Optimum, StoredRun
 from gdanim.recording.frames.export import SceneRecording, optimum_of
 from gdanim.recording.frames.rounding import SMALL, differing, rounding_of
-from gdanim.recording.frames.rounding import TOLERANCE as TOLERANCE
 from gdanim.recording.frames.table import ACCURACIES, field_names, frames_of, from_frame, values_of
 from gdanim.recording.run import Run
 
@@ -37,7 +37,7 @@ class Report(NamedTuple):
         return "\n  ".join([verdict, *self.differences, *self.notes])
 
 
-def compare(baseline: stored.Baseline, recording: SceneRecording, tolerance: float = TOLERANCE) -> Report:
+def compare(baseline: Baseline, recording: SceneRecording, tolerance: float = TOLERANCE) -> Report:
     if not 0 <= tolerance < 1:
         raise SceneError(f"tolerance: must be at least 0 and less than 1, not {tolerance}.")
     differences, notes = [], []
@@ -68,7 +68,7 @@ def _change(what: str, old: object, new: object) -> str:
     return f"{what} was {old}, now {new}"
 
 
-def _setting_differences(old: stored.Run, header: dict[str, object], tolerance: float) -> Iterator[str]:
+def _setting_differences(old: StoredRun, header: dict[str, object], tolerance: float) -> Iterator[str]:
     before = {name: getattr(old, name) for name in ("optimizer", "lr", "scaled", "critical_lr")} | old.settings
     assert isinstance(header["settings"], dict)
     now = header | header["settings"]
@@ -80,7 +80,7 @@ def _setting_differences(old: stored.Run, header: dict[str, object], tolerance: 
 
 
 @np.errstate(all="ignore")
-def _optimum_differences(old: stored.Optimum | None, run: Descended, tolerance: float) -> Iterator[str]:
+def _optimum_differences(old: Optimum | None, run: Descended, tolerance: float) -> Iterator[str]:
     """An optimum that the baseline did not know is no difference. Nor is another point of a loss's level floor."""
     problem, new = run.problem, optimum_of(run)
     if old is None:
@@ -120,7 +120,7 @@ def _condition(root: Array, task: Task | None) -> float:
 
 
 @np.errstate(all="ignore")
-def _frame_differences(old: stored.Run, run: Descended, tolerance: float) -> Iterator[str]:
+def _frame_differences(old: StoredRun, run: Descended, tolerance: float) -> Iterator[str]:
     old_steps, values = [frame.step for frame in old.frames], values_of(run)
     steps, in_old, in_new = np.intersect1d(old_steps, run.snapshots, return_indices=True)
     before, after = np.array([from_frame(dict(frame)) for frame in old.frames])[in_old], values[in_new]
@@ -143,7 +143,7 @@ def _frame_differences(old: stored.Run, run: Descended, tolerance: float) -> Ite
         yield f"at step {steps[frame]}, {change}; {wrong.any(axis=1).sum()} of {len(steps)} frames differ"
 
 
-def _measured_differences(old: stored.Run, run: Run, tolerance: float) -> Iterator[str]:
+def _measured_differences(old: StoredRun, run: Run, tolerance: float) -> Iterator[str]:
     """Steps that were taken elsewhere cannot be taken again with noise, so only the tolerance is allowed."""
     before = {frame.step: frame.model_dump(exclude_none=True) for frame in old.frames}
     if old.status != run.status:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gdanim.options.settings import SWEPT
-from gdanim.recording.frames.baseline import Baseline, Run
+from gdanim.recording.frames.baseline import Baseline, StoredRun
 from gdanim.recording.recording import Recording
 
 
@@ -24,7 +24,7 @@ def stored_picks(baseline: Baseline, recording: Recording, start_is_open: bool) 
     return picks
 
 
-def _value(run: Run, name: str) -> Any:
+def _value(run: StoredRun, name: str) -> Any:
     if name == "start":
         return tuple(run.frames[0].params)
     if name == "scale":  # the first baselines have no settings
@@ -32,7 +32,7 @@ def _value(run: Run, name: str) -> Any:
     return getattr(run, name) if name in ("lr", "optimizer") else run.settings.get(name)
 
 
-def _epochs(run: Run, rows: int) -> int:
+def _epochs(run: StoredRun, rows: int) -> int:
     batch, held_out = run.settings.get("batch"), run.settings.get("held_out")
     rows -= held_out if isinstance(held_out, int) else 0
     return run.frames[-1].step // (-(-rows // batch) if isinstance(batch, int) else 1)

@@ -11,9 +11,9 @@ import numpy as np
 from gdanim.arrays import Array, Mask
 from gdanim.fit.descent.loop import Descent
 from gdanim.recording.descended import Descended
+from gdanim.recording.frames import TOLERANCE
 from gdanim.recording.frames.table import values_at
 
-TOLERANCE = 1e-6
 NOISE = 1e-13  # some hundred last bits, so that a twin parts from the run before any machine would
 MARGIN = 10
 LOST = 0.01  # of a value's range: once twins differ by this much, they may go anywhere

@@ -3,19 +3,18 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from gdanim.data.trainers import Recorded
 from gdanim.errors import SceneError
-from gdanim.progress_bar import progress_bar
-from gdanim.training.history import History, Series
-from gdanim.training.measuring import Snapshot, Study, histories
-from gdanim.training.models import Examples, Function, Model, numbers_in
+from gdanim.scene import Scene
+from gdanim.training.history import Metric
+from gdanim.training.measuring import Snapshot, Studied, Study, histories_of
+from gdanim.training.models import Examples, UserFunction, UserModel, numbers_in
 from gdanim.training.stored import write_history
 from gdanim.training.thinning import Thinned
 
@@ -24,7 +23,7 @@ USUAL_SNAPSHOTS, MOST_SNAPSHOTS = 120, 10_000
 MOST_LOGGED = 1000  # values of each of the user's own numbers
 
 
-class Recorder(Recorded):
+class Recorder(Studied):
     """Watches a model as it trains, for `Scene(replay=recorder)`. It changes nothing in the training.
 
     `model` is a `torch.nn.Module`, whose cost is `loss(model(x), y)`. Or it is a function, whose cost is
@@ -114,29 +113,21 @@ class Recorder(Recorded):
             self._logged[name].keep(count, (self._step, _number(name, value)))
         self._latest[name], self._times_logged[name] = (self._step, value), count + 1
 
-    def _series(self, name: str, snapshots: list[Snapshot]) -> Series:
+    def _series(self, name: str, snapshots: list[Snapshot]) -> Metric:
         step, value = self._latest[name]
         values = dict(self._logged[name].kept.values()) | {step: _number(name, value)}
         values |= {each.step: each.logged[name] for each in snapshots if name in each.logged}
-        return Series(np.array(sorted(values)), np.array([values[step] for step in sorted(values)]))
+        return Metric(np.array(sorted(values)), np.array([values[step] for step in sorted(values)]))
 
     def __repr__(self) -> str:
         return f"<Recorder: {len(self._snapshots.kept[0].weights.flat):,} weights, {self._step:,} steps>"
 
     def _repr_html_(self) -> str | None:
         """Its figure, for a notebook."""
-        from gdanim.scene import Scene
-
         return Scene(replay=self)._repr_html_() if self._count else None
 
 
-def histories_of(recorders: Sequence[Recorder]) -> list[History]:
-    """This is the slow part, and no command is there to show how far it has come."""
-    with progress_bar(quiet=not recorders):
-        return histories([recorder._study_so_far() for recorder in recorders])
-
-
-def _model_of(model: Any, loss: Callable[[Any, Any], Any], start: Any) -> Model:
+def _model_of(model: Any, loss: Callable[[Any, Any], Any], start: Any) -> UserModel:
     torch = sys.modules.get("torch")  # whoever has a module has imported it
     if torch and isinstance(model, torch.nn.Module):
         from gdanim.training.pytorch import Module
@@ -148,7 +139,7 @@ def _model_of(model: Any, loss: Callable[[Any, Any], Any], start: Any) -> Model:
         raise SceneError(
             "Recorder: give a torch.nn.Module, or a function predict(w, x) and its first weights as start."
         )
-    return Function(model, loss, start)
+    return UserFunction(model, loss, start)
 
 
 def _number(name: str, value: Any) -> float:
