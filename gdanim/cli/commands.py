@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from gdanim.cli.completion import complete_scene
-from gdanim.cli.flags import FILE, SCENE_OPTIONS, Command, Once, flags, optional_scene, quiet_flag
+from gdanim.cli.flags import FILE, SCENE_OPTIONS, Command, Once, flags, optional_scene, outputs_flag, quiet_flag
 from gdanim.options import scenefile
 from gdanim.options.delivery import Delivery
 from gdanim.options.lesson import LESSON_OPTIONS
@@ -31,14 +31,9 @@ def gdanim() -> None:
 
 @gdanim.command(cls=Command, params=flags(*SCENE_OPTIONS, Delivery))
 @optional_scene
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=FILE,
-    multiple=True,
+@outputs_flag(
     help="A .gif, .mp4, .webp, .png, .svg, .pdf, .html, .vtt or frames/%05d.png; repeat it for more. "
-    "Default: output/NAME.gif.",
+    "Default: output/NAME.gif."
 )
 @quiet_flag
 def render(**values: Any) -> None:
@@ -67,13 +62,8 @@ def render(**values: Any) -> None:
     ],
 )
 @click.argument("source", metavar="[TABLE]", required=False)
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=FILE,
-    multiple=True,
-    help="A .mp4, .gif, .webp, .html or .vtt, or a new .toml to edit; repeat it for more. Default: output/NAME.mp4.",
+@outputs_flag(
+    help="A .mp4, .gif, .webp, .html or .vtt, or a new .toml to edit; repeat it for more. Default: output/NAME.mp4."
 )
 @quiet_flag
 def explain(**values: Any) -> None:

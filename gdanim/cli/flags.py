@@ -1,7 +1,7 @@
 """Flags made from the option fields. They only pass text on: the fields hold the defaults and the checks."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,7 @@ FILE = click.Path(path_type=Path, readable=False)
 SCENE_OPTIONS = Source, RunOptions, Look
 
 optional_scene = click.argument("source", metavar="[SCENE]", required=False, shell_complete=complete_scene)
+outputs_flag = partial(click.option, "-o", "--output", "outputs", type=FILE, multiple=True)
 quiet_flag = click.option("-q", "--quiet", is_flag=True, help="Print no summary and no progress.")
 
 
