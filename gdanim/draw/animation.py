@@ -16,7 +16,7 @@ from gdanim.draw.output.frames import frames
 from gdanim.draw.picture import Picture
 from gdanim.draw.style.languages import LANGUAGES
 from gdanim.draw.timeline import timeline_of
-from gdanim.media.film import Film, Margins, Size, Stage
+from gdanim.media.film import Film, Margins, Size, Stage, Vectors
 from gdanim.recording.recording import Recording
 
 if TYPE_CHECKING:
@@ -46,10 +46,10 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
 
         return figure_of(composition(size), moment(step))
 
-    def sheet(step: int, size: Size) -> "Figure":
-        from gdanim.draw.output.sheet import sheet_of
+    def vectors(step: int, size: Size) -> Vectors:
+        from gdanim.draw.output.vectors import vectors_of
 
-        return sheet_of(composition(size), moment(step))
+        return vectors_of(composition(size), moment(step))
 
     def start_at(across: float, down: float, time: float) -> tuple[float, ...] | None:
         whole = composition(look.size)
@@ -62,7 +62,7 @@ def animate(recording: Recording, look: Look, sample_data: bool = False) -> Film
         draw=lambda times, size: stage(size, {}).draw(times),
         stage=stage,
         figure=figure,
-        sheet=sheet,
+        vectors=vectors,
         size=look.size,
         times=timeline.times,
         delays=timeline.delays,

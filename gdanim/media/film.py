@@ -1,6 +1,6 @@
 """An animation not yet drawn, as `draw` hands it to `media`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
+    from matplotlib.backend_bases import RendererBase
     from matplotlib.figure import Figure
 
 Pixels = NDArray[np.uint8]
@@ -35,6 +36,14 @@ class Stage(NamedTuple):
     places: Mapping[str, Place]  # of the panels that all its runs share
 
 
+class Vectors(NamedTuple):
+    """A still, as what paints each of its marks. Marks with equal keys look the same."""
+
+    width: float  # in points
+    height: float
+    marks: Sequence[tuple[Hashable, Callable[["RendererBase"], None]]]
+
+
 class Chapter(NamedTuple):
     title: str
     first: int  # its times
@@ -58,7 +67,7 @@ class Film:
     draw: Callable[[Sequence[float], Size], Iterator[Pixels]]
     stage: Callable[[Size, Margins], Stage]  # with at least these margins, as a chapter among others
     figure: Callable[[int, Size], "Figure"]  # a step, with real text and lines
-    sheet: Callable[[int, Size], "Figure"]  # the same with no parts to change, which is far quicker to save as a PDF
+    vectors: Callable[[int, Size], Vectors]  # the same with no parts to change, which is far quicker to save as a PDF
     size: Size
     times: tuple[float, ...]  # of every frame: the snapshots, and the frames that glide between them
     delays: tuple[float, ...]  # seconds that each frame stays, the final hold included

@@ -79,8 +79,8 @@ FORMATS = {
     ),
     ".webp": Format("webp:writer", "image/webp", "img", GLIDES + FRAMES_AND_AREA, timed=Cut.playable),
     ".png": Format("stills:write_png", "image/png", "img", AREA, most_stills=36, outer_size=sheet_size),
-    ".svg": Format("vectors:write_svg", "image/svg+xml", "img", most_stills=1),
-    ".pdf": Format("vectors:write_pdf", "application/pdf", "a", most_stills=1000),
+    ".svg": Format("svg:write_svg", "image/svg+xml", "img", most_stills=1),
+    ".pdf": Format("pdf:write_pdf", "application/pdf", "a", most_stills=1000),
     ".html": Format("player:writer", "text/html", "iframe", PALETTED, fills_screens=True),
     ".vtt": Format("subtitles:write_vtt", "text/vtt", "a", is_text=True),
 }

@@ -61,7 +61,7 @@ def joined(makers: Sequence[Callable[[], Film]]) -> Film:
     return Film(
         draw=reels.draw,
         figure=lambda step, size: reels.at(step).figure(int(reels.own(step)), size),
-        sheet=lambda step, size: reels.at(step).sheet(int(reels.own(step)), size),
+        vectors=lambda step, size: reels.at(step).vectors(int(reels.own(step)), size),
         size=own_size,
         times=tuple(times),
         delays=tuple(delays),

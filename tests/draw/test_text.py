@@ -11,11 +11,12 @@ import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTCollection
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import fontManager
 from pictures import Layout, pixels
 
 from gdanim import Scene
-from gdanim.draw.output import brush, sheet
+from gdanim.draw.output import brush, vectors
 from gdanim.draw.output.canvas import Canvas
 from gdanim.draw.page.marks import Line
 from gdanim.draw.style import fonts
@@ -138,7 +139,10 @@ def test_a_pdf_embeds_no_cff_font_as_truetype(tmp_path, suffix, embedded):
 @pytest.mark.parametrize("name", ["contour-path", "cost-surface"])
 def test_the_page_of_a_pdf_shows_what_the_figure_does(name):
     film = Scene.load(name, steps=3).film()
-    page, figure = (pixels(make(3, film.size)).astype(int) for make in (film.sheet, film.figure))
+    renderer = RendererAgg(*film.size, 72)
+    for _, paint in film.vectors(3, film.size).marks:
+        paint(renderer)
+    page, figure = np.asarray(renderer.buffer_rgba())[..., :3].astype(int), pixels(film.figure(3, film.size))
 
     def blurred(picture):
         return picture.reshape(90, 6, 160, 6, 3).mean(axis=(1, 3))
@@ -154,7 +158,7 @@ def test_a_pdf_that_copies_from_page_to_page_is_the_same_as_one_drawn_afresh(tmp
 
     copied = pages()
     assert len(set(copied)) == 4
-    monkeypatch.setattr(sheet, "_identity", lambda mark: object())
+    monkeypatch.setattr(vectors, "_identity", lambda mark: object())
     assert copied == pages()
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 
-from gdanim.media.film import Film, Stage
+from gdanim.media.film import Film, Stage, Vectors
 
 WHITE, ORANGE, GREEN = (255, 255, 255), (213, 94, 0), (0, 158, 115)
 HOSTILE = '</script></title><img src=x onerror="boom()">](x.html) & "q" $frames\n\n日本語'
@@ -46,7 +46,7 @@ def make_film(frames=12, size=(160, 90), delay=0.05, hold=0.0, steps=None, **cha
         stage=lambda size, margins: Stage(lambda steps: draw(steps, size), {}, {}),
         size=size,
         figure=figure,
-        sheet=figure,
+        vectors=lambda step, size: Vectors(*size, []),
         times=steps or tuple(range(frames)),
         snapshots=steps or tuple(range(frames)),
         delays=(delay,) * (frames - 1) + (delay + hold,),

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import matplotlib
 import numpy as np
 import pytest
-from media.films import decode, figure, make_film, picture
+from media.films import decode, make_film, picture
 
 from gdanim.errors import SceneError
 from gdanim.media import publish
@@ -41,7 +41,7 @@ def test_more_steps_make_two_columns_in_the_same_width():
 @pytest.mark.parametrize(("at", "steps"), [((), [100]), ([7, 0], [0, 7]), ("all", [0, 50, 100])])
 def test_a_pdf_has_a_page_for_each_step(at, steps):
     asked = []
-    film = replace(FILM, sheet=lambda step, size: asked.append(step) or figure(step, size))
+    film = replace(FILM, vectors=lambda step, size: asked.append(step) or FILM.vectors(step, size))
     (clip,) = publish(film, [Path("a.pdf")], at=at)
     assert asked == steps
     assert len(re.findall(rb"/Type /Page\b", clip.path.read_bytes())) == clip.frames == len(steps)

@@ -17,6 +17,7 @@ from gdanim.draw.page.marks import Area, Dots, Line, Mark, Mesh, Text, outline_o
 Stroke = Callable[[], None]  # paints one thing, when it is called
 
 MOST_PENS = 512  # a mark that fades needs a new one in every frame
+SEAM = 0.4  # points. Each tile's own edge closes the seams that a viewer of vectors would show.
 
 
 class Brush:

@@ -17,15 +17,13 @@ from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
 from gdanim.arrays import Array
 from gdanim.draw.composition import Composition
 from gdanim.draw.moment import Moment
-from gdanim.draw.output.brush import marker_of, path_of
+from gdanim.draw.output.brush import SEAM, marker_of, path_of
 from gdanim.draw.page.axes import View
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Area, Dots, Line, Mark, Mesh, Text
 from gdanim.draw.panels import PANELS
 from gdanim.draw.panels.base import Panel
 from gdanim.draw.part import Page
-
-SEAM = 0.4  # points. Each tile's own edge closes the seams that a viewer of vectors would show.
 
 
 @np.errstate(all="ignore")
@@ -41,7 +39,7 @@ def figure_of(composition: Composition, moment: Moment) -> Figure:
     return builder.figure
 
 
-def blank_figure(page: Page) -> Figure:
+def _blank_figure(page: Page) -> Figure:
     width, height = ((pixels + 1e-6) / (72 * page.zoom) for pixels in page.size)  # the canvas rounds down
     figure = Figure((width, height), dpi=72 * page.zoom, facecolor=page.picture.theme.ground)
     figure.set_layout_engine("none")
@@ -51,7 +49,7 @@ def blank_figure(page: Page) -> Figure:
 
 class _Builder:
     def __init__(self, page: Page) -> None:
-        self.fonts, self.figure = page.type.fonts, blank_figure(page)
+        self.fonts, self.figure = page.type.fonts, _blank_figure(page)
         self.to_fractions = Affine2D().scale(1 / page.box.width, -1 / page.box.height).translate(0, 1)
         self.on_page = self.to_fractions + self.figure.transFigure
         self._order = count()
