@@ -1,9 +1,11 @@
 """The array types, and a few pieces of numerics that several parts need."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any
+from contextvars import copy_context
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +15,11 @@ Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 Map = Callable[[Array], Array]
 Range = tuple[float, float]
+Part = TypeVar("Part")
 
 VALUES_AT_ONCE = 200_000  # points × rows × units, to bound the memory
+
+_SECOND_THREAD = ThreadPoolExecutor(1)  # it starts when it is first needed
 
 
 @contextmanager
@@ -32,11 +37,27 @@ def one_blas_thread() -> Iterator[None]:
         yield
 
 
-def in_slices(function: Map, points: Array, work: int) -> Array:
+def on_two_threads(function: Callable[[Part], Array], parts: Sequence[Part]) -> list[Array]:
+    """Like `map`, under the caller's `errstate`. numpy lets another thread run while it works on a large array."""
+    if len(parts) == 1:
+        return [function(parts[0])]
+    half = len(parts) // 2
+
+    def second_half() -> list[Array]:
+        return list(map(function, parts[half:]))
+
+    later = _SECOND_THREAD.submit(copy_context().run, second_half)
+    # That thread may be busy, even with the very call that has led here. Then this one does it all.
+    return [*map(function, parts[:half]), *(second_half() if later.cancel() else later.result())]
+
+
+def in_slices(
+    function: Map, points: Array, work: int, each: Callable[[Map, list[Array]], Iterable[Array]] = map
+) -> Array:
     """A number for each of any stack of points, where each takes about `work` values to compute."""
     flat = points.reshape(-1, points.shape[-1])
     slices = np.array_split(flat, min(len(flat), 1 + len(flat) * work // VALUES_AT_ONCE) or 1)
-    return np.concatenate([function(part) for part in slices]).reshape(points.shape[:-1])
+    return np.concatenate(list(each(function, slices))).reshape(points.shape[:-1])
 
 
 def staying_from(holds: Mask) -> Rows:
@@ -56,7 +77,7 @@ def triangular_root(matrix: Array) -> Array:
 
 
 def sigmoid(z: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(np.minimum(-z, 709))))
+    return np.asarray(np.reciprocal(1.0 + np.exp(np.minimum(-z, 709.0))))
 
 
 def softplus(z: Array) -> Array:

@@ -104,7 +104,7 @@ def of_sigmoid(loss: Loss) -> Loss:
 
 def _log_loss_slope(h: Array, y: Array) -> Array:
     """σ(h) − y, in a form that keeps its digits where the probability is all but 0 or 1."""
-    away = 1 - 2 * y
+    away = 1.0 - 2.0 * y
     return away * sigmoid(away * h)
 
 

@@ -32,7 +32,8 @@ class Quadratic:
         return Quadratic(self.root @ matrix, self.target, self.rest)
 
     def cost(self, w: Array) -> Array:
-        return np.asarray(np.square(w @ self.root.T - self.target).sum(-1) / 2 + self.rest)
+        misses = w @ self._columns - self.target
+        return np.asarray(np.vecdot(misses, misses) / 2 + self.rest)
 
     def gradient(self, w: Array) -> Array:
         gradient: Array = (w.dot(self._columns) - self.target).dot(self.root)  # on a few numbers, far quicker than @

@@ -1,13 +1,11 @@
 """The objective of some rows of a table."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.arrays import VALUES_AT_ONCE, Array
+from gdanim.arrays import VALUES_AT_ONCE, Array, on_two_threads
 from gdanim.fit.problem.losses import Loss
 from gdanim.fit.problem.models import Model
 from gdanim.fit.problem.objectives import Objective
@@ -70,11 +68,4 @@ class ChunkedCost:
         return self._total(RowCost.hessian, w)
 
     def _total(self, measure: Callable[[RowCost, Array], Array], w: Array) -> Array:
-        """Another thread takes every second chunk, under the caller's `errstate`."""
-
-        def half(first: int) -> Array:
-            return np.asarray(sum(measure(chunk, w) for chunk in self._chunks[first::2]))
-
-        with ThreadPoolExecutor(1) as pool:
-            other = pool.submit(copy_context().run, half, 1)
-            return half(0) + other.result()
+        return np.asarray(sum(on_two_threads(lambda chunk: measure(chunk, w), self._chunks)))

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from gdanim.arrays import Array, Map, Rows, in_slices
+from gdanim.arrays import Array, Map, Rows, in_slices, on_two_threads
 from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.links import SIGMOID, STEP
 from gdanim.fit.problem.losses import Loss
@@ -101,6 +101,9 @@ class TableProblem(Problem):
         link = SIGMOID if self.task.loss.link is STEP else self.task.loss.link  # a step would hide how a line moves
         prediction = link.predict(self.outputs(w, features))
         return prediction if self.task.model.heads == 1 else prediction.mT
+
+    def costs(self, points: Array) -> Array:
+        return in_slices(self.cost, points, self.work, on_two_threads)
 
     def on_batch(self, rows: Rows) -> Objective:
         return self.on_rows(rows, len(rows))

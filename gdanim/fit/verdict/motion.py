@@ -18,8 +18,8 @@ def to_and_fro(path: Array) -> bool:
 def overshoots(path: Array, costs: Array) -> bool:
     """The cost goes visibly back up, or a visible step undoes much of the one before."""
     moves = np.diff(path, axis=0)
-    lengths = np.square(moves).sum(axis=1)
-    back = -(moves[1:] * moves[:-1]).sum(axis=1) > 0.3 * lengths[:-1] + 1e-4 * lengths.max(initial=0)
+    lengths = np.vecdot(moves, moves)
+    back = -np.vecdot(moves[1:], moves[:-1]) > 0.3 * lengths[:-1] + 1e-4 * lengths.max(initial=0)
     return bool(back.any() or (np.diff(costs) > 1e-3 * np.ptp(costs) + 1e-12 * abs(costs[0])).any())
 
 

@@ -15,7 +15,7 @@ from gdanim.fit.problem.scaling import Coordinates, Measure, moments, standardis
 
 # Each activation, and its slope in terms of its own value.
 ACTIVATIONS: dict[str, tuple[Map, Map]] = {
-    "tanh": (np.tanh, lambda a: 1 - a * a),
+    "tanh": (np.tanh, lambda a: 1.0 - a * a),
     "relu": (lambda z: np.maximum(z, 0), np.sign),
     "sigmoid": (sigmoid, lambda a: a * (1 - a)),
 }
@@ -45,7 +45,8 @@ class Network(Model):
         return max(sum(self.layers.widths[1:]), super().work)
 
     def inputs(self, features: Array) -> Array:
-        return np.ascontiguousarray(((features - self.mean) / self.sd).T)
+        mean, sd = np.reshape(self.mean, (-1, 1)), np.reshape(self.sd, (-1, 1))
+        return np.asarray((np.ascontiguousarray(features.T) - mean) / sd)
 
     def outputs(self, w: Array, inputs: Array) -> Array:
         return self._signals(self.layers.matrices(w), inputs)[1]
@@ -107,7 +108,9 @@ class Network(Model):
         """What goes into each layer, and the output."""
         signals = [inputs]
         for layer in layers[:-1]:
-            signals.append(ACTIVATIONS[self.layers.activation][0](layer[..., 1:] @ signals[-1] + layer[..., :1]))
+            sums = layer[..., 1:] @ signals[-1]
+            sums += layer[..., :1]
+            signals.append(ACTIVATIONS[self.layers.activation][0](sums))
         h = self.gain * (layers[-1][..., 1:] @ signals[-1] + layers[-1][..., :1])
         return signals, h[..., 0, :] if self.heads == 1 else h
 
