@@ -79,8 +79,8 @@ class _Curves:
         from scipy.optimize import least_squares
 
         def residuals(factors: Array) -> Array:
-            misses: Array = np.nan_to_num(self.completed(guess * factors)[1] / self.reach, nan=1e10)
-            return misses.clip(-1e10, 1e10)
+            misses: Array = np.fmin(self.completed(guess * factors)[1] / self.reach, 1e10)  # also in place of a NaN
+            return misses.clip(-1e10)
 
         if not len(guess):
             return guess
@@ -103,7 +103,7 @@ class _Curves:
             return np.zeros(len(w), bool)
         between = self.model.outputs(w, self.inputs[:, :-1] + BETWEEN * np.diff(self.inputs))
         swings = np.abs(between - heights[:, :-1] - BETWEEN * np.diff(heights))[:, apart]
-        return np.asarray(np.median(swings, axis=1) > 0.5 * heights.std(axis=1) + 1e-9 * self.reach)
+        return np.asarray((swings > 0.5 * heights.std(axis=1, keepdims=True) + 1e-9 * self.reach).mean(axis=1) > 0.5)
 
     def _guesses(self, random: "np.random.RandomState") -> Array:
         """Each is an exponent, a place, a width, a rate, a frequency or a height, times a random factor."""

@@ -72,7 +72,7 @@ class _Unitless:
 
 
 def _finite(values: Array) -> Array:
-    return np.clip(np.nan_to_num(values), -1e50, 1e50)
+    return np.where(np.isnan(values), 0, values).clip(-1e50, 1e50)
 
 
 def _stop_if_far(xk: Any) -> None:

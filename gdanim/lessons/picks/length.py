@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -29,6 +30,10 @@ class End(NamedTuple):
     how: Literal["arrives", "rests", "fails"]  # it rests if it never arrives, but its fit stops changing
 
 
+# Several picks look at one rehearsal, and each look may be a search for its minimum.
+_ends: WeakKeyDictionary[Descent, dict[tuple[int, bool], End | None]] = WeakKeyDictionary()
+
+
 def most_steps(setup: Setup) -> int:
     problem, effort = setup.problem, SEARCH_EFFORT if setup.searches else 1
     usual = NETWORK_STEPS if problem.has_countless_minima else ROUND_STEPS[-1]
@@ -48,7 +53,7 @@ def enough_steps(descents: Sequence[Descent], patience: float = PATIENCE) -> int
     for look in LOOKS:
         horizon = int(min(look, longest))
         for descent in list(going):
-            if end := _end(Symptoms(descent, horizon, look_ahead=False), last_look=horizon == most):
+            if end := _end_by(descent, horizon, last_look=horizon == most):
                 ends.append(end)
                 going.remove(descent)
         leaders = [end for end in ends if end.how == "arrives"] or [end for end in ends if end.how == "rests"]
@@ -74,6 +79,13 @@ def enough_epochs(descents: Sequence[Descent]) -> int:
     needed = enough_steps([slowest]) / slowest.setup.steps_per_epoch
     choices = [epochs for epochs in (1, 2, 3, 5, *ROUND_STEPS) if epochs <= max(most, 1)]
     return next((epochs for epochs in choices if epochs >= needed), choices[-1])
+
+
+def _end_by(descent: Descent, horizon: int, last_look: bool) -> End | None:
+    known = _ends.setdefault(descent, {})
+    if (horizon, last_look) not in known:
+        known[horizon, last_look] = _end(Symptoms(descent, horizon, look_ahead=False), last_look)
+    return known[horizon, last_look]
 
 
 def _end(run: Symptoms, last_look: bool) -> End | None:
