@@ -17,7 +17,7 @@ def freeing() -> Iterator[None]:
 
 
 def settle() -> None:
-    """After the imports, before many figures. The collections between them then skip all that is alive now."""
+    """Before more figures. It frees what is dead, and later collections skip all that is alive now."""
     gc.collect()
     gc.freeze()
 

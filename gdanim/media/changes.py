@@ -31,7 +31,7 @@ def in_batches(work: Callable[[list[Change]], None], size: Size) -> Iterator[Cal
     def take(frame: Pixels) -> None:
         pixels = pack(frame)
         places = np.flatnonzero(pixels != before)
-        before[places] = colours = pixels[places]
+        before[places] = colours = pixels.take(places)
         batch.append(Change(places, colours))
         if len(batch) == BATCH or sum(len(change.places) for change in batch) > MOST_PIXELS:
             work(batch.copy())
@@ -43,5 +43,5 @@ def in_batches(work: Callable[[list[Change]], None], size: Size) -> Iterator[Cal
 
 
 def bounds_of(places: Places, width: int) -> Bounds:
-    columns = places % width
+    columns = places - places // width * width  # numpy divides by one number far quicker than it takes a remainder
     return int(columns.min()), int(places[0] // width), int(columns.max()) + 1, int(places[-1] // width) + 1

@@ -135,7 +135,7 @@ def _patch(places: Places, shown: Entries, width: int) -> Patch:
     if len(places) == len(shown):
         return Patch(slice(None), shown.copy(), (0, 0, width, len(shown) // width))
     painted = _with_short_gaps(places)
-    return Patch(painted, shown[painted], bounds_of(places, width))
+    return Patch(painted, shown.take(painted), bounds_of(places, width))
 
 
 def _with_short_gaps(places: Places) -> Places:

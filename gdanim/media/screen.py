@@ -42,10 +42,10 @@ class Screen:
         if self.shown[0] == UNCHANGED:  # the first frame, which would otherwise set the peak of memory
             self.shown[:] = entries
             return places
-        before = self.shown[places]
-        errors = self._distances[before, entries]
-        errors[(errors > FAINT) | (self._packed[entries] == redrawn & RGB)] = 0
-        self._allowance += int(self._errors[places].sum())
+        before = self.shown.take(places)
+        errors = self._distances.take(before * np.intp(len(self._distances)) + entries)
+        errors[(errors > FAINT) | (self._packed.take(entries) == redrawn & RGB)] = 0
+        self._allowance += int(self._errors.take(places).sum())
         while errors.sum() > self._allowance:
             errors[errors > 0.7 * errors.max()] = 0
         self._allowance -= int(errors.sum())

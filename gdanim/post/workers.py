@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from gdanim.errors import SceneError
-from gdanim.process import freeing, settle, take_over
+from gdanim.process import settle, take_over
 from gdanim.progress import listening, report
 
 T = TypeVar("T")
@@ -88,5 +88,7 @@ def _work(job: Callable[[], T]) -> T:
             raise CancelledError
 
     stop_if_told()
-    with listening(stop_if_told), freeing():
-        return job()
+    with listening(stop_if_told):
+        result = job()
+    settle()
+    return result

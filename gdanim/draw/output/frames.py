@@ -44,6 +44,7 @@ class _Painter:
         self.lasting: list[Mark] | None = None
         self.drawn = 0
         self.signature: Hashable = None
+        self.passing: dict[Mark, Stroke] = {}  # of the frame before, most of whose marks are in the next one too
 
     def strokes(self, moment: Moment) -> list[Stroke]:
         """Those that lead from the moment before to this one."""
@@ -55,9 +56,11 @@ class _Painter:
         if not afresh and due == drawn and signature == self.signature:
             return []
         self.lasting, self.drawn, self.signature = lasting, due, signature
+        marks, region = self.part.passing(moment), self.part.region
+        self.passing = {mark: self.passing.get(mark) or self.front.stroke(mark, mark.clip or region) for mark in marks}
         return [
             *([self.wipe_back] if afresh else []),
-            *self.back.strokes(lasting[drawn:due], self.part.region),
+            *self.back.strokes(lasting[drawn:due], region),
             self.wipe_front,
-            *self.front.strokes(self.part.passing(moment), self.part.region),
+            *map(self.passing.__getitem__, marks),
         ]

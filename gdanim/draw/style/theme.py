@@ -1,6 +1,7 @@
 """Colours and markers. With its marker, each run stays apart from the others for colour-blind readers."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 SHAPES = (
@@ -28,14 +29,7 @@ class Theme(NamedTuple):
 
     @property
     def classes(self) -> tuple[str, ...]:
-        """Blue and orange or, if a run has either, two others. Those that are like a run's come last."""
-
-        def is_taken(colour: str) -> bool:
-            return any(math.dist(bytes.fromhex(colour[1:]), bytes.fromhex(each[1:])) < ALIKE for each in self.taken)
-
-        usual = (self.runs[1], self.runs[0], *self.runs[2:])
-        others = tuple(self.runs[index] for index in (8, 4, 9, 7, 11, 3, 10, 6, 5, 2, 1, 0))
-        return tuple(sorted(others if any(map(is_taken, usual[:2])) else usual, key=is_taken))
+        return _class_colours(self.runs, self.taken)
 
     @property
     def held_out(self) -> str:
@@ -109,6 +103,19 @@ def theme_on(ground: str) -> Theme:
     )
 
 
+@lru_cache(maxsize=16)
+def _class_colours(runs: tuple[str, ...], taken: tuple[str, ...]) -> tuple[str, ...]:
+    """Blue and orange or, if a run has either, two others. Those that are like a run's come last."""
+
+    def is_taken(colour: str) -> bool:
+        return any(math.dist(bytes.fromhex(colour[1:]), bytes.fromhex(each[1:])) < ALIKE for each in taken)
+
+    usual = (runs[1], runs[0], *runs[2:])
+    others = tuple(runs[index] for index in (8, 4, 9, 7, 11, 3, 10, 6, 5, 2, 1, 0))
+    return tuple(sorted(others if any(map(is_taken, usual[:2])) else usual, key=is_taken))
+
+
+@lru_cache(maxsize=1024)
 def mix(a: str, b: str, share: float) -> str:
     """The colour that share of the way from `a` to `b`."""
     pairs = zip(bytes.fromhex(a[1:]), bytes.fromhex(b[1:]), strict=True)

@@ -170,9 +170,11 @@ class Curve(ModelPanel):
         if not self.fits[styled].form.formula:
             return curve
         rises = np.diff(curve[:, 1])
+        if not (is_leap := np.abs(rises) > self.box.height / 4).any():
+            return curve
         against = (rises * np.roll(rises, 1) < 0) & (rises * np.roll(rises, -1) < 0)
         is_longest = np.abs(rises) > np.maximum(np.abs(np.roll(rises, 1)), np.abs(np.roll(rises, -1)))
-        poles = np.flatnonzero(against & is_longest & (np.abs(rises) > self.box.height / 4))
+        poles = np.flatnonzero(is_leap & against & is_longest)
         return np.insert(curve, poles + 1, BREAK, axis=0)
 
     @cached_property
