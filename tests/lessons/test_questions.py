@@ -236,6 +236,14 @@ def test_a_run_that_crawls_does_not_cut_a_race_short():
     assert [run.arrival is not None for run in runs] == [False, True]
 
 
+def test_a_race_is_not_drawn_out_for_a_run_that_never_arrives():
+    random = np.random.RandomState(0)
+    x = random.uniform(0, (300, 50, 110), (200, 3))
+    y = 3 + x @ (0.046, 0.19, 0) + random.normal(0, 1.7, 200)
+    runs = Scene(x=x, y=y, optimizer=["gd", "momentum", "adam"]).record().runs
+    assert runs[1].arrival is None and runs[1].last <= 3000
+
+
 APART = np.random.RandomState(0).normal(size=(60, 2)) * (4, 0.3) + (20, 1)
 SEPARABLE = {"x": APART, "y": (APART - (20, 1)) @ (0.25, 2) > 0, "model": "logistic"}
 

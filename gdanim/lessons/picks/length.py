@@ -60,7 +60,7 @@ def enough_steps(descents: Sequence[Descent], patience: float = PATIENCE) -> int
         longest = min([most, *(patience * max(end.step, SHORTEST) for end in leaders)])
         if not going or horizon >= longest:
             break
-    paced = [end.step for end in ends if end.how != "fails" and end.step <= longest]
+    paced = [end.step for end in ends if end.how != "fails" and end.step < longest]
     if paced and going and any(each.setup.optimizer and each.setup.optimizer.usual_rate for each in descents):
         paced.append(LOOKS[0])  # Newton is there before the others have shown what they do
     return round_length(max(paced) if paced else horizon if going else max(end.step for end in ends), most)
