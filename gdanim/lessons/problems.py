@@ -20,6 +20,8 @@ from gdanim.fit.problem.task import Task, split
 from gdanim.options.settings import SETTINGS, Request
 from gdanim.options.values import Start
 
+OF_A_TABLE = ' The formula must be defined at every x, and a large x may need a shift, as in --x "year - 2000".'
+
 
 class Problems:
     """Those of one table, or the one of a function. Runs that ask for the same one share it, and so its optimum."""
@@ -59,10 +61,10 @@ class Problems:
         """Its rate is left open if it is a word."""
         setup = self.unchecked_setup(request)
         if not can_start(setup):
-            also = " and check that the formula is defined at every x" if setup.problem.rows else ""
+            also = OF_A_TABLE if setup.problem.rows else ""
             raise SceneError(
                 f"{'start' if setup.optimizer else 'replay'}: at ({', '.join(f'{v:g}' for v in setup.start[:12])}) the "
-                f"cost or its gradient is undefined or too large to compute. Give a start inside its domain{also}."
+                f"cost or its gradient is undefined or too large to compute. Give a start inside its domain.{also}"
             )
         return setup
 

@@ -144,7 +144,7 @@ def _moved(w: Array, own: Problem, other: Problem) -> Array:
 def _minima(problem: Problem, runs: Mapping[Run, Problem]) -> list[Array]:
     """The known ones or else, unless there is no single one, those that the runs were found to head for."""
     minima = list(problem.minima)
-    if not minima and problem.solution.no_optimum in (None, "countless"):
+    if not minima and problem.solution.no_optimum not in ("duplicate", "separated"):
         for found in (run.minimum for run, own in runs.items() if own is problem and run.minimum is not None):
             if not any((abs(found - known) < 1e-3 * problem.scale(found)).all() for known in minima):
                 minima.append(found)

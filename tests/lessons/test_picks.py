@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from samples import KINDS, X, Y, only_run
 
-from gdanim import Scene
+from gdanim import Scene, SceneError
 from gdanim.fit.problem.functions import FUNCTIONS
 from gdanim.fit.verdict.table import ARRIVED
 from gdanim.recording.pacing import every_nth, paced
@@ -108,3 +108,23 @@ def test_a_formula_starts_where_it_need_not_crawl_round_a_bent_valley():
 def test_a_typed_sigmoid_on_separable_classes_never_arrives():
     run = only_run(x=[1, 2, 3, 4], y=[0, 0, 1, 1], model="sigmoid(w*x + b)")
     assert (run.verdict, run.accuracy[-1]) == ("never arrives", 1)
+
+
+def test_a_map_marks_no_minimum_where_the_ground_only_flattens():
+    recording = Scene(x=[1, 2, 3, 4], y=[0, 0, 1, 1], model="sigmoid(w*x + b)").record()
+    assert len(recording.landscape(recording.runs).minima) == 0
+
+
+@pytest.mark.parametrize("model", ["a*exp(b*x)", "a*x^b", "a*x^b + c", "a*exp(-b*x) + c"])
+@pytest.mark.parametrize("rows", [4, 8, 20])
+def test_a_best_fit_far_out_in_the_numbers_still_leaves_a_start(model, rows):
+    run = only_run(x=np.arange(1, rows + 1), y=[0] * (rows - 1) + [9], model=model)
+    assert run.costs[-1] < run.costs[0] < np.inf
+
+
+def test_steep_growth_over_years_asks_for_a_shift_which_then_works():
+    years = np.arange(1971, 2021.0, 2)
+    y = 2300 * np.exp(0.35 * (years - 1971))
+    with pytest.raises(SceneError, match="year - 2000"):
+        only_run(x=years, y=y, model="a*exp(b*x)")
+    assert only_run(x=years - 2000, y=y, model="a*exp(b*x)").params[-1][1] == approx(0.35, rel=1e-3)

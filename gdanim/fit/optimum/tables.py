@@ -39,7 +39,7 @@ class Solver:
         names = list(task.model.scalings)
         if task.penalty and "on" in names:
             names = names[names.index("on") :]
-        has_no_round_bowl = task.penalty.l1 or not (task.model.linear or self.pose("off").solution.minima)
+        has_no_round_bowl = task.penalty.l1 or not (task.model.linear or self.pose("off").minima)
         return [name for name in names if not (name == "whiten" and has_no_round_bowl)]
 
     def _solved(self, scaling: str) -> TableProblem:

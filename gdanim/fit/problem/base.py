@@ -25,6 +25,7 @@ class Solution:
     level: Array = field(default_factory=lambda: np.empty((0, 0)))  # as rows, directions in which no cost changes
     no_optimum: NoOptimum | None = None
     convex: bool = False  # so there are no other minima
+    peters_out: bool = False  # the ground only flattens, and the one "minimum" is where a search gave up
 
     def moved(self, change: Map) -> "Solution":
         level = change(self.level) if len(self.level) else self.level
@@ -115,7 +116,7 @@ class Problem:
     @property
     def minima(self) -> tuple[Array, ...]:
         """The known ones that stand alone, the lowest first."""
-        return () if self.solution.no_optimum == "duplicate" else self.solution.minima
+        return () if self.solution.no_optimum == "duplicate" or self.solution.peters_out else self.solution.minima
 
     @property
     def optimum(self) -> Array | None:
