@@ -240,8 +240,12 @@ def test_a_race_is_not_drawn_out_for_a_run_that_never_arrives():
     random = np.random.RandomState(0)
     x = random.uniform(0, (300, 50, 110), (200, 3))
     y = 3 + x @ (0.046, 0.19, 0) + random.normal(0, 1.7, 200)
-    runs = Scene(x=x, y=y, optimizer=["gd", "momentum", "adam"]).record().runs
-    assert runs[1].arrival is None and runs[1].last <= 3000
+    recording = Scene(x=x, y=y, optimizer=["gd", "momentum", "adam"]).record()
+    _, momentum, adam = recording.runs
+    assert momentum.arrival is None
+    assert momentum.last <= 3000
+    assert adam.arrival < adam.last / 2  # and so before it leaves the minimum again
+    assert recording.story.panels == ("contour", "arrival")
 
 
 APART = np.random.RandomState(0).normal(size=(60, 2)) * (4, 0.3) + (20, 1)

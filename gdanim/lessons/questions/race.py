@@ -11,7 +11,7 @@ from gdanim.fit.descent.setup import Setup
 from gdanim.fit.problem.functions import FunctionProblem
 from gdanim.fit.verdict import arrival
 from gdanim.fit.verdict.table import GONE, Verdict
-from gdanim.lessons.lesson import Lesson, paths_and_costs, with_rates
+from gdanim.lessons.lesson import Lesson, form_of, paths_and_costs, with_rates
 from gdanim.lessons.picks.length import enough_steps
 from gdanim.lessons.picks.outset import outsets, wrong_starts
 from gdanim.lessons.picks.picker import Picker
@@ -49,8 +49,11 @@ def _question(setups: Sequence[Setup]) -> str:
 
 def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
     """A function's map has equal units, so it is no wider than tall and leaves room for the costs."""
-    paths, costs = paths_and_costs(setups)
-    return (paths, "arrival") if setups[0].problem.rows else (paths, "arrival", costs)
+    (paths, costs), form = paths_and_costs(setups), form_of(setups[0])
+    if form is None:
+        return paths, "arrival", costs
+    # With many features, the runs' predictions would be clouds of dots on top of each other.
+    return "contour" if form.kind == "features" else paths, "arrival"
 
 
 def _remark(setups: Sequence[Setup], is_picked: bool) -> str:
