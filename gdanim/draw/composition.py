@@ -8,7 +8,7 @@ from importlib import import_module
 import numpy as np
 
 from gdanim.draw.header import Header, Note
-from gdanim.draw.legend import Heading, Legend
+from gdanim.draw.legend import ColumnHead, Legend
 from gdanim.draw.look import SIZES
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.layout import GAP, MARGIN, Cell, Contents, Layout, Needs, arrange
@@ -107,5 +107,5 @@ def _panel(page: Page, cell: Cell) -> Panel:
 
 
 def _keys(page: Page, layout: Layout, contents: Contents) -> list[Part]:
-    headings = [Heading(page, box, styled) for box, styled in zip(layout.headings, page.picture.runs, strict=False)]
+    headings = [ColumnHead(page, box, styled) for box, styled in zip(layout.headings, page.picture.runs, strict=False)]
     return [Legend(page, layout.legend, contents.panels)] if layout.legend else list(headings)

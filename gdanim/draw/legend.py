@@ -45,7 +45,7 @@ class Entries(Part):
         return next(fitting, WITHOUT_VERDICT[-1])
 
 
-class Heading(Entries):
+class ColumnHead(Entries):
     def __init__(self, page: Page, region: Box, styled: StyledRun) -> None:
         super().__init__(page, region)
         self.styled = styled

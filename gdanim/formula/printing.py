@@ -12,7 +12,7 @@ PLAIN_NUMBER = re.compile(r"[\d.,]+|[¼-¾⅓-⅛]")
 
 
 class Level(IntEnum):
-    """How tightly a piece holds together."""
+    """How tightly a part holds together."""
 
     SUM = 0
     QUOTIENT = 1
@@ -21,7 +21,7 @@ class Level(IntEnum):
     ATOM = 4
 
 
-class Piece(NamedTuple):
+class Printed(NamedTuple):
     text: str
     level: Level
     negative: bool = False  # kept apart from the text, so that a + −3·x can become a − 3x
@@ -37,42 +37,42 @@ class Piece(NamedTuple):
 
 
 def printed(node: Node, values: Mapping[str, str]) -> str:
-    return _piece(node, values).signed()
+    return _printed(node, values).signed()
 
 
-def _piece(node: Node, values: Mapping[str, str]) -> Piece:
+def _printed(node: Node, values: Mapping[str, str]) -> Printed:
     match node:
         case Number(text=text):
             return _number(text)
         case Name(name):
             return _number(values[name]) if name in values else _name(name)
-    return _applied(node, [_piece(operand, values) for operand in node.operands])
+    return _applied(node, [_printed(operand, values) for operand in node.operands])
 
 
-def _applied(node: Apply, pieces: list[Piece]) -> Piece:
-    first, last = pieces[0], pieces[-1]
+def _applied(node: Apply, parts: list[Printed]) -> Printed:
+    first, last = parts[0], parts[-1]
     match node.operation:
         case "negative":
             return first._replace(negative=not first.negative)
         case "+" | "-":
             sign = "−" if (node.operation == "-") != last.negative else "+"
-            return Piece(f"{first.signed()} {sign} {last.unsigned(Level.QUOTIENT)}", Level.SUM)
+            return Printed(f"{first.signed()} {sign} {last.unsigned(Level.QUOTIENT)}", Level.SUM)
         case "*":
             text = _product(first.unsigned(Level.PRODUCT), last.unsigned(Level.PRODUCT))
-            return Piece(text, Level.PRODUCT, first.negative != last.negative)
+            return Printed(text, Level.PRODUCT, first.negative != last.negative)
         case "/":
             text = f"{first.unsigned(Level.PRODUCT)}/{last.unsigned(Level.POWER)}"
-            return Piece(text, Level.QUOTIENT, first.negative != last.negative)
+            return Printed(text, Level.QUOTIENT, first.negative != last.negative)
         case "^":
             whole_number = re.fullmatch("[0-9]+", last.text)
             exponent = _raised(last.signed()) if whole_number else f"^{last.whole(Level.ATOM)}"
-            return Piece(first.whole(Level.ATOM) + exponent, Level.POWER)
+            return Printed(first.whole(Level.ATOM) + exponent, Level.POWER)
         case "sqrt":
             simple = first.text.replace(".", "").isalnum()
-            return Piece("√" + (first.whole(Level.ATOM) if simple else f"({first.signed()})"), Level.POWER)
+            return Printed("√" + (first.whole(Level.ATOM) if simple else f"({first.signed()})"), Level.POWER)
         case "abs" if "|" not in first.text:
-            return Piece(f"|{first.signed()}|", Level.ATOM)
-    return Piece(f"{_lowered(node.operation)}({', '.join(piece.signed() for piece in pieces)})", Level.ATOM)
+            return Printed(f"|{first.signed()}|", Level.ATOM)
+    return Printed(f"{_lowered(node.operation)}({', '.join(part.signed() for part in parts)})", Level.ATOM)
 
 
 def _product(left: str, right: str) -> str:
@@ -83,17 +83,17 @@ def _product(left: str, right: str) -> str:
     return left + right if after_number or between_brackets else f"{left}·{right}"
 
 
-def _number(text: str) -> Piece:
+def _number(text: str) -> Printed:
     negative, text = text.strip().startswith(("-", "−")), text.strip().lstrip("-−+")
     if found := re.fullmatch(r"([\d.]+)[eE]([-−+]?\d+)", text):
         text = f"{found[1]}×10{_raised(str(int(found[2].replace('−', '-'))))}"
-    return Piece(text, Level.ATOM if PLAIN_NUMBER.fullmatch(text) or text.isalpha() else Level.PRODUCT, negative)
+    return Printed(text, Level.ATOM if PLAIN_NUMBER.fullmatch(text) or text.isalpha() else Level.PRODUCT, negative)
 
 
-def _name(name: str) -> Piece:
+def _name(name: str) -> Printed:
     if found := SYMBOL.fullmatch(name):
-        return Piece(GREEK.get(found["letter"], found["letter"]) + _lowered(found["index"] or ""), Level.ATOM)
-    return Piece(name, Level.ATOM if name.isidentifier() else Level.POWER)
+        return Printed(GREEK.get(found["letter"], found["letter"]) + _lowered(found["index"] or ""), Level.ATOM)
+    return Printed(name, Level.ATOM if name.isidentifier() else Level.POWER)
 
 
 def _raised(text: str) -> str:

@@ -19,12 +19,12 @@ from gdanim.fit.problem.models import wants_classes
 from gdanim.fit.verdict.symptoms import Symptoms
 from gdanim.fit.verdict.table import Context, judge, status
 from gdanim.lessons.advice import advice
+from gdanim.lessons.duration import Duration, duration_of
 from gdanim.lessons.picks.picker import Picker
 from gdanim.lessons.plan import Picks, differing, picks_of, settle
 from gdanim.lessons.problems import Problems, start_values
 from gdanim.lessons.questions import lesson_about
 from gdanim.lessons.replay import Replay, replays_of, with_logs
-from gdanim.lessons.span import Span, span_of
 from gdanim.lessons.story import story_of
 from gdanim.lessons.sweep import sweep_lesson, swept
 from gdanim.options.runs import RunOptions
@@ -65,24 +65,24 @@ def _recorded(options: RunOptions, asked: Sequence[Request], picker: Picker) -> 
         settled = settle(asked, lesson, picker)
     setups = [picker.problems.setup(request) for request in settled]
     _refuse_unused(options, setups)
-    span = span_of(options, setups, lesson, picker)
+    duration = duration_of(options, setups, lesson, picker)
     picks = _sweep_picks(options, asked[0], settled, setups) if sweep else picks_of(asked, settled, setups)
 
-    lengths = [span.steps_of(setup) for setup in setups]
+    lengths = [duration.steps_of(setup) for setup in setups]
     measured = [
         Symptoms(picker.descent(setup, n), n, look_ahead=n > 0) for setup, n in zip(setups, lengths, strict=True)
     ]
     context, runs = Context(measured, picker.good, may_blame_rate=about in (None, "lr")), []
     for number, (run, request) in enumerate(zip(measured, settled, strict=True)):
         report("judging", number, len(measured))
-        runs.append(_judged(run, request, context, span, picks))
+        runs.append(_judged(run, request, context, duration, picks))
     return Descents(
         runs=tuple(lesson.conclude(runs)),
-        snapshots=tuple(range(len(runs))) if sweep else span.snapshots,
+        snapshots=tuple(range(len(runs))) if sweep else duration.snapshots,
         story=story_of(lesson, asked, settled, setups, about),
         sweep=sweep,
-        steps_per_epoch=span.steps_per_epoch,
-        picks=picks | span.picked,
+        steps_per_epoch=duration.steps_per_epoch,
+        picks=picks | duration.picked,
         notes=tuple(setup.log.note for setup in setups if setup.log),
         without_penalty=lambda run, scaling: picker.problems.problem(
             {**run.settings, "start": None, "cost": settled[0]["cost"], "l1": 0.0, "l2": 0.0, "scale": scaling}
@@ -129,9 +129,9 @@ def _sweep_picks(options: RunOptions, asked: Request, settled: Sequence[Request]
     return shared | {option: values if len(given) > 2 else [values[0], values[-1]]}
 
 
-def _judged(run: Symptoms, request: Request, context: Context, span: Span, picks: Picks) -> Descended:
-    verdict, pace = judge(run, context) if run.steps else None, Fraction(run.steps or 1, span.steps or 1)
-    frames = [step * pace.numerator // pace.denominator for step in span.snapshots]
+def _judged(run: Symptoms, request: Request, context: Context, duration: Duration, picks: Picks) -> Descended:
+    verdict, pace = judge(run, context) if run.steps else None, Fraction(run.steps or 1, duration.steps or 1)
+    frames = [step * pace.numerator // pace.denominator for step in duration.snapshots]
     snapshots = np.unique(run.shown.steps[run.shown.steps.searchsorted(frames, "right") - 1])
     return Descended.of(
         run.setup,

@@ -33,7 +33,7 @@ CALM = 0.3  # seconds without a change before a clip is begun
 
 
 @dataclass(frozen=True)
-class Task:
+class Chore:
     card: Card
     part: str  # "click", "still", "saved still", "reel", the suffix of a download, or "film", which is of all the cards
     asked: int
@@ -124,17 +124,17 @@ class Board:
 
     def work(self) -> None:
         """Draws until the board is closed."""
-        while task := self._wait_for_task():
+        while chore := self._wait_for_chore():
             try:
-                with listening(partial(self._give_way, task, time.monotonic())), freeing():
-                    self._do(task)
+                with listening(partial(self._give_way, chore, time.monotonic())), freeing():
+                    self._do(chore)
             except Overtaken:
                 continue
             except SceneError as error:
-                self._fail(task, str(error))
+                self._fail(chore, str(error))
             except Exception as error:  # the preview must outlive a fault in one picture
                 traceback.print_exc()
-                self._fail(task, f"gdanim could not draw this ({error!r}). The terminal shows the details.")
+                self._fail(chore, f"gdanim could not draw this ({error!r}). The terminal shows the details.")
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -147,57 +147,57 @@ class Board:
     def _saves(self) -> dict[str, Save]:
         return {name: card.save for name, card in self._cards.items() if card.save}
 
-    def _tasks(self) -> Iterator[Task]:
+    def _chores(self) -> Iterator[Chore]:
         """The most urgent first."""
         cards = [card for card in self._cards.values() if card.save]
         seen = dict.fromkeys(name for names in self._views.values() for name in names)
         in_view = [self._cards[name] for name in seen if self._cards.get(name) in cards]
 
-        def lacking(*parts: str) -> Iterator[Task]:
+        def lacking(*parts: str) -> Iterator[Chore]:
             drawn = [(card, card.shown) for card in in_view if card.shown]
-            return (Task(card, part, card.asked) for card, shown in drawn for part in parts if shown.lacks(part))
+            return (Chore(card, part, card.asked) for card, shown in drawn for part in parts if shown.lacks(part))
 
-        yield from (Task(card, "click", card.asked) for card in cards if card.click)
-        yield from (Task(card, "still", card.asked) for card in in_view if card.answered < card.asked)
+        yield from (Chore(card, "click", card.asked) for card in cards if card.click)
+        yield from (Chore(card, "still", card.asked) for card in in_view if card.answered < card.asked)
         if FILM in seen and not self._film.is_of(self._saves):
-            yield from (Task(card, "film", sum(each.asked for each in cards)) for card in cards[:1])
+            yield from (Chore(card, "film", sum(each.asked for each in cards)) for card in cards[:1])
         yield from lacking("reel")
-        yield from (Task(card, "still", card.asked) for card in cards if card.answered < card.asked)
-        yield from (Task(card, "saved still", card.asked) for card in cards if card.still_is_of is not card.save)
+        yield from (Chore(card, "still", card.asked) for card in cards if card.answered < card.asked)
+        yield from (Chore(card, "saved still", card.asked) for card in cards if card.still_is_of is not card.save)
         yield from lacking(*DOWNLOADS)
 
-    def _wait_for_task(self) -> Task | None:
+    def _wait_for_chore(self) -> Chore | None:
         with self._news:
             while not self.closed:
-                task = next(self._tasks(), None)
-                if task and (task.part in ("click", "still") or time.monotonic() >= self._changed_at + CALM):
-                    return task
+                chore = next(self._chores(), None)
+                if chore and (chore.part in ("click", "still") or time.monotonic() >= self._changed_at + CALM):
+                    return chore
                 self._news.wait(CALM / 3)  # never for ever: on Windows, Ctrl-C would not end the wait
         return None
 
-    def _give_way(self, task: Task, began: float, *_: object) -> None:
+    def _give_way(self, chore: Chore, began: float, *_: object) -> None:
         with self._news:
-            is_patient = task.part == "still" and time.monotonic() < began + PATIENCE
-            if self.closed or (next(self._tasks(), None) != task and not is_patient):
+            is_patient = chore.part == "still" and time.monotonic() < began + PATIENCE
+            if self.closed or (next(self._chores(), None) != chore and not is_patient):
                 raise Overtaken
 
-    def _do(self, task: Task) -> None:
-        card, shown, save = task.card, task.card.shown, task.card.save
+    def _do(self, chore: Chore) -> None:
+        card, shown, save = chore.card, chore.card.shown, chore.card.save
         assert save is not None
-        if task.part == "click":
+        if chore.part == "click":
             self._take_click(card)
-        elif task.part == "still":
-            self._draw(task, save)
-        elif task.part == "saved still":
+        elif chore.part == "still":
+            self._draw(chore, save)
+        elif chore.part == "saved still":
             still = Drawing(save.scene, self._summarise).parts["png"]
             with self._changing():
                 card.saved_still, card.still_is_of = still, save
-        elif task.part == "film":
+        elif chore.part == "film":
             film = Screening.of(self._saves)
             with self._changing():
                 self._film = film
         elif shown:
-            parts = {"reel": reel_of(shown.film)} if task.part == "reel" else shown.downloads(task.part)
+            parts = {"reel": reel_of(shown.film)} if chore.part == "reel" else shown.downloads(chore.part)
             with self._changing():
                 shown.parts |= parts
 
@@ -214,8 +214,8 @@ class Board:
             else:
                 card.missed = True
 
-    def _draw(self, task: Task, save: Save) -> None:
-        card, subject = task.card, save.subject
+    def _draw(self, chore: Chore, save: Save) -> None:
+        card, subject = chore.card, save.subject
         if card.columns_are_of is not save:
             columns = columns_of(save.scene)
             with self._changing():
@@ -229,21 +229,21 @@ class Board:
         }
         is_saved_still = not (tried or drawing.version) and drawing.time == drawing.film.times[-1]
         with self._changing():
-            card.answered = task.asked
+            card.answered = chore.asked
             card.shown = drawing
             if is_saved_still:
                 card.saved_still, card.still_is_of = drawing.parts["png"], save
 
-    def _fail(self, task: Task, reason: str) -> None:
-        card = task.card
+    def _fail(self, chore: Chore, reason: str) -> None:
+        card = chore.card
         with self._changing():
-            if task.part == "film":
+            if chore.part == "film":
                 self._film = Screening(self._saves, error=reason)
-            elif task.asked != card.asked:
+            elif chore.asked != card.asked:
                 return
-            elif task.part == "still":
-                card.answered, card.error = task.asked, reason
-            elif task.part == "saved still":
+            elif chore.part == "still":
+                card.answered, card.error = chore.asked, reason
+            elif chore.part == "saved still":
                 card.still_is_of = card.save
             elif card.shown:
-                card.shown.problems[task.part] = reason
+                card.shown.problems[chore.part] = reason

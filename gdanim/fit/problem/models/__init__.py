@@ -26,7 +26,7 @@ __all__ = [
 ]
 
 
-class Family(NamedTuple):
+class ModelFamily(NamedTuple):
     build: Callable[[str, Dataset, Sequence[str]], Model]  # from the name, the table and what follows the colons
     classes: bool | None  # whether y is classes; None if the column decides
     example: str
@@ -52,13 +52,13 @@ def _logistic(name: str, data: Dataset, settings: Sequence[str]) -> Linear:
 
 
 FAMILIES = {
-    "line": Family(_line, classes=False, example="line"),
-    "poly": Family(_of_degree, classes=False, example="poly:2"),
-    "logistic": Family(_logistic, classes=True, example="logistic"),
-    "softmax": Family(_logistic, classes=True, example="softmax"),
-    "perceptron": Family(_line, classes=True, example="perceptron", cost="perceptron"),
-    "svm": Family(_line, classes=True, example="svm", cost="hinge"),
-    "net": Family(network, classes=None, example="net:8"),
+    "line": ModelFamily(_line, classes=False, example="line"),
+    "poly": ModelFamily(_of_degree, classes=False, example="poly:2"),
+    "logistic": ModelFamily(_logistic, classes=True, example="logistic"),
+    "softmax": ModelFamily(_logistic, classes=True, example="softmax"),
+    "perceptron": ModelFamily(_line, classes=True, example="perceptron", cost="perceptron"),
+    "svm": ModelFamily(_line, classes=True, example="svm", cost="hinge"),
+    "net": ModelFamily(network, classes=None, example="net:8"),
 }
 
 

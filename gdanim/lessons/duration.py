@@ -17,7 +17,7 @@ from gdanim.recording import pacing
 MAX_VALUES = 50_000_000  # steps × parameters, over all runs
 
 
-class Span(NamedTuple):
+class Duration(NamedTuple):
     steps: int  # of the longest run
     snapshots: tuple[int, ...]
     steps_per_epoch: int | None  # of the longest run, if the runs keep pace by epoch
@@ -27,7 +27,7 @@ class Span(NamedTuple):
         return self.steps // self.steps_per_epoch * setup.steps_per_epoch if self.steps_per_epoch else self.steps
 
 
-def span_of(options: RunOptions, setups: Sequence[Setup], lesson: Lesson, picker: Picker) -> Span:
+def duration_of(options: RunOptions, setups: Sequence[Setup], lesson: Lesson, picker: Picker) -> Duration:
     logged = sorted({step for setup in setups if setup.log for step in setup.log.steps.tolist()})
     only_replays = all(setup.log for setup in setups)
     batches_differ = len({setup.batch for setup in setups}) > 1
@@ -45,13 +45,13 @@ def span_of(options: RunOptions, setups: Sequence[Setup], lesson: Lesson, picker
         steps = _enough(options, setups, lesson, picker) if options.steps is None else options.steps
         picked = {"steps": [steps]}
     picked = {name: value for name, value in picked.items() if getattr(options, name) is None}
-    span = Span(steps, (), per_epoch, picked)
-    if (values := sum(span.steps_of(setup) * len(setup.start) for setup in setups)) > MAX_VALUES:
+    duration = Duration(steps, (), per_epoch, picked)
+    if (values := sum(duration.steps_of(setup) * len(setup.start) for setup in setups)) > MAX_VALUES:
         raise SceneError(f"steps: these runs would hold {values:,} values, past the limit of {MAX_VALUES:,}.")
     if options.tol and not logged:  # the clip ends with the last run that ends
-        lengths = zip(setups, map(span.steps_of, setups), strict=True)
+        lengths = zip(setups, map(duration.steps_of, setups), strict=True)
         steps = max(int(picker.descent(setup, n).until(n).steps[-1]) * steps // (n or 1) for setup, n in lengths)
-    return span._replace(snapshots=_snapshots(options, steps, logged if only_replays else None))
+    return duration._replace(snapshots=_snapshots(options, steps, logged if only_replays else None))
 
 
 def _snapshots(options: RunOptions, steps: int, logged: Sequence[int] | None) -> tuple[int, ...]:
