@@ -65,6 +65,12 @@ def staying_from(holds: Mask) -> Rows:
     return np.asarray(len(holds) - np.logical_and.accumulate(holds[::-1]).sum(axis=0))
 
 
+def lowest_places(costs: Array) -> Rows:
+    """Of the lowest cost, and of all that equal it to six digits, among which only rounding would choose."""
+    known = np.nan_to_num(costs, nan=np.inf, posinf=np.inf)
+    return np.flatnonzero(np.isclose(known, known.min(), rtol=1e-6, atol=0))
+
+
 def differences(function: Map, w: Array, nudges: Array) -> Array:
     """Central differences of a function that takes a stack of points: a row for each parameter."""
     rises = function(w + np.diag(nudges)) - function(w - np.diag(nudges))

@@ -1,12 +1,12 @@
 """What a command says it did."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
 
-from gdanim.arrays import Array
+from gdanim.arrays import Array, lowest_places
 from gdanim.data.dataset import Dataset
 from gdanim.numbers import as_flags, flag_value, round_down, short
 from gdanim.recording.descended import Descents
@@ -20,6 +20,7 @@ MOST_LISTED = 8  # parameters
 NO_OPTIMUM = {
     "separable": "A class is separable from the others, so there is no optimum: the weights grow for as long as the "
     "run goes on. A penalty such as --l2 0.01 gives one.",
+    "endless": "There is no optimum: the fit gets better for as long as the parameters grow.",
     "inseparable": "No straight line can separate the classes, so the perceptron rule never ends. "
     "A hidden layer can bend one: --model net:4.",
     "inseparable by it": "No boundary of this model can separate the classes, so the perceptron rule never ends.",
@@ -98,15 +99,19 @@ def _answer(fit: Fit, w: Array, x: Sequence[float]) -> str:
 def _sweep_lines(recording: Recording) -> Iterator[str]:
     """A line for each stretch of values with one verdict."""
     option = recording.sweep or ""
+
+    def values_of(runs: Iterable[Run]) -> str:
+        first, *others = (flag_value(run.settings[option]) for run in runs)
+        return f"{option}={first}{f' to {others[-1]}' if others else ''}"
+
     for verdict, stretch in groupby(recording.runs, key=lambda run: run.verdict):
-        first, *others = (flag_value(run.settings[option]) for run in stretch)
-        yield f"{option}={first}{f' to {others[-1]}' if others else ''}: {verdict or 'the start'}"
+        yield f"{values_of(stretch)}: {verdict or 'the start'}"
     held_out = {run: run.validation[-1] for run in recording.runs if run.validation is not None}
     # Costs with different penalties are not of one kind.
     if costs := held_out or {run: run.costs[-1] for run in recording.runs if recording.one_cost}:
-        best = min(costs, key=lambda run: np.nan_to_num(costs[run], nan=np.inf))
+        best = [list(costs)[place] for place in lowest_places(np.array(list(costs.values())))]
         kind = "held-out cost" if held_out else "cost"
-        yield f"The {kind} ends lowest at {option}={flag_value(best.settings[option])}: {short(costs[best], 6)}."
+        yield f"The {kind} ends lowest at {values_of(best)}: {short(costs[best[0]], 6)}."
 
 
 def _theory(recording: SceneRecording) -> Iterator[str]:

@@ -19,7 +19,7 @@ from gdanim.recording.equation import Equation
 from gdanim.recording.fit import Fit
 from gdanim.recording.landscape import Landscape
 from gdanim.recording.recording import Function, Recording
-from gdanim.recording.run import Rule, Run, Trajectory
+from gdanim.recording.run import Rule, Run, Trajectory, Verdict
 from gdanim.recording.slices import slice_of
 
 
@@ -45,6 +45,8 @@ class Descended(Run):
             reason += " by it"  # its boundary is no line
         if reason == "duplicate" and problem.rows < len(problem.parameters):
             reason = "few rows"
+        if reason == "tied" and outcome["verdict"] is Verdict.NEVER_ARRIVES:
+            reason = "endless"
         return cls(
             setup=setup,
             trajectory=trajectory,

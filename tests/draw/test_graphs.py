@@ -122,6 +122,11 @@ def test_a_sweep_names_its_best_rate():
     assert "best at 0.45" in texts_of(marks_of(Layout(scene), "outcome")[0])
 
 
+def test_rates_that_end_equally_low_are_all_the_best():
+    scene = Scene(function="x^2 + 1", start=10, sweep="lr", lr=[0.01, 0.3, 0.45, 0.7, 0.99], steps=40)
+    assert "best at 0.3 to 0.7" in texts_of(marks_of(Layout(scene), "outcome")[0])
+
+
 def test_the_two_costs_of_a_penalised_model_leave_the_penalty_out():
     scene = Scene(**LINE, model="poly:3", l2=[0, 2], validation=0.3, steps=30)
     layout = Layout(scene)

@@ -113,6 +113,7 @@ def test_a_typed_sigmoid_on_separable_classes_never_arrives():
 def test_a_map_marks_no_minimum_where_the_ground_only_flattens():
     recording = Scene(x=[1, 2, 3, 4], y=[0, 0, 1, 1], model="sigmoid(w*x + b)").record()
     assert len(recording.landscape(recording.runs).minima) == 0
+    assert recording.runs[0].no_optimum == "endless"
 
 
 @pytest.mark.parametrize("model", ["a*exp(b*x)", "a*x^b", "a*x^b + c", "a*exp(-b*x) + c"])

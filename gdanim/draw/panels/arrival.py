@@ -61,9 +61,10 @@ class Arrival(Bars):
         return [min(now, np.inf if arrival is None else arrival) / most for now, arrival in steps]
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
-        """A run moves up to its place when it arrives, so that the order gives nothing away."""
+        """A run moves up to its place when it arrives, or else at the end, so that the order gives nothing away."""
         shares, box, size = dict(zip(self.runs, self.shares(moment), strict=True)), self.box, self._size
-        order = sorted(self.runs, key=lambda each: shares[each] if self._has_arrived(each, moment) else np.inf)
+        order = sorted(self.runs, key=lambda each: each.end.cost) if moment.final else list(self.runs)
+        order.sort(key=lambda each: shares[each] if self._has_arrived(each, moment) else np.inf)
         names, details, bars, end = self._columns
         height = min(ROW, (box.height - TITLE) / len(order))
         marks: list[Mark] = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdanim.arrays import Array
+from gdanim.arrays import Array, lowest_places
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import Axis, View, padded
 from gdanim.draw.page.layout import Cell
@@ -112,19 +112,21 @@ class Outcome(Graph):
         return marks
 
     def _best(self, scenery: Scenery) -> list[Mark]:
-        """The value that ends lowest, unless the sweep may only have stopped short of a better one."""
-        best = int(np.nan_to_num(self.tracks[-1].values, nan=np.inf).argmin())
+        """The values that end lowest, unless the sweep may only have stopped short of a better one."""
+        ties = lowest_places(self.tracks[-1].values)
+        best = int(ties[len(ties) // 2])
         is_a_cost = self.cell.panel == "outcome" and self.picture.shows("optimum") and self.picture.shows("verdict")
         if not (is_a_cost and 0 < best < len(self.runs) - 1 and self.box.contains(*self._points[-1][best])):
             return []
         point, ink = self._points[-1][best], self.theme.ink
-        marks: list[Mark] = [Dots(point[None], 9, self.theme.ground, ink, 1.6, gid="best")]
+        ends = np.unique(ties[[0, -1]])
+        marks: list[Mark] = [Dots(self._points[-1][ends], 9, self.theme.ground, ink, 1.6, gid="best")]
         if self.picture.shows("labels"):
-            text = self.say("best value", value=brief(self.swept[best], 3))
+            text = self.say("best value", value=self.say("through").join(brief(value, 3) for value in self.swept[ends]))
             spots = [point - (0, rise) for rise in (0, 34, 52)]
             marks += scenery.space.label(text, spots, ink, gaps=(14,), sides=((-1, 0), (1, 0)))
         for mark in marks:
-            mark.since = -np.inf if self.picture.shows("future") else best
+            mark.since = -np.inf if self.picture.shows("future") else ends[-1]
         return marks
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
