@@ -6,7 +6,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from gdanim.data.cells import fold, is_number, is_time
-from gdanim.data.classes import MAX_CLASSES, is_missing_word
+from gdanim.data.classes import are_few_words, is_missing_word
 from gdanim.data.keys import Key, Variable, columns_in, named, resolve
 from gdanim.data.table import MAX_VARIABLES, Table
 from gdanim.errors import SceneError, listing
@@ -33,6 +33,7 @@ class Choice(NamedTuple):
     x: list[Variable]
     y: Variable
     rest: range = range(0)  # the places in x that `rest` stood for
+    note: str = ""
 
 
 def choose(table: Table, wish: Wish) -> Choice:
@@ -51,6 +52,7 @@ def choose(table: Table, wish: Wish) -> Choice:
     rest = [] if rest_at is None else _rest(table, x, y)
     x[place:place] = rest
     x = x or [column for column in model_x if column not in y]
+    is_guessed = not y
     if not x or not y:
         needed, y_may_be_labels = 1 if x or y else 2, wish.classes is not False and not y
         left = _left_over(table, columns_in([*x, *y]), needed, y_may_be_labels)
@@ -60,7 +62,15 @@ def choose(table: Table, wish: Wish) -> Choice:
     (key, uses), *_ = Counter(each if isinstance(each, int) else each.name for each in (*x, *y)).most_common(1)
     if uses > 1:
         raise SceneError(f"{table.source}: {table.title(key) if isinstance(key, int) else key} is given twice.")
-    return Choice(x, y[0], range(place, place + len(rest)))
+    return Choice(x, y[0], range(place, place + len(rest)), _other_y(table, [*x, *y]) if is_guessed else "")
+
+
+def _other_y(table: Table, taken: list[Variable]) -> str:
+    """A last column of classes is often what the table is for."""
+    last = len(table.names) - 1
+    if last in (*columns_in(taken), *table.number_columns) or not are_few_words(table.sample[last]):
+        return ""
+    return f"The classes in {table.title(last)} are not used. To predict them, give --y {last + 1}."
 
 
 def _listed(table: Table, key: str) -> Sequence[str]:
@@ -110,7 +120,7 @@ def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: boo
         return sorted(found, key=lambda column: _place(table, column))
     # Else words must fill the place: a column of two labels, or of a few, or the only one. Reading it tells more.
     counts = {column: len(set(filterfalse(is_missing_word, table.sample[column]))) for column in others}
-    few = [column for column in others if 1 < counts[column] <= min(MAX_CLASSES, len(table.sample[0]) - 1)]
+    few = [column for column in others if are_few_words(table.sample[column])]
     labels = ([column for column in few if counts[column] == 2] or few) if y_may_be_labels else []
     for words in (labels, [column for column in others if table.names[column] or counts[column]]):
         if len(found) + len(words) == needed:
@@ -124,7 +134,7 @@ def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: boo
         )
     raise SceneError(
         f"{table.source} has {len(table.number_columns)} number columns: {listed}.\n"
-        "Choose with --x and --y, by name or number."
+        "Choose with --x and --y, by name or number. --x rest takes all but y."
     )
 
 

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import filterfalse, islice, pairwise
 from typing import TypeVar
 
@@ -46,7 +46,9 @@ def as_words(column: Cells) -> Parsed:
     parsed = _coded(column, MAX_WORDS, "words")
     if len(parsed.classes or ()) == np.isfinite(parsed.values).sum():
         raise column.error(
-            column.first_row, "is not a number, and no word there comes twice. For the row's number, give --x row."
+            column.first_row,
+            "is not a number, nor a date like 2024-01-31, and no word there comes twice. "
+            "For the row's number, give --x row.",
         )
     return parsed
 
@@ -54,6 +56,11 @@ def as_words(column: Cells) -> Parsed:
 def has_two_labels(column: Cells) -> bool:
     keys = (class_key(label(cell)) for cell in _distinct(column.cells) if not is_gap(cell))
     return len(list(islice(_distinct(keys), 3))) == 2
+
+
+def are_few_words(cells: Sequence[Cell]) -> bool:
+    """Whether they could be classes: not too many, and some come twice."""
+    return 1 < len(set(filterfalse(is_missing_word, cells))) <= min(MAX_CLASSES, len(cells) - 1)
 
 
 def holds_words(column: Cells) -> bool:

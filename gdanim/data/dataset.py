@@ -10,8 +10,8 @@ from gdanim.errors import SceneError
 from gdanim.numbers import short
 
 
-class TwoWords(SceneError):
-    """y was to hold numbers, and holds two words such as yes and no."""
+class WordsAsY(SceneError):
+    """y was to hold numbers, and holds a few words, such as yes and no."""
 
 
 @dataclass(frozen=True, eq=False)

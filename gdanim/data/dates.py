@@ -13,15 +13,18 @@ _EPOCH = datetime(1970, 1, 1)
 _DAY = timedelta(days=1)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+_ERAS = {"明治": 1868, "大正": 1912, "昭和": 1926, "平成": 1989, "令和": 2019}  # the year that is the first of each
+_ERA = rf"(?P<era>{'|'.join(_ERAS)}) ?(?P<nth>\d\d?|元)"
+_WEEKDAY = r"(?: ?\([^\d()]{1,3}\))?"
 _CLOCK = r"(?:,?[ T]+(?P<clock>[0-2]?\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)?)(?:Z|UTC)?)?"
 _TIME = re.compile(r"(-?)(\d{1,9}):([0-5]\d)(?::([0-5]\d))?(\.\d+)? ?(?:([AP])M)?", re.IGNORECASE | re.ASCII)
 _FORMS = (
-    r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",
+    rf"(?P<y>\d{{4}})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?){_WEEKDAY}",
     r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<third>\d{4}|\d\d)",
     r"(?P<y>\d{4})[-/](?P<m>\d\d?)",
     r"(?P<m>\d\d?)[-/](?P<y>\d{4})",
     r"(?P<y>\d{4})[- ]?Q(?P<quarter>[1-4])",
-    r"(?P<y>\d{4})年 ?(?P<m>\d\d?)月 ?(?:(?P<d>\d\d?)日(?:\(.\))?)?",
+    rf"(?:(?P<y>\d{{4}})|{_ERA})年 ?(?P<m>\d\d?)月 ?(?:(?P<d>\d\d?)日{_WEEKDAY})?",
     rf"(?P<d>\d\d?)[- ]{_MONTH}[- ](?P<y>\d{{4}}|\d\d)",
     rf"{_MONTH}[- ](?:(?P<d>\d\d?),? )?(?P<y>\d{{4}})",
     r"(?P<y>(?:19|20)\d\d)(?P<m>\d\d)(?P<d>\d\d)",
@@ -60,6 +63,8 @@ def _moment(text: str, order: str) -> datetime:
         part |= zip(order, match.group("first", "second", "third"), strict=True)
     if "quarter" in part:
         part["m"] = str(3 * int(part["quarter"]) - 2)
+    if "era" in part:
+        part["y"] = str(_ERAS[part["era"]] + int(part["nth"].replace("元", "1")) - 1)
     year = int(part["y"])
     if len(part["y"]) == 1:
         raise ValueError(text)

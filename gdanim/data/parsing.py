@@ -5,7 +5,7 @@ import re
 from array import array
 from collections.abc import Callable, Iterable
 from datetime import date
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,8 @@ _NOTES = {
     ".": "Commas in numbers separate thousands (--decimal overrules).",
 }
 _DATE_NAMES = {"date", "day", "datum", "日付", "年月", "年月日", "日時"}
+_DOTTED_MONTH = re.compile(r"(?:19|20)\d\d\.(0?[1-9]|1[0-2])")
+_ZONE = re.compile(r":\d\d(?:\.\d+)? ?[-+]\d\d")
 _SERIAL_1970, _CENTURY = 25_569, 36_525  # in days
 
 
@@ -40,8 +42,11 @@ def parse(column: Cells, decimal: str | None) -> Parsed:
         return _times(column)
     if 2 * sum(map(is_number, values)) < len(values) or _holds_compact_dates(column):
         return _dates(column)
+    is_named = fold(name := column.table.names[column.column]) in _DATE_NAMES
+    if (dotted := _dotted_months(column, is_named)) is not None:
+        return Parsed(dotted, True, note=f"The numbers in {column.title} are a year and a month.")
     parsed = numbers(column, decimal)
-    if fold(name := column.table.names[column.column]) not in _DATE_NAMES:
+    if not is_named:
         return parsed
     if not np.any((parsed.values < _SERIAL_1970) | (parsed.values >= _SERIAL_1970 + _CENTURY)):
         return Parsed(parsed.values - _SERIAL_1970, True, note=f"The numbers under {name!r} are a spreadsheet's dates.")
@@ -49,6 +54,21 @@ def parse(column: Cells, decimal: str | None) -> Parsed:
     if bad is None:
         return Parsed(months, True, note=f"The numbers under {name!r} are a year and a month.")
     return parsed
+
+
+def _dotted_months(column: Cells, is_named: bool) -> Array | None:
+    """2024.1 to 2024.12, which as numbers would put October on January. A name or a December must bear them out."""
+    months = set()
+    for cell in filterfalse(is_gap, column.cells):
+        if not (match := _DOTTED_MONTH.fullmatch(label(cell))):
+            return None
+        months.add(match[1])
+    if not ("12" in months or (is_named and months)):
+        return None
+    if {"1", "11"} <= months and "10" not in months:  # a spreadsheet drops its 0
+        row = next(row for row, cell in enumerate(column.cells) if label(cell).endswith(".1"))
+        raise column.error(row, "could be January or October. Write the months like 2024-10.")
+    return _convert(column.cells, lambda cell: days(label(cell).replace(".", "-"), "ymd"))[0]
 
 
 def _holds_compact_dates(column: Cells) -> bool:
@@ -132,6 +152,10 @@ def _dates(column: Cells) -> Parsed:
     has_century = all(re.search(r"\d{4}", str(cell)) for cell in column.top)
     if not has_century and np.diff(known).max(initial=0) > _CENTURY - np.ptp(known):
         raise column.error(int(np.nanargmax(values)), "could be in either century. Write the years with four digits.")
+    if any(_ZONE.search(str(cell)) for cell in column.top):
+        return Parsed(
+            values, dates=True, note="Times with a zone are drawn in UTC. For local times, take the zone off."
+        )
     return Parsed(values, dates=True, note=f"Dates are {ORDERS[order]}." if len(orders) > 1 else "")
 
 

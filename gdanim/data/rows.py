@@ -54,7 +54,11 @@ def complete_rows(table: Table, choice: Choice, wish: Wish, decimal: str | None)
         "of totals": [f"{body.lines[row]} ({quote(label)})" for row, label in totals.items()],
         "of notes below the table": [f"{line} ({quote(cell)})" for line, cell in body.footer],
     }
-    notes = [*table.notes, *dict.fromkeys(v.parsed.note for v in read if v.parsed.note), *notes_on_features]
+    notes = [
+        *table.notes,
+        *filter(None, dict.fromkeys([choice.note, *(v.parsed.note for v in read)])),
+        *notes_on_features,
+    ]
     if conditions:
         notes.append(f"Where {' and '.join(wish.where)}: {(~meets).sum():,} of {len(meets):,} rows are left out.")
     notes += _skipped(table.row_word, skipped)

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from gdanim.arrays import one_blas_thread
-from gdanim.data.dataset import TwoWords
+from gdanim.data.dataset import WordsAsY
 from gdanim.errors import SceneError
 from gdanim.fit.descent.optimizers import REPLAY, defaults_of
 from gdanim.fit.descent.setup import Setup
@@ -40,7 +40,7 @@ def record(options: RunOptions, source: Source) -> Descents:
     classes, by_hand = wants_classes(options.model, options.cost), not any(isinstance(lr, str) for lr in options.lr)
     try:
         data = None if options.function is not None else source.dataset(classes, options.model, by_hand)
-    except TwoWords:
+    except WordsAsY:
         if "model" in options.model_fields_set:
             raise
         return record(options.model_copy(update={"model": ("logistic",)}), source)

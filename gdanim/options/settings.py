@@ -46,7 +46,7 @@ class Settings(Options):
     model: Annotated[tuple[str, ...], Listed, ALONE, Setting("problem", needs_rows=True, stored=False)] = Field(
         ("line",),
         description="line, poly:N, logistic, logistic:N, perceptron, svm, a network such as net:8 or net:8:8:relu, "
-        "or a formula in x such as a*exp(-b*x). Default: line, or logistic for a y of two words.",
+        "or a formula in x such as a*exp(-b*x). Default: line, or logistic for a y of words.",
     )
     cost: Annotated[
         tuple[Annotated[str, PlainValidator(values.cost)], ...],

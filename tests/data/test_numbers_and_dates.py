@@ -89,6 +89,8 @@ def day(*fields):
         ("2024.01.05", "2024.02.13"),
         ("20240105", "20240213"),
         ("2024年1月5日", "２０２４年２月１３日(火)"),
+        ("2024/1/5(金)", "2024/2/13 (Tue)"),
+        ("令和6年1月5日", "令和６年２月１３日（火）"),
         ("05/01/2024", "13/02/2024"),
         ("1/5/2024", "2/13/2024"),
         ("1/5/24", "2/13/24"),
@@ -108,6 +110,27 @@ def test_dates(read, dates):
 @pytest.mark.parametrize("months", [("1969-12", "2024-02"), ("1969年12月", "2024年2月"), ("Dec 1969", "2/2024")])
 def test_a_month_is_its_first_day(read, months):
     assert read("t,y\n{},1\n{},2\n".format(*months)).x[0].values.tolist() == [-31, day(2024, 2, 1)]
+
+
+def test_an_era_counts_from_its_first_year(read):
+    values = read("t,y\n昭和45年1月,1\n平成元年1月8日,2\n令和元年5月1日,3\n").x[0].values
+    assert values.tolist() == [0, day(1989, 1, 8), day(2019, 5, 1)]
+
+
+@pytest.mark.parametrize(("name", "months"), [("年月", [1, 2, 10]), ("period", [1, 9, 10, 12])])
+@pytest.mark.parametrize("width", [1, 2])
+def test_a_month_after_a_point_is_no_fraction(read, name, months, width):
+    (x,) = read(f"{name},y\n" + "".join(f"2024.{month:0{width}},{month}\n" for month in months)).x
+    assert x.values.tolist() == [day(2024, month, 1) for month in months]
+
+
+def test_fractions_of_a_year_stay_numbers_and_an_october_that_lost_its_zero_is_refused(read, refusal):
+    assert read("t,y\n2024.1,1\n2024.2,2\n2024.5,3\n").x[0].values.tolist() == [2024.1, 2024.2, 2024.5]
+    assert "January or October" in refusal("t,y\n2024.9,1\n2024.1,2\n2024.11,3\n2024.12,4\n")
+
+
+def test_the_summary_is_told_that_a_zoned_time_is_in_utc(read):
+    assert "UTC" in " ".join(read("t,y\n2024-06-01T06:00:00+09:00,1\n2024-06-01T07:00:00+09:00,2\n").notes)
 
 
 def test_a_quarter_is_its_first_day(read):
