@@ -129,3 +129,10 @@ def test_steep_growth_over_years_asks_for_a_shift_which_then_works():
     with pytest.raises(SceneError, match="year - 2000"):
         only_run(x=years, y=y, model="a*exp(b*x)")
     assert only_run(x=years - 2000, y=y, model="a*exp(b*x)").params[-1][1] == approx(0.35, rel=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_classes_are_scaled_rather_than_left_to_zigzag(seed):
+    random = np.random.RandomState(seed)
+    hours = random.uniform(0, 10, 40)
+    assert only_run(x=hours, y=hours + random.logistic(0, 0.8, 40) > 5.5, model="logistic").verdict == "converges"

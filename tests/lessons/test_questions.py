@@ -248,6 +248,13 @@ def test_a_race_is_not_drawn_out_for_a_run_that_never_arrives():
     assert recording.story.panels == ("contour", "arrival")
 
 
+def test_adam_has_arrived_although_it_leaves_the_minimum_for_a_moment_much_later():
+    x, y = [14, 17, 19, 22, 24, 26, 29, 31, 33], [21, 30, 33, 48, 50, 63, 67, 80, 82]
+    options = {"start": (120, -2.4), "scale": "off", "steps": 3000, "optimizer": ["momentum", "adam"]}
+    arrivals = [Scene(x=x, y=y, lr=[0.0055, lr], **options).record().runs[1].arrival for lr in (2.5, 5, 7, 20, 30)]
+    assert 250 < min(arrivals) <= max(arrivals) < 300
+
+
 APART = np.random.RandomState(0).normal(size=(60, 2)) * (4, 0.3) + (20, 1)
 SEPARABLE = {"x": APART, "y": (APART - (20, 1)) @ (0.25, 2) > 0, "model": "logistic"}
 

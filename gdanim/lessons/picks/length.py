@@ -5,9 +5,8 @@ from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from gdanim.arrays import Mask, in_slices, staying_from
+from gdanim.arrays import in_slices, staying_from
 from gdanim.fit.descent.loop import Descent
 from gdanim.fit.descent.schedules import Schedule
 from gdanim.fit.descent.setup import Setup
@@ -119,7 +118,7 @@ def _arrives_at(run: Symptoms, last_look: bool) -> int | None:
         slopes = in_slices(lambda points: np.abs(problem.gradient(points)).max(axis=1), path, problem.work)
         return int(staying_from(slopes == 0)) + 1
     if problem.shows_parameters and (stopped := digits.have_stopped(problem, path, minimum))[-1]:
-        return max(_first_rest(stopped) if run.setup.bounded else int(staying_from(stopped)), 1)
+        return max(arrival.first_stay(stopped, run.setup.bounded), 1)
     left = arrival.left(problem, path, minimum)
     if run.wanders and not run.stays_high:
         late = left[len(path) // 2 :]
@@ -134,12 +133,6 @@ def _arrives_at(run: Symptoms, last_look: bool) -> int | None:
     is_quick = problem.quadratic and not run.setup.bounded
     has_waited = last_look or (len(path) > PATIENCE * there and not is_quick)
     return 2 * there + SHORTEST if there < len(path) and has_waited else None
-
-
-def _first_rest(stopped: Mask) -> int:
-    """Where it first stays for a while. Adam leaves a minimum again and again, long after it has arrived."""
-    whiles = sliding_window_view(np.append(stopped, [True] * SHORTEST), SHORTEST)
-    return int(whiles.all(axis=1).argmax())
 
 
 def _rests_from(run: Symptoms) -> int:

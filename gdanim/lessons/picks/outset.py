@@ -70,7 +70,10 @@ def _outset(request: Request, solver: Solver, picker: Picker, patience: float) -
         return possible[0]
     ends = []
     for choice in possible:
-        if _arrives(run := _rehearsed(trial(choice), picker)):
+        run = _rehearsed(trial(choice), picker)
+        # Classes pull far harder at the start than near the minimum, so a rate that suits the end may zigzag at first.
+        zigzags = solver.task.loss.link.of_classes and run.setup.plain and choice["scale"] == "off" and run.overshoots
+        if _arrives(run) and not zigzags:
             return choice
         ends.append(float(f"{run.shown.costs[-1]:.2g}"))
     return possible[ends.index(min(ends))]

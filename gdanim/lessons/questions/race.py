@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from gdanim.arrays import Array, staying_from
+from gdanim.arrays import Array
 from gdanim.fit.descent.setup import Setup
 from gdanim.fit.problem.functions import FunctionProblem
 from gdanim.fit.verdict import arrival
@@ -70,7 +70,7 @@ def _concluded(run: Descended) -> Descended:
     if run.minimum is None or run.verdict in (None, *GONE):
         return run
     left = arrival.left_on_map(run.problem, run.path, run.minimum)
-    if (row := staying_from(left <= arrival.SEEN)) >= len(run.steps):
+    if (row := arrival.first_stay(left <= arrival.SEEN, run.setup.bounded)) >= len(run.steps):
         return run
     return replace(run, arrival=int(run.steps[row]), called="then hovers" if _hovers(left[row:]) else run.called)
 
