@@ -41,7 +41,8 @@ def summarise(scene: Scene, recording: SceneRecording) -> list[str]:
 def _subject(recording: Recording) -> Iterator[str]:
     first = recording.runs[0]
     if function := recording.function:
-        yield f"f({', '.join(first.parameters)}) = {function.formula.text if function.formula else function.name}"
+        body = function.formula.text.rpartition("=")[2].strip() if function.formula else function.name
+        yield f"f({', '.join(first.parameters)}) = {body}"
     if first.fit:
         yield from _table(first.fit.data, len(first.fit.held_out))
     typed = {run.settings["model"]: run.parameters for run in recording.runs if run.fit and run.fit.form.formula}
@@ -68,7 +69,7 @@ def _run_line(scene: Scene, recording: SceneRecording, run: Run) -> str:
     line = f"{recording.label(run)}: {run.verdict or 'the start'} ({length}). "
     line += f"{_point(run, run.path[-1])}, cost {short(run.costs[-1], 6)}"
     if run.fit and (right := run.fit.accuracy(run.path[-1:])) is not None:
-        line += f", accuracy {short(round_down(100 * right[0], 3)) if right[0] else 0}%"
+        line += f", accuracy {short(min(100 * right[0], 100 if right[0] == 1 else 99.9), 3)}%"
     if (held_out := run.validation) is not None:
         lowest = int(np.nan_to_num(held_out, nan=np.inf).argmin())
         line += f", held-out cost {short(held_out[-1], 6)}"

@@ -77,7 +77,7 @@ def principal(paths: Sequence[Array], anchor: Array, scale: Array) -> Plane:
 
 
 def across_the_valley(problem: Problem, paths: Sequence[Array], anchor: Array) -> Plane:
-    """The line that the paths keep to or else the steepest one, across which steps overshoot."""
+    """The line from the start to the anchor or, if steps overshoot across the steepest one, that."""
     way = anchor - paths[0][0]
 
     def line(kind: Direction, direction: Array) -> Plane:
@@ -87,7 +87,9 @@ def across_the_valley(problem: Problem, paths: Sequence[Array], anchor: Array) -
     if way.any() and (len(anchor) > MOST_CURVED or share_of(along, paths, np.ones(len(way))) > 1 - 1e-10):
         return along
     steepest = np.linalg.eigh(problem.hessian(anchor))[1][:, -1]
-    return line(Direction("valley"), steepest if way @ steepest >= 0 else -steepest)
+    steepest *= 1 if way @ steepest >= 0 else -1
+    overshoots = any(((path - anchor) @ steepest).max() > 0.01 * way @ steepest for path in paths)
+    return line(Direction("valley"), steepest) if overshoots or not way.any() else along
 
 
 def share_of(plane: Plane, paths: Sequence[Array], scale: Array) -> float:

@@ -249,3 +249,16 @@ def test_the_weights_are_named_in_the_order_of_their_lines():
     labels = sorted((text for text in layout.texts() if re.fullmatch("[a-e]", text.text)), key=lambda text: text.y)
     assert [label.text[0] for label in labels] == list("baecd")
     assert not layout.faults()
+
+
+def test_a_bowl_lies_along_the_way_of_a_run_that_never_overshoots():
+    recording = Scene(x=[1, 2, 3, 4], y=[3, 5, 6, 9], start=(7, -0.1), lr=0.05, steps=60).record()
+    land, (run,) = recording.landscape(recording.runs, 1), recording.runs
+    assert land.costs(land.path(run)) == approx(run.costs, rel=0.05)
+
+
+def test_a_line_that_ends_under_another_is_wider():
+    x = np.arange(12.0)
+    scene = Scene(x=x, y=1000 * (x + np.sin(x) + 9 * (x == 11)), cost="mse,mae,huber")
+    mse, mae, huber = (line.width for line in Layout(scene).marks(1) if line.gid == "model")
+    assert mse == huber < mae

@@ -154,7 +154,7 @@ class Curve(ModelPanel):
             lines[:0] = self.errors(view, styled, w) if len(curves) == 1 else []
             for index, curve in enumerate(curves):
                 colour = self.class_style(index)[0] if len(curves) > 1 and self.alone else styled.colour
-                width = 1.6 if state.index >= styled.gone else 3.6 if self.alone else 2.8
+                width = 1.6 if state.index >= styled.gone else self._widths[styled]
                 lines.append(Line(self._drawn(styled, curve), colour, width, clip=self.box, gid="model"))
             if state.index >= styled.gone:  # its last line stays, as one more of the earlier ones
                 continue
@@ -164,6 +164,15 @@ class Curve(ModelPanel):
             avoid = captions.boxes_along(lines, self.box)
             over += self.predictions(scenery, moment, lambda outputs: view.place(asked[0], outputs.max()), avoid)
         return [*lines, *scenery.over_at(moment.time), *over, *self.equation(moment)]
+
+    @cached_property
+    def _widths(self) -> dict[StyledRun, float]:
+        """Where the ends are the point, a curve is wider than later ones that end on top of it, so that it shows."""
+        if self.alone or not self.picture.recording.story.about_ends:
+            return dict.fromkeys(self.runs, 3.6 if self.alone else 2.8)
+        ends = np.array([self._traced(self.views[-1], each, each.position(each.end))[:, 1] for each in self.runs])
+        covers = np.triu(np.abs(ends[:, None] - ends).max(axis=-1) < 2, 1).sum(axis=1)
+        return dict(zip(self.runs, (2.8 + 3 * covers.clip(max=2)).tolist(), strict=True))
 
     def _drawn(self, styled: StyledRun, curve: Array) -> Array:
         """With the pen lifted at a formula's poles, where the curve leaps against its slope on both sides."""
