@@ -16,7 +16,6 @@ ROWS = 250  # enough to tell a curve's shape
 TIE = 1e-6
 AGREEING = 3  # guesses that must lead to the lowest cost, before it is trusted to be the lowest
 SECOND_LOOKS = 4
-BETWEEN = 0.382  # of the way from a row to the next. No whole number of waves fits this, as it would a half.
 
 
 def lowest_curves(problem: TableProblem, model: Typed, hints: Sequence[Array]) -> Solution:
@@ -103,8 +102,9 @@ class _Curves:
         """Whether the curve swings between most pairs of rows, as a wave does that is faster than they are spaced."""
         if len(self.inputs) > 1 or not (apart := np.diff(self.inputs[0]) > 0).any():
             return np.zeros(len(w), bool)
-        between = self.model.outputs(w, self.inputs[:, :-1] + BETWEEN * np.diff(self.inputs))
-        swings = np.abs(between - heights[:, :-1] - BETWEEN * np.diff(heights))[:, apart]
+        shares = np.linspace(0.25, 0.75, len(apart))  # of each gap. Some whole number of waves would fit any one share.
+        between = self.model.outputs(w, self.inputs[:, :-1] + shares * np.diff(self.inputs))
+        swings = np.abs(between - heights[:, :-1] - shares * np.diff(heights))[:, apart]
         return np.asarray((swings > 0.5 * heights.std(axis=1, keepdims=True) + 1e-9 * self.reach).mean(axis=1) > 0.5)
 
     def _guesses(self, random: "np.random.RandomState") -> Array:
