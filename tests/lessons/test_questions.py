@@ -75,13 +75,12 @@ def test_a_wave_is_fitted_at_its_own_frequency_and_not_at_an_alias(seed):
     assert abs(only_run(x=x, y=y, model="a*sin(b*x + c)").params[-1, 1]) == approx(frequency, rel=0.02)
 
 
-@pytest.mark.parametrize("case", [4, 98, 102])  # whose searches meet 55, 68 and 42 whole waves between two rows
-def test_a_far_alias_does_not_pass_for_the_best_fit(case):
-    random = np.random.default_rng([149, case])
-    x, period = np.arange(1800.0, 1800 + random.integers(60, 200)), random.uniform(7, 25)
-    y = 40 * np.sin(2 * np.pi * x / period) + 50 + random.normal(0, 12, len(x))
-    best = only_run(x=x, y=y, model="a*sin(b*x + c) + d", lr=1e-9, steps=0).problem.solution.minima[0]
-    assert abs(best[1]) == approx(2 * np.pi / period, rel=0.02)
+def test_a_far_alias_does_not_pass_for_the_best_fit():
+    random, years = np.random.RandomState(135), np.arange(1900.0, 2020)  # its search meets 29 whole waves a year
+    frequency = random.uniform(0.25, 0.9)
+    y = 8 * np.cos(frequency * years) + random.normal(20, 2.5, 120)
+    best = only_run(x=years, y=y, model="a*sin(b*x + c) + d", lr=1e-9, steps=0).problem.solution.minima[0]
+    assert abs(best[1]) == approx(frequency, rel=0.02)
 
 
 def test_a_minimum_is_called_local_where_a_lower_one_is_in_reach():

@@ -59,7 +59,7 @@ def best_rate(setup: Setup) -> Best | None:
         trial = Trial(setup, rates, steps)
         if not trial.minima:
             return None
-        arrivals = staying_from(trial.left_on_map <= SEEN)
+        arrivals = staying_from(trial.left_on_map <= 0.9 * SEEN)  # so that none wins by a swing that only just counts
         is_fair = trial.calm | setup.problem.solution.convex  # elsewhere a wild leap may win by luck
         if (there := is_fair & (arrivals <= STAYS * steps)).any():
             # Of those that all but tie, the gentlest zigzags least.
