@@ -262,3 +262,8 @@ def test_a_line_that_ends_under_another_is_wider():
     scene = Scene(x=x, y=1000 * (x + np.sin(x) + 9 * (x == 11)), cost="mse,mae,huber")
     mse, mae, huber = (line.width for line in Layout(scene).marks(1) if line.gid == "model")
     assert mse == huber < mae
+
+
+def test_two_plots_stand_side_by_side_over_two_graphs():
+    fit, cost, contour, weights = (each.box for each in Layout(Scene(**LINE, panels="fit,contour,cost,weights")).panels)
+    assert fit.top == contour.top < fit.bottom < cost.top == weights.top

@@ -72,6 +72,8 @@ def _by_panel(body: Box, contents: Contents, needs: Needs) -> Layout:
 
     count = len(names) if aspect > WIDE and len(names) <= 4 else min(len(names), 2 if len(names) <= 4 else 3)
     stacks = [names[len(names) * k // count : len(names) * (k + 1) // count] for k in range(count)]
+    if [PANELS[name].shape for name in names] == ["plot", "plot", "strip", "strip"] and count == 2:
+        stacks = [names[::2], names[1::2]]  # two plots in one column would both be flat
     widths = [max(1.0 if PANELS[name].shape == "plot" or needs.even else 0.8 for name in stack) for stack in stacks]
     widths[0] *= 1.06
     if contents.legend and beside and len(names) == 1:

@@ -24,13 +24,12 @@ class Cost(SeriesPanel):
         series = []
         for styled in self.runs:
             run, colour, width = styled.run, styled.colour, 2.4 if self.alone else 2
+            name = "" if run.validation is None else self.say("training")
+            series.append(Series(styled, run.costs, colour, name, width=width, live=COST))
             if run.validation is not None and self.alone:
-                series.append(Series(styled, run.costs, colour, self.say("training"), live=COST))
                 held_out = self.theme.held_out
                 series.append(Series(styled, run.validation, held_out, self.say("held out"), dashed=True, live=HELD))
-                continue
-            series.append(Series(styled, run.costs, colour, width=width, live=COST))
-            if run.validation is not None:
+            elif run.validation is not None:
                 series.append(Series(styled, run.validation, colour, dashed=True, width=width, marked=False))
         return series
 
@@ -73,7 +72,8 @@ class Cost(SeriesPanel):
             spots = [(x, box.top + 14), (x, box.bottom - 14)]
             marks += scenery.space.label(text, spots, muted, gaps=(6,), sides=((-1, 0), (1, 0)))
         elif self.picture.shows("labels"):
-            marks += scenery.space.label(self.say("lowest"), [(x, y)], held_out.colour, gaps=(9, 16), sides=((0, -1),))
+            text, above = self.say("lowest"), ((0, -1),)
+            marks += scenery.space.label(text, [(x, y)], held_out.colour, gaps=(9, 16), sides=above, most_crowd=8)
         for mark in marks:
             mark.since = -np.inf if self.picture.shows("future") else styled.times[best]
         return marks
