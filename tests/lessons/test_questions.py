@@ -252,7 +252,7 @@ def test_a_race_is_not_drawn_out_for_a_run_that_never_arrives():
     _, momentum, adam = recording.runs
     assert momentum.arrival is None
     assert momentum.last <= 3000
-    assert adam.arrival < adam.last / 2  # and so before it leaves the minimum again
+    assert adam.arrival < 1000
     assert recording.story.panels == ("contour", "arrival")
 
 
@@ -261,6 +261,11 @@ def test_adam_has_arrived_although_it_leaves_the_minimum_for_a_moment_much_later
     options = {"start": (120, -2.4), "scale": "off", "steps": 3000, "optimizer": ["momentum", "adam"]}
     arrivals = [Scene(x=x, y=y, lr=[0.0055, lr], **options).record().runs[1].arrival for lr in (2.5, 5, 7, 20, 30)]
     assert 250 < min(arrivals) <= max(arrivals) < 300
+
+
+def test_a_race_ends_soon_after_the_last_arrival():
+    runs = Scene(function="rosenbrock", optimizer=["momentum", "adam"]).record().runs
+    assert 1.3 <= runs[0].last / max(run.arrival for run in runs) < 2
 
 
 APART = np.random.RandomState(0).normal(size=(60, 2)) * (4, 0.3) + (20, 1)

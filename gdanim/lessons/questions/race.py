@@ -2,24 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from gdanim.arrays import Array
+from gdanim.fit.descent.loop import Descent
 from gdanim.fit.descent.setup import Setup
 from gdanim.fit.problem.functions import FunctionProblem
 from gdanim.fit.verdict import arrival
+from gdanim.fit.verdict.symptoms import Symptoms
 from gdanim.fit.verdict.table import GONE, Verdict
 from gdanim.lessons.lesson import Lesson, form_of, paths_and_costs, with_rates
-from gdanim.lessons.picks.length import enough_steps
+from gdanim.lessons.picks.length import LOOKS, enough_steps, round_length
 from gdanim.lessons.picks.outset import outsets, wrong_starts
 from gdanim.lessons.picks.picker import Picker
 from gdanim.options.settings import Request
 from gdanim.recording.descended import Descended
 
 PATIENCE = 10  # how many times the winner's steps the others are waited for
-SWINGS = 10  # steps, in which a run that is still closing in can be seen to
+AFTERWARDS = 1.3  # times the steps of the last to arrive, so that it is seen to stay
+SWINGS = 20  # steps, in which a run that is still closing in can be seen to
 
 
 def _outsets(requests: Sequence[Request], picker: Picker) -> list[Request]:
@@ -39,6 +41,18 @@ def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
     return with_rates(
         requests, picker, lambda word, setup: picker.best(setup).rate if word == "good" else picker.rate(word, setup)
     )
+
+
+def _length(descents: Sequence[Descent]) -> int:
+    """A race is over when the markers are at rest, which is long before their digits are."""
+    steps = enough_steps(descents, PATIENCE)
+    runs = [Symptoms(descent, steps, look_ahead=False) for descent in descents]
+    rows = [_arrival(run.setup, run.shown.path, run.minimum) for run in runs if run.minimum is not None]
+    if len(rows) < len(runs) or not runs[0].problem.minima:
+        return steps
+    arrivals = [row for row in rows if row is not None]
+    least = SWINGS if len(arrivals) == len(runs) else LOOKS[0]
+    return min(steps, round_length(max(AFTERWARDS * max(arrivals, default=steps), least)))
 
 
 def _question(setups: Sequence[Setup]) -> str:
@@ -67,12 +81,19 @@ def _concluded(run: Descended) -> Descended:
     """A race is watched on the map: a run arrives when its marker stays at a minimum, or gets away when it leaves."""
     if run.verdict is Verdict.RUNS_DOWNHILL and not run.problem.minima and (out := _in_sight(run)) < len(run.steps):
         return replace(run, arrival=int(run.steps[out]))
-    if run.minimum is None or run.verdict in (None, *GONE):
+    if (
+        run.minimum is None
+        or run.verdict in (None, *GONE)
+        or (row := _arrival(run.setup, run.path, run.minimum)) is None
+    ):
         return run
     left = arrival.left_on_map(run.problem, run.path, run.minimum)
-    if (row := arrival.first_stay(left <= arrival.SEEN, run.setup.bounded)) >= len(run.steps):
-        return run
     return replace(run, arrival=int(run.steps[row]), called="then hovers" if _hovers(left[row:]) else run.called)
+
+
+def _arrival(setup: Setup, path: Array, minimum: Array) -> int | None:
+    row = arrival.first_stay(arrival.left_on_map(setup.problem, path, minimum) <= arrival.SEEN, setup.bounded)
+    return row if row < len(path) else None
 
 
 def _in_sight(run: Descended) -> int:
@@ -97,7 +118,7 @@ LESSON = Lesson(
     question=_question,
     outsets=_outsets,
     rates=_rates,
-    length=partial(enough_steps, patience=PATIENCE),
+    length=_length,
     panels=_panels,
     remark=_remark,
     conclude=lambda runs: [_concluded(run) for run in runs],
