@@ -121,3 +121,13 @@ def test_the_picks_repeat_the_run(model):
     again = Scene(**options, **picks).record()
     assert not again.picks
     assert np.array_equal(again.runs[0].path, first.runs[0].path)
+
+
+@pytest.mark.parametrize("seed", sorted({*SEEDS[::3], 37, 148, 170}))  # in the last three, Adam is thrown out later
+def test_every_race_has_a_winner(seed):
+    random = np.random.RandomState(seed)
+    rows, count = random.choice([8, 30, 120]), random.choice([1, 1, 1, 2, 4])
+    x = (random.normal(size=(rows, count)) + random.choice([0, 1, 3, 8], count)) * 10 ** random.uniform(-1, 2, count)
+    trend = ((x - x.mean(0)) / x.std(0)) @ random.normal(size=count) + random.normal(0, 0.6, rows)
+    y = (trend + random.choice([0, 3])) * 10 ** random.uniform(-1, 4)
+    assert any(run.arrival for run in Scene(x=x, y=y, optimizer="gd,momentum,adam").record().runs)

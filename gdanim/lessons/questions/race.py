@@ -13,9 +13,10 @@ from gdanim.fit.verdict import arrival
 from gdanim.fit.verdict.symptoms import Symptoms
 from gdanim.fit.verdict.table import GONE, Verdict
 from gdanim.lessons.lesson import Lesson, form_of, paths_and_costs, with_rates
-from gdanim.lessons.picks.length import LOOKS, enough_steps, round_length
+from gdanim.lessons.picks.length import LOOKS, enough_steps, most_steps, round_length
 from gdanim.lessons.picks.outset import outsets, wrong_starts
 from gdanim.lessons.picks.picker import Picker
+from gdanim.lessons.picks.rate import LONG_TRIAL
 from gdanim.options.settings import Request
 from gdanim.recording.descended import Descended
 
@@ -44,15 +45,20 @@ def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
 
 
 def _length(descents: Sequence[Descent]) -> int:
-    """A race is over when the markers are at rest, which is long before their digits are."""
-    steps = enough_steps(descents, PATIENCE)
-    runs = [Symptoms(descent, steps, look_ahead=False) for descent in descents]
-    rows = [_arrival(run.setup, run.shown.path, run.minimum) for run in runs if run.minimum is not None]
-    if len(rows) < len(runs) or not runs[0].problem.minima:
-        return steps
-    arrivals = [row for row in rows if row is not None]
-    least = SWINGS if len(arrivals) == len(runs) else LOOKS[0]
-    return min(steps, round_length(max(AFTERWARDS * max(arrivals, default=steps), least)))
+    """A race is over when the markers are at rest, which is long before their digits are.
+
+    One that is there by the end of the trials for its rate has arrived, even if it is thrown out much later.
+    """
+    steps, most = enough_steps(descents, PATIENCE), min(most_steps(descent.setup) for descent in descents)
+    for horizon in (steps, min(max(steps, LONG_TRIAL), most)):
+        runs = [Symptoms(descent, horizon, look_ahead=False) for descent in descents]
+        rows = [_arrival(run.setup, run.shown.path, run.minimum) for run in runs if run.minimum is not None]
+        if len(rows) < len(runs) or not runs[0].problem.minima:
+            break
+        if arrivals := [row for row in rows if row is not None]:
+            least = SWINGS if len(arrivals) == len(runs) else LOOKS[0]
+            return round_length(max(AFTERWARDS * max(arrivals), least), horizon)
+    return steps
 
 
 def _question(setups: Sequence[Setup]) -> str:
