@@ -28,8 +28,9 @@ def print_snippets(clips: Sequence[Clip], delivery: Delivery) -> None:
 
 def describe_files(clips: Sequence[Clip]) -> Iterator[str]:
     for clip in (each for plain in clips for each in (plain, *plain.variants)):
-        size = f"{clip.bytes / 1e6:.2f} MB" if clip.bytes >= 1e6 else f"{clip.bytes / 1e3:.0f} kB"
-        yield f"Wrote {clip.path} ({size}, {clip.size[0]}x{clip.size[1]}{_length(clip)})"
+        size = f"{clip.bytes / 1e6:.2f} MB" if clip.bytes >= 1e6 else f"{max(clip.bytes / 1e3, 1):.0f} kB"
+        picture = "" if clip.path.suffix.lower() == ".vtt" else f", {clip.size[0]}x{clip.size[1]}{_length(clip)}"
+        yield f"Wrote {clip.path} ({size}{picture})"
         yield from (f"  {note}" for note in clip.notes)
 
 

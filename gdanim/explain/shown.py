@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from gdanim.draw.contents import contents_of
 from gdanim.draw.hypothesis import formats_of
 from gdanim.draw.panels.base import Panel
 from gdanim.draw.picture import Picture
+from gdanim.draw.style.numbers import brief
 from gdanim.media.film import Margins, widest
 from gdanim.scene import Scene
 
@@ -35,7 +37,8 @@ def slopes(shown: Picture) -> tuple[str, str]:
     fit = styled.run.fit
     assert fit is not None
     assert fit.equation is not None
-    _, printed = formats_of(styled, fit.equation)
+    # On dates the picture counts from a near day, and so needs none of the digits that 1970 would.
+    printed = partial(brief, digits=3) if fit.data.x[0].dates else formats_of(styled, fit.equation)[1]
     end, best = fit.equation.coefficients(np.array([styled.end.w, fit.best]))[:, 0, 1]
     return printed(end), printed(best)
 

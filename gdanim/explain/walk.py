@@ -87,10 +87,11 @@ class Walk:
 
 def _posed(scene: Scene) -> Scene:
     """A line or an S-curve, on a scaled x, so that its bowl is round."""
-    data = scene.dataset({("line",): False, ("logistic",): True}.get(scene.given().get("model", ())))
+    asked = ",".join(scene.model) if "model" in scene.given() else ""
+    data = scene.dataset({"line": False, "logistic": True}.get(asked))
     model = "logistic" if data.y.classes else "line"
-    flags = ("--model", model) if data.y.classes and "model" not in scene.given() else ()
-    if scene.given().get("model", (model,)) != (model,):
+    flags = ("--model", model) if data.y.classes and not asked else ()
+    if asked not in ("", model):
         raise Unexplainable("explain tells the story of a line, or of a logistic curve, and of no other model.")
     if len(data.x) > 1:
         raise Unexplainable(f"explain takes one x, and this table gives {len(data.x)}. Choose one with --x.", flags)
