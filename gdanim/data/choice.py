@@ -6,7 +6,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from gdanim.data.cells import fold, is_number, is_time
-from gdanim.data.classes import are_few_words, is_missing_word
+from gdanim.data.classes import MAX_CLASSES, are_plainly_classes, is_missing_word
 from gdanim.data.keys import Key, Variable, columns_in, named, resolve
 from gdanim.data.table import MAX_VARIABLES, Table
 from gdanim.errors import SceneError, listing
@@ -68,7 +68,7 @@ def choose(table: Table, wish: Wish) -> Choice:
 def _other_y(table: Table, taken: list[Variable]) -> str:
     """A last column of classes is often what the table is for."""
     last = len(table.names) - 1
-    if last in (*columns_in(taken), *table.number_columns) or not are_few_words(table.sample[last]):
+    if last in (*columns_in(taken), *table.number_columns) or not are_plainly_classes(table.sample[last]):
         return ""
     return f"The classes in {table.title(last)} are not used. To predict them, give --y {last + 1}."
 
@@ -120,7 +120,7 @@ def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: boo
         return sorted(found, key=lambda column: _place(table, column))
     # Else words must fill the place: a column of two labels, or of a few, or the only one. Reading it tells more.
     counts = {column: len(set(filterfalse(is_missing_word, table.sample[column]))) for column in others}
-    few = [column for column in others if are_few_words(table.sample[column])]
+    few = [column for column in others if 1 < counts[column] <= min(MAX_CLASSES, len(table.sample[0]) - 1)]
     labels = ([column for column in few if counts[column] == 2] or few) if y_may_be_labels else []
     for words in (labels, [column for column in others if table.names[column] or counts[column]]):
         if len(found) + len(words) == needed:

@@ -58,9 +58,10 @@ def has_two_labels(column: Cells) -> bool:
     return len(list(islice(_distinct(keys), 3))) == 2
 
 
-def are_few_words(cells: Sequence[Cell]) -> bool:
-    """Whether they could be classes: not too many, and some come twice."""
-    return 1 < len(set(filterfalse(is_missing_word, cells))) <= min(MAX_CLASSES, len(cells) - 1)
+def are_plainly_classes(cells: Sequence[Cell]) -> bool:
+    """A few words that keep coming, and none that is an amount, as 5 min or <0.5 is."""
+    words = {label(cell) for cell in filterfalse(is_missing_word, cells)}
+    return 1 < len(words) <= min(MAX_CLASSES, len(cells) / 2) and not any(map(_QUANTITY.fullmatch, words))
 
 
 def holds_words(column: Cells) -> bool:

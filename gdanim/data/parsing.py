@@ -23,7 +23,7 @@ _NOTES = {
     ".": "Commas in numbers separate thousands (--decimal overrules).",
 }
 _DATE_NAMES = {"date", "day", "datum", "日付", "年月", "年月日", "日時"}
-_DOTTED_MONTH = re.compile(r"(?:19|20)\d\d\.(0?[1-9]|1[0-2])")
+_DOTTED_MONTH = re.compile(r"((?:19|20)\d\d)\.(0?[1-9]|1[0-2])")
 _ZONE = re.compile(r":\d\d(?:\.\d+)? ?[-+]\d\d")
 _SERIAL_1970, _CENTURY = 25_569, 36_525  # in days
 
@@ -42,11 +42,11 @@ def parse(column: Cells, decimal: str | None) -> Parsed:
         return _times(column)
     if 2 * sum(map(is_number, values)) < len(values) or _holds_compact_dates(column):
         return _dates(column)
-    is_named = fold(name := column.table.names[column.column]) in _DATE_NAMES
-    if (dotted := _dotted_months(column, is_named)) is not None:
+    name = column.table.names[column.column]
+    if (dotted := _dotted_months(column, is_named=fold(name) == "年月")) is not None:
         return Parsed(dotted, True, note=f"The numbers in {column.title} are a year and a month.")
     parsed = numbers(column, decimal)
-    if not is_named:
+    if fold(name) not in _DATE_NAMES:
         return parsed
     if not np.any((parsed.values < _SERIAL_1970) | (parsed.values >= _SERIAL_1970 + _CENTURY)):
         return Parsed(parsed.values - _SERIAL_1970, True, note=f"The numbers under {name!r} are a spreadsheet's dates.")
@@ -57,18 +57,25 @@ def parse(column: Cells, decimal: str | None) -> Parsed:
 
 
 def _dotted_months(column: Cells, is_named: bool) -> Array | None:
-    """2024.1 to 2024.12, which as numbers would put October on January. A name or a December must bear them out."""
-    months = set()
+    """2024.1 to 2024.12, which as numbers would put October on January. No program writes 2024.9 and 2024.10."""
+    written: set[tuple[str, ...]] = set()
     for cell in filterfalse(is_gap, column.cells):
         if not (match := _DOTTED_MONTH.fullmatch(label(cell))):
             return None
-        months.add(match[1])
-    if not ("12" in months or (is_named and months)):
+        written.add(match.groups())
+
+    def has_a_year_with(*months: str) -> bool:
+        return any(all((year, month) in written for month in months) for year, _ in written)
+
+    if not (has_a_year_with("9", "10") or has_a_year_with("1", "10") or (is_named and written)):
         return None
-    if {"1", "11"} <= months and "10" not in months:  # a spreadsheet drops its 0
+    # A spreadsheet drops the 0 of October, which only 01 to 09 beside it make plain.
+    is_padded = any(month.startswith("0") for _, month in written)
+    if has_a_year_with("1", "9", "11") and not has_a_year_with("10"):
         row = next(row for row, cell in enumerate(column.cells) if label(cell).endswith(".1"))
         raise column.error(row, "could be January or October. Write the months like 2024-10.")
-    return _convert(column.cells, lambda cell: days(label(cell).replace(".", "-"), "ymd"))[0]
+    dashed = (label(cell).replace(".", "-") for cell in column.cells)
+    return np.array([days(text.ljust(7, "0") if is_padded else text, "ymd") for text in dashed], float)
 
 
 def _holds_compact_dates(column: Cells) -> bool:

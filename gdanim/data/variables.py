@@ -6,7 +6,7 @@ import numpy as np
 
 from gdanim.arrays import Array, Mask
 from gdanim.data.cells import quote
-from gdanim.data.classes import are_few_words, as_classes, as_words, has_two_labels, holds_words
+from gdanim.data.classes import are_plainly_classes, as_classes, as_words, has_two_labels, holds_words
 from gdanim.data.dataset import Column, WordsAsY
 from gdanim.data.keys import ROW, Computed, Variable
 from gdanim.data.parsing import Parsed, parse
@@ -52,7 +52,7 @@ class Loaded(NamedTuple):
             parsed = self._numbers(variable)
         elif default_name == "y":
             error = column.error(column.first_row, "is not a number. To predict a class, give --model logistic.")
-            raise WordsAsY(*error.args) if has_two_labels(column) or are_few_words(column.top) else error
+            raise WordsAsY(*error.args) if has_two_labels(column) or are_plainly_classes(column.top) else error
         else:
             parsed = as_words(column)
         return Values(column.table.names[variable] or default_name, column.title, parsed, np.isnan(parsed.values))

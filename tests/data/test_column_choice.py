@@ -101,14 +101,14 @@ def test_a_y_of_a_few_words_needs_no_model(save):
         return Scene(data=table, lr=0.1, steps=3, **options).record().to_dict()["runs"]
 
     assert model("no yes no yes") == model("0 1 0 1", model="logistic") != model("0 1 0 1")
-    assert model("no yes maybe yes") == model("1 2 0 2", model="logistic")
-    for labels, options in [("no yes no yes", {"model": "line"}), ("red green blue black", {})]:
+    assert model("no yes maybe yes no maybe") == model("1 2 0 2 1 0", model="logistic")
+    for labels, options in [("no yes no yes", {"model": "line"}), ("red green blue red", {}), ("a 1h 5min " * 3, {})]:
         with pytest.raises(SceneError, match=r"line 2.*--model logistic"):
             model(labels, **options)
 
 
 def test_a_last_column_of_classes_that_a_guess_leaves_out_is_named(read):
-    table = "id,months,churned\n7,30,no\n9,16,yes\n12,48,no\n"
+    table = "id,months,churned\n7,30,no\n9,16,yes\n12,48,no\n20,3,yes\n"
     assert "The classes in column 'churned' are not used. To predict them, give --y 3." in read(table).notes
     assert not read(table, y="months").notes
 

@@ -117,16 +117,22 @@ def test_an_era_counts_from_its_first_year(read):
     assert values.tolist() == [0, day(1989, 1, 8), day(2019, 5, 1)]
 
 
-@pytest.mark.parametrize(("name", "months"), [("年月", [1, 2, 10]), ("period", [1, 9, 10, 12])])
-@pytest.mark.parametrize("width", [1, 2])
-def test_a_month_after_a_point_is_no_fraction(read, name, months, width):
-    (x,) = read(f"{name},y\n" + "".join(f"2024.{month:0{width}},{month}\n" for month in months)).x
-    assert x.values.tolist() == [day(2024, month, 1) for month in months]
+@pytest.mark.parametrize(
+    ("name", "written"), [("年月", "1 9 10"), ("年月", "01 09 10"), ("年月", "01 09 1"), ("period", "1 9 10")]
+)
+def test_a_month_after_a_point_is_no_fraction(read, name, written):
+    (x,) = read(f"{name},y\n" + "".join(f"2024.{month},{n}\n" for n, month in enumerate(written.split()))).x
+    assert x.values.tolist() == [day(2024, month, 1) for month in (1, 9, 10)]
 
 
-def test_fractions_of_a_year_stay_numbers_and_an_october_that_lost_its_zero_is_refused(read, refusal):
-    assert read("t,y\n2024.1,1\n2024.2,2\n2024.5,3\n").x[0].values.tolist() == [2024.1, 2024.2, 2024.5]
-    assert "January or October" in refusal("t,y\n2024.9,1\n2024.1,2\n2024.11,3\n2024.12,4\n")
+@pytest.mark.parametrize("written", ["2000.5 2001.5 2002.5", "2020.1 2020.2 2020.4", "2031.5 2040.12 2045.10"])
+def test_numbers_that_only_look_like_months_stay_numbers(read, written):
+    (x,) = read("date,y\n" + "".join(f"{text},{n}\n" for n, text in enumerate(written.split()))).x
+    assert x.values.tolist() == list(map(float, written.split()))
+
+
+def test_an_october_that_lost_its_zero_is_refused(refusal):
+    assert "January or October" in refusal("年月,y\n2024.9,1\n2024.1,2\n2024.11,3\n2024.12,4\n")
 
 
 def test_the_summary_is_told_that_a_zoned_time_is_in_utc(read):
