@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,8 +19,6 @@ Range = tuple[float, float]
 Part = TypeVar("Part")
 
 VALUES_AT_ONCE = 200_000  # points × rows × units, to bound the memory
-
-_SECOND_THREAD = ThreadPoolExecutor(1)  # it starts when it is first needed
 
 
 @contextmanager
@@ -46,9 +45,15 @@ def on_two_threads(function: Callable[[Part], Array], parts: Sequence[Part]) -> 
     def second_half() -> list[Array]:
         return list(map(function, parts[half:]))
 
-    later = _SECOND_THREAD.submit(copy_context().run, second_half)
+    later = _second_thread(os.getpid()).submit(copy_context().run, second_half)
     # That thread may be busy, even with the very call that has led here. Then this one does it all.
     return [*map(function, parts[:half]), *(second_half() if later.cancel() else later.result())]
+
+
+@cache
+def _second_thread(process: int) -> ThreadPoolExecutor:
+    """A forked process needs its own."""
+    return ThreadPoolExecutor(1)
 
 
 def in_slices(
@@ -66,9 +71,10 @@ def staying_from(holds: Mask) -> Rows:
 
 
 def lowest_places(costs: Array) -> Rows:
-    """Of the lowest cost, and of all that equal it to six digits, among which only rounding would choose."""
+    """Of the lowest cost, and of those in a row with it among which only rounding would choose."""
     known = np.nan_to_num(costs, nan=np.inf, posinf=np.inf)
-    return np.flatnonzero(np.isclose(known, known.min(), rtol=1e-6, atol=0))
+    ties = np.flatnonzero(np.isclose(known, known.min(), rtol=1e-12, atol=0))
+    return np.asarray(ties[ties - ties[0] == np.arange(len(ties))])
 
 
 def differences(function: Map, w: Array, nudges: Array) -> Array:
