@@ -263,6 +263,12 @@ def test_adam_has_arrived_although_it_leaves_the_minimum_for_a_moment_much_later
     assert 250 < min(arrivals) <= max(arrivals) < 300
 
 
+def test_a_run_that_drifts_away_for_good_has_not_arrived():
+    rmsprop, adam = Scene(function="beale", optimizer=["rmsprop", "adam"], lr=0.1).record().runs
+    assert rmsprop.arrival is None
+    assert adam.arrival is not None
+
+
 def test_a_race_ends_soon_after_the_last_arrival():
     runs = Scene(function="rosenbrock", optimizer=["momentum", "adam"]).record().runs
     assert 1.3 <= runs[0].last / max(run.arrival for run in runs) < 2
