@@ -12,10 +12,11 @@ from gdanim.explain import explain
 from gdanim.explain.words import WORDS
 
 YEARS = np.arange(1995, 2025)
+DAYS = [f"2024-05-{day:02}" for day in range(1, 31)]
 NOISE = np.random.default_rng(0).normal(size=30)
 PROBLEMS = {
     "falling prices": {"data": {"year": YEARS, "price": 9e7 - 1.3e6 * (YEARS - 1990) + 3e6 * NOISE}},
-    "dates": {"data": {"day": np.datetime64("2024-05-01") + np.arange(30), "views": 13.1 * np.arange(30) + 40 * NOISE}},
+    "dates": {"data": {"day": DAYS, "views": 13.1 * np.arange(30) + 40 * NOISE}},
     "a line on two values": {"data": {"hours": range(8), "passed": [0, 0, 1, 0, 1, 1, 0, 1]}, "model": "line"},
     "named classes": {"data": {"hours": range(8), "passed": [0, 0, 1, 0, 1, 1, 0, 1]}, "model": "logistic"},
     "no relation": {"data": {"x": [1, 2, 3, 4, 5], "y": [2, 5, 1, 5, 2]}},
