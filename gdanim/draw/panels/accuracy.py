@@ -55,7 +55,7 @@ class Accuracy(SeriesPanel):
         return Axis((low - room, 100 + room))
 
     def remarks(self) -> list[str]:
-        return [self.say("solid training") if any(each.dashed for each in self.series) and not self.alone else ""]
+        return [self.say("dashed held out") if any(each.dashed for each in self.series) and not self.alone else ""]
 
 
 panel = Accuracy

@@ -214,7 +214,6 @@ WORDS = {
     "ringed": "ringed: this batch",
     "ringed row": "ringed: the next row",
     "dashed held out": "dashed: held out",
-    "solid training": "solid: training",
     "hinges": "◇ where a unit bends",
     "days": "days since 1970",
     "days since": "days since {date}",

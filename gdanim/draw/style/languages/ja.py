@@ -214,7 +214,6 @@ WORDS = {
     "ringed": "丸囲み：今のバッチ",
     "ringed row": "丸囲み：次に使う行",
     "dashed held out": "破線：検証データ",
-    "solid training": "実線：訓練データ",
     "hinges": "◇ 各ユニットの折れ目",
     "days": "1970 年からの日数",
     "days since": "{date} からの日数",
