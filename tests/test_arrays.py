@@ -1,3 +1,6 @@
+import multiprocessing
+import threading
+
 import numpy as np
 import pytest
 
@@ -16,3 +19,17 @@ def test_both_threads_follow_the_callers_errstate():
     parts = [np.ones(1_000_000), np.zeros(1)]  # the first is long enough for the other thread to take the second
     with np.errstate(divide="raise"), pytest.raises(FloatingPointError):
         on_two_threads(np.log, parts)
+
+
+def meet_on_two_threads():
+    both = threading.Barrier(2, timeout=10)
+    on_two_threads(lambda _: np.array(both.wait()), range(2))
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="there is no fork here")
+def test_a_forked_process_has_a_second_thread_of_its_own():
+    meet_on_two_threads()
+    child = multiprocessing.get_context("fork").Process(target=meet_on_two_threads)
+    child.start()
+    child.join()
+    assert child.exitcode == 0

@@ -85,6 +85,14 @@ def test_a_race_ends_with_its_order_and_does_not_start_with_it():
     assert not marks_of(Layout(scene.replace(hide="verdict")), "arrival")
 
 
+def test_runs_that_do_not_arrive_end_in_the_order_of_their_costs():
+    scene = Scene(function="rosenbrock", optimizer="gd,momentum,newton", lr=[1e-4, 1e-4, 1], steps=300)
+    plain, heavy, _ = scene.record().runs
+    assert (plain.arrival, heavy.arrival, heavy.costs[-1] < plain.costs[-1]) == (None, None, True)
+    names = ["Newton", "Momentum", "Gradient descent"]
+    assert [text for text in texts_of(marks_of(Layout(scene), "arrival")[0]) if text in names] == names
+
+
 def test_the_bars_of_a_race_share_one_scale():
     scene = Scene(function="rosenbrock", optimizer="gd,newton", steps=100)
     (marks,), (_, newton) = marks_of(Layout(scene), "arrival"), scene.record().runs

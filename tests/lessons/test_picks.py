@@ -131,7 +131,7 @@ def test_steep_growth_over_years_asks_for_a_shift_which_then_works():
     assert only_run(x=years - 2000, y=y, model="a*exp(b*x)").params[-1][1] == approx(0.35, rel=1e-3)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [*range(6), 8, 24])  # without scaling, the last two zigzag
 def test_classes_are_scaled_rather_than_left_to_zigzag(seed):
     random = np.random.RandomState(seed)
     hours = random.uniform(0, 10, 40)

@@ -8,7 +8,9 @@ from pytest import approx
 from samples import CLASSES, LINE, WORDS, X2, X, Y, only_run
 
 from gdanim import Scene
+from gdanim.fit.descent.loop import Descent
 from gdanim.fit.verdict.table import ARRIVED, Verdict
+from gdanim.lessons.picks.length import enough_steps
 
 SEEDS = range(int(os.environ.get("SURVEY", "6")))
 RANGES = [(-2, 2), (0, 12), (1990, 2025), (300, 5000), (0.002, 0.03), (40, 90)]
@@ -254,6 +256,7 @@ def test_a_race_is_not_drawn_out_for_a_run_that_never_arrives():
     assert momentum.last <= 3000
     assert adam.arrival < 1000
     assert recording.story.panels == ("contour", "arrival")
+    assert enough_steps([Descent(run.setup) for run in recording.runs], patience=10) <= 3000  # for any lesson
 
 
 def test_adam_has_arrived_although_it_leaves_the_minimum_for_a_moment_much_later():
