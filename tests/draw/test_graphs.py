@@ -159,3 +159,8 @@ def test_a_lasso_path_names_its_weights_in_the_order_in_which_it_keeps_them():
     layout = Layout(Scene(data=data, x=["weak", "strong"], y="y", sweep="l1", l1=[0.01, 0.1, 1, 5], steps=60))
     assert margin(layout) == ["strong", "dropped at λ = 5", "weak", "dropped at λ = 1"]
     assert layout.panels[0].views[0].y.limits[1] < 5, "the intercept is no weight"
+
+
+def test_a_phone_has_room_for_the_costs_whole_title_beside_a_tiny_cost():
+    layout = Layout(Scene(x=X, y=np.divide(Y, 1000), size="phone"))
+    assert "cost (log scale)" in [text.text for text in layout.texts()]

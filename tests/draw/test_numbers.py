@@ -49,6 +49,11 @@ def test_every_tick_says_its_value():
             assert not UNLIKE_PEOPLE.search(label)
 
 
+def test_close_ticks_far_from_zero_take_a_smaller_unit():
+    assert [label for _, label in ticks.linear((1_503_000, 1_509_000), 4, UNITS)] == ["1,504k", "1,506k", "1,508k"]
+    assert [label for _, label in ticks.linear((11_350, 11_410), 4, UNITS)] == ["11,360", "11,380", "11,400"]
+
+
 @pytest.mark.parametrize(
     ("first", "last", "labels"),
     [

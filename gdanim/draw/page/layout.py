@@ -100,7 +100,7 @@ def _in_rows(body: Box, names: Sequence[str], needs: Needs) -> list[Cell]:
     first_gutter = max(needs.gutters.get((row[0], None), 0) for row in rows)
     cells = []
     for row, strip in zip(rows, _down(body, heights), strict=True):
-        boxes = _across(strip, [1.0 if PANELS[name].shape == "plot" else 0.75 for name in row])
+        boxes = _across(strip, [1.0 if PANELS[name].shape == "plot" else 0.85 for name in row])
         cells.append(_cell(row[0], boxes[0], first_gutter, body))
         if len(row) > 1:
             cells.append(_cell(row[1], boxes[1].inset(left=4), needs.gutters.get((row[1], None), 0), body))

@@ -105,7 +105,7 @@ def _labels(values: list[float], gap: float, units: Units) -> list[str]:
     plain = in_unit(1, "")
     if largest < 1e4:  # as years are written
         return [label.replace(",", "") for label in plain]
-    unit = max(size for size in units if size <= largest)
+    unit = max((size for size in units if size <= min(largest, 100 * gap)), default=1)  # 1,504k and not 1.504M
     # 5,000 and not 0.5万; 11,360 and not 11.36k
     short_enough = largest < 1e5 and (gap < unit / 10 or any(0 < abs(value) < unit for value in values))
-    return plain if gap < unit / 100 or short_enough else in_unit(unit, units[unit])
+    return plain if unit == 1 or short_enough else in_unit(unit, units[unit])
