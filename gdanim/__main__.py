@@ -23,6 +23,7 @@ def main() -> None:
             os._exit(status)
 
     take_over()
+    sys.setswitchinterval(0.0002)  # on a spare core, the encoder needs the GIL only for moments, but it needs it often
     for number in ENDINGS:
         if signal.getsignal(number) != signal.SIG_IGN:  # `nohup` is obeyed
             signal.signal(number, _interrupt)

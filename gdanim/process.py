@@ -2,7 +2,6 @@
 
 import gc
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -30,4 +29,3 @@ def take_over() -> None:
     # Once it has freed so large a block, glibc keeps smaller ones for the next array, and does not map fresh pages.
     bytes(16_000_000)  # see M_MMAP_THRESHOLD in mallopt(3)
     gc.set_threshold(1_000_000)  # the imports make many objects and no garbage
-    sys.setswitchinterval(0.0002)  # the encoder's thread needs the GIL only for moments, but it needs it often

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from contourpy import contour_generator
@@ -38,6 +39,18 @@ class GridContours:
     def bands(self, levels: Array) -> Iterator[Patch | None]:
         """From the highest down. Each may be painted over the one before."""
         return (self.between(low, high) for high, low in pairwise([np.inf, *levels[::-1], -np.inf]))
+
+
+class Negated(NamedTuple):
+    """Contours of minus a grid's values, which cost no second grid."""
+
+    grid: GridContours
+
+    def line(self, level: float) -> Array:
+        return self.grid.line(-level)
+
+    def between(self, low: float, high: float) -> Patch | None:
+        return self.grid.between(-high, np.nextafter(-low, -np.inf))  # a band holds its upper level, but not its lower
 
 
 class Rings:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from gdanim.arrays import Array
-from gdanim.draw.landscape.contours import GridContours, mesh
+from gdanim.draw.landscape.contours import GridContours, Negated, mesh
 from gdanim.draw.landscape.window import Window
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import View, padded
@@ -28,6 +28,7 @@ from gdanim.recording.run import State
 SHADES = ((0.0, 0.07), (0.85, 0.14), (2.2, 0.22))
 SHADES_BY_MARGIN = {None: SHADES, 0.0: ((0.0, 0.16),), 1.0: ((0.0, 0.05), (1.0, 0.2))}
 KEY_MARKER = 15
+Grids = Sequence[GridContours | Negated]  # of how far each class leads
 
 
 class Boundary(ModelPanel):
@@ -81,11 +82,14 @@ class Boundary(ModelPanel):
         second, first = np.partition(h, -2, axis=0)[-2:]
         return np.asarray(h - np.where(h == first, second, first))
 
-    def _grids(self, styled: StyledRun, w: Array) -> list[GridContours]:
-        return [GridContours(self._mesh_points, lead) for lead in self._leads(styled, w, self._mesh)]
+    def _grids(self, styled: StyledRun, w: Array) -> Grids:
+        leads = self._leads(styled, w, self._mesh)
+        if len(leads) == 2:
+            return [Negated(grid := GridContours(self._mesh_points, leads[1])), grid]
+        return [GridContours(self._mesh_points, lead) for lead in leads]
 
     @staticmethod
-    def _border(grids: list[GridContours]) -> Array:
+    def _border(grids: Grids) -> Array:
         two_classes = len(grids) == 2  # which have one border between them
         return joined([grid.line(0) for grid in (grids[1:] if two_classes else grids)])
 
@@ -137,7 +141,7 @@ class Boundary(ModelPanel):
         asked = self.predictions(scenery, moment, lambda outputs: view.place_points(np.array(self.look.predict)), [])
         return [*shades, *scenery.over_at(moment.time), *over, *asked]
 
-    def _shades(self, styled: StyledRun, grids: list[GridContours]) -> list[Mark]:
+    def _shades(self, styled: StyledRun, grids: Grids) -> list[Mark]:
         """The darkest first. The lighter ones are narrow bands along the border, which are quick to paint over it."""
         marks: list[Mark] = []
         for index, grid in enumerate(grids):
