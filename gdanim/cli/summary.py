@@ -13,7 +13,7 @@ from gdanim.recording.descended import Descents
 from gdanim.recording.fit import Fit, question
 from gdanim.recording.frames.export import SceneRecording
 from gdanim.recording.recording import Recording
-from gdanim.recording.run import Run
+from gdanim.recording.run import SLOW, Run
 from gdanim.scene import Scene
 
 MOST_LISTED = 8  # parameters
@@ -34,7 +34,7 @@ def summarise(scene: Scene, recording: SceneRecording) -> list[str]:
     with np.errstate(all="ignore"):
         runs = _sweep_lines(recording) if recording.sweep else (_run_line(scene, recording, r) for r in recording.runs)
         chosen = [f"Chose {as_flags(recording.picks)}"] if recording.picks else []
-        tried = [f"Try {as_flags(advice)}"] if (advice := recording.advice()) else []
+        tried = [f"Try {as_flags(advice)}"] if (advice := recording.advice()) else _shift(recording)
         return [*_subject(recording), *recording.notes, *chosen, *runs, *_theory(recording), *tried]
 
 
@@ -66,7 +66,8 @@ def _run_line(scene: Scene, recording: SceneRecording, run: Run) -> str:
     length = f"ended at step {run.last:,}" if run.trajectory.cut_short else _steps(run.last)
     if run.arrival is not None:
         length += f"; {'gets away' if run.minimum is None else 'arrives'} at step {run.arrival:,}"
-    line = f"{recording.label(run)}: {run.verdict or 'the start'} ({length}). "
+    verdict = "still settling" if run.arrival is not None and run.verdict in SLOW else run.verdict
+    line = f"{recording.label(run)}: {verdict or 'the start'} ({length}). "
     line += f"{_point(run, run.path[-1])}, cost {short(run.costs[-1], 6)}"
     if run.fit and (right := run.fit.accuracy(run.path[-1:])) is not None:
         line += f", accuracy {short(min(100 * right[0], 100 if right[0] == 1 else 99.9), 3)}%"
@@ -128,6 +129,15 @@ def _theory(recording: SceneRecording) -> Iterator[str]:
     for scaling, rate in critical.items():
         where = {"off": "", "whiten": " with whitening"}.get(scaling, " with scaling")
         yield f"Critical rate{where}: {short(round_down(rate, 4))}. Above it, {descent} diverges."
+
+
+def _shift(recording: Recording) -> list[str]:
+    """On calendar years, a formula such as a*exp(b*x) has a thin, curved valley that no scaling makes round."""
+    fit = recording.runs[0].fit
+    if not (fit and fit.form.formula and len(fit.data.x) == 1 and all(run.verdict in SLOW for run in recording.runs)):
+        return []
+    x = fit.data.x[0].values
+    return [f"x is far from zero. A formula in (x - {short(x.min())}) may be easier."] if x.min() > np.ptp(x) else []
 
 
 def _point(run: Run, w: Array) -> str:

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from gdanim.arrays import Array
-from gdanim.errors import SceneError
+from gdanim.errors import SceneError, folded
 from gdanim.options.lesson import LESSON_OPTIONS
 from gdanim.recording.descended import Descended
 from gdanim.recording.frames.export import SceneRecording
@@ -87,7 +87,7 @@ class Walk:
 
 def _posed(scene: Scene) -> Scene:
     """A line or an S-curve, on a scaled x, so that its bowl is round."""
-    asked = ",".join(scene.model) if "model" in scene.given() else ""
+    asked = folded(",".join(scene.model)) if "model" in scene.given() else ""
     data = scene.dataset({"line": False, "logistic": True}.get(asked))
     model = "logistic" if data.y.classes else "line"
     flags = ("--model", model) if data.y.classes and not asked else ()

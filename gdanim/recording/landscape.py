@@ -14,10 +14,12 @@ from gdanim.recording.run import EARLY_STEPS, GONE, Run
 class Direction(NamedTuple):
     """What an axis stands for."""
 
-    # `height` is that of a line at the mean x. `path`, `valley` and `principal` mix the parameters: along the runs'
+    # `height` is that of a line at one x. `path`, `valley` and `principal` mix the parameters: along the runs'
     # one straight path, across the valley, and the directions in which the runs move most.
     kind: Literal["parameter", "height", "path", "valley", "principal"]
     number: int = 0  # of the parameter, or of the principal direction
+    x: float = 0  # at which a height is taken: where the scaled x is zero
+    x_is: Literal["mean", "least"] = "mean"
 
 
 class BasinMap(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.fit.problem.base import Problem
-from gdanim.fit.problem.scaling import moments
+from gdanim.fit.problem.scaling import moments, ranges
 from gdanim.fit.problem.table import TableProblem
 from gdanim.recording.landscape import Direction
 
@@ -42,8 +42,11 @@ def of_parameters(problem: Problem, anchor: Array, dimensions: int) -> Plane | N
         return None
     axes, units, directions = np.eye(count), np.ones(count), [Direction("parameter", j) for j in range(count)]
     if task and is_straight and (problem.scaled or count > dimensions):
-        axes[1:, 0], sd = moments(task.features.T)
-        units[1:], directions[0] = 1 / sd if problem.scaled else 1, Direction("height")
+        is_minmax = problem.scaling == "minmax"  # which leaves a valley, so its map must not be drawn round
+        zero, width = (ranges if is_minmax else moments)(task.features.T)
+        axes[1:, 0] = task.features.mean(axis=0) if count > dimensions else zero
+        units[1:] = 1 / width if problem.scaled else 1
+        directions[0] = Direction("height", x=float(zero[0]), x_is="least" if is_minmax else "mean")
     elif problem.scaled:
         units[:] = problem.data_scale(anchor)
     dual = problem.to_data(np.eye(count)) @ axes

@@ -49,6 +49,19 @@ def test_advice_works_when_it_is_followed(gdanim, model, failing):
     assert "Try" not in followed.err
 
 
+def test_a_formula_that_crawls_on_years_is_told_of_a_shift(gdanim):
+    table = ["--x", TABLE[1], "--y", "5,5.6,6,6.8,7.4,8.3,9,10.2,11.1"]
+    shifted = re.search(r"A formula in (\(.*\))", gdanim("frames", *table, "--model", "a*exp(b*x)").err)[1]
+    followed = gdanim("frames", *table, "--model", f"a*exp(b*{shifted})")
+    assert json.loads(followed.out)["runs"][0]["status"] == "converged"
+    assert "A formula in" not in followed.err
+
+
+def test_a_run_that_has_arrived_in_a_race_is_not_said_to_be_short_of_it(gdanim):
+    done = gdanim("frames", "--x", TABLE[1], "--y", "1,2,3,4,5,6,7,8,9.5", "--optimizer", "gd,momentum", "--steps", 80)
+    assert re.search(r"momentum lr=\S+: still settling \(80 steps; arrives at", done.err)
+
+
 def test_a_sweep_names_the_value_with_the_lowest_held_out_cost(gdanim):
     done = gdanim("frames", *TABLE, "--model", "poly:4", "--sweep", "l2", "--l2", "0,0.01,10", "--validation", 0.3)
     best = min(json.loads(done.out)["runs"], key=lambda run: run["frames"][-1]["validation"])

@@ -100,6 +100,27 @@ def test_the_bars_of_a_race_share_one_scale():
     assert quick == approx(slow * newton.arrival / 100, abs=1)
 
 
+def test_a_race_beside_a_map_gives_the_rates_and_leaves_an_unfinished_bar_open():
+    scene = Scene(function="rosenbrock", optimizer="gd,adam", lr=[0.001, 0.1], steps=1000)
+    (marks,), (_, adam) = marks_of(Layout(scene), "arrival"), scene.record().runs
+    assert {"α = 0.001", "α = 0.1", "> 1,000", str(adam.arrival)} <= {
+        text.replace("\u2009", " ") for text in texts_of(marks)
+    }
+    _, arrived, _, going = (mark.outline for mark in marks if mark.gid == "bar")
+    assert [(each[:, 0] == each[:, 0].max()).sum() for each in (arrived, going)] == [2, 1]
+
+
+@pytest.mark.parametrize(("scale", "x"), [("on", X.mean()), ("minmax", X.min())])
+def test_a_scaled_lines_first_step_is_straight_downhill_on_its_map(scale, x):
+    recording = Scene(**LINE, scale=scale, lr=0.1, start=[9, -2], steps=3).record()
+    land = recording.landscape(recording.runs)
+    start, after = land.path(recording.runs[0])[:2]
+    assert start == approx([9 - 2 * x, -2])
+    nudges = 1e-4 * np.diag(land.units)
+    slopes = (land.costs(start + nudges) - land.costs(start - nudges)) / 2e-4
+    assert (after - start) / land.units == approx(-0.1 * slopes)
+
+
 def test_a_run_gets_away_at_the_step_at_which_it_leaves_the_map():
     for run in Scene(function="saddle", optimizer="gd,momentum,rmsprop").record().runs:
         before, after = np.abs(run.path[[run.arrival - 1, run.arrival], 1])

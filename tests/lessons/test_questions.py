@@ -175,6 +175,13 @@ def test_a_race_keeps_its_valley_and_momentum_wins_it(seed):
     assert ways[heavy.arrival :].max() <= 0.03 * min(ways[0], 3.3) < ways[heavy.arrival - 1]
 
 
+def test_a_race_on_years_is_not_won_in_one_step():
+    years = np.arange(1990, 2025.0)
+    runs = Scene(x=years, y=3 * years + np.sin(years), optimizer=["gd", "momentum", "adam"]).record().runs
+    assert {run.scaling for run in runs} == {"minmax"}
+    assert min(run.arrival for run in runs) > 10
+
+
 # How flexible?
 
 

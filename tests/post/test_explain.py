@@ -18,7 +18,7 @@ PROBLEMS = {
     "falling prices": {"data": {"year": YEARS, "price": 9e7 - 1.3e6 * (YEARS - 1990) + 3e6 * NOISE}},
     "dates": {"data": {"day": DAYS, "views": 13.1 * np.arange(30) + 40 * NOISE}},
     "a line on two values": {"data": {"hours": range(8), "passed": [0, 0, 1, 0, 1, 1, 0, 1]}, "model": "line"},
-    "named classes": {"data": {"hours": range(8), "passed": [0, 0, 1, 0, 1, 1, 0, 1]}, "model": "logistic"},
+    "named classes": {"data": {"hours": range(8), "passed": [0, 0, 1, 0, 1, 1, 0, 1]}, "model": "Logistic"},
     "no relation": {"data": {"x": [1, 2, 3, 4, 5], "y": [2, 5, 1, 5, 2]}},
     "classes": {"data": {"hours": range(8), "passed": list("nnynyyny")}, "lang": "ja"},
     "separable": {"data": {"hours": range(4), "passed": list("nnyy")}},

@@ -101,7 +101,7 @@ class Arrows:
         whole, tail = factor * self._on_page(-gradient), self._place(state.w)
         minus = f"−{picture.notation.rate} " if rate else "−"
         symbols, arrows = picture.parameters(run), []
-        for part, (kind, j) in zip(np.diag(whole), self.land.directions, strict=True):
+        for part, (kind, j, *_) in zip(np.diag(whole), self.land.directions, strict=True):
             label = ""  # unless the axis is in the units of the descent, no derivative is the part along it
             if kind == "parameter" and not run.scaled:
                 label = f"{minus}∂{picture.cost_symbol}/∂{symbols[j]}"

@@ -50,11 +50,11 @@ class Terrain:
         if direction.kind == "principal":
             return [say("axis principal", number=j + 1)]
         if direction.kind == "height" and (data := picture.data):
-            x = picture.name_of(data.x[0].name)
+            x, key = picture.name_of(data.x[0].name), f"at the {direction.x_is}"
             fullest, what = say("predicted y", y=picture.name_of(data.y.name)), say("prediction")
             if self.has_probability:
                 fullest = what = f"P({picture.classes_of(data.y)[1]})"
-            return [*(say("at the mean x", what=each, x=x) for each in (fullest, what)), say("at the mean", what=what)]
+            return [*(say(f"{key} x", what=each, x=x) for each in (fullest, what)), say(key, what=what)]
         if direction.kind != "parameter":
             return [say(f"axis {direction.kind}")]
         if j == 1 and self.is_per_year:

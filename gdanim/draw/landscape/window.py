@@ -117,15 +117,20 @@ def _fitted(terrain: Terrain, window: Window, aspect: float) -> Window:
     # Stretching across a thin valley opens its rings up, and a column has no room to spare.
     most = LITTLE_STRETCH if along > 5 * across or terrain.picture.in_columns else MOST_STRETCH
     # A round bowl is what scaling is for, so it must look round.
-    round_bowl = terrain.land.is_convex and terrain.land.runs[0].scaled and 1 / 3 < along / across < 3
+    round_bowl = terrain.land.is_convex and _is_rounded(terrain) and 1 / 3 < along / across < 3
     if terrain.picture.data and not round_bowl and not 1 / most <= stretch <= most:
         stretch = _keeping_the_valley(terrain, window, aspect, stretch)
     return Window(_widened(window.x, max(stretch, 1)), _widened(window.y, max(1 / stretch, 1)))
 
 
+def _is_rounded(terrain: Terrain) -> bool:
+    """Whether its scaling centres the inputs, as min-max does not."""
+    return terrain.land.runs[0].scaling in ("on", "whiten")
+
+
 def _keeping_the_valley(terrain: Terrain, window: Window, aspect: float, stretch: float) -> float:
     """The least part of the stretch to equal units that keeps a thin valley from looking like a round bowl."""
-    if (ring := terrain.land.unit_ring) is None or terrain.land.runs[0].scaled:
+    if (ring := terrain.land.unit_ring) is None or _is_rounded(terrain):
         return 1
     parts = np.geomspace(1, np.clip(stretch, 1 / VALLEY**2, VALLEY**2), 25)
     shapes = (ring / [[part * span(window.x) / aspect], [span(window.y)]] for part in parts)

@@ -13,7 +13,7 @@ from gdanim.draw.panels.bars import Bars
 from gdanim.draw.panels.base import Scenery
 from gdanim.draw.runs import StyledRun, steps_in_words
 from gdanim.draw.verdicts import afterwards, verdict_words
-from gdanim.recording.run import ARRIVED
+from gdanim.recording.run import ARRIVED, SLOW
 
 ROW, TITLE, MARKER, BETWEEN, LEAST_BAR = 26, 22, 22, 14, 50  # points
 
@@ -33,23 +33,36 @@ class Arrival(Bars):
         return MEDIUM if self.box.width > 600 else SMALL
 
     @cached_property
+    def _is_terse(self) -> bool:
+        """Whether the steps are bare numbers, which they are if only that leaves room for the rates."""
+        (_, details, bars, _), (_, terse_details, terse_bars, _) = map(self._columns_for, (False, True))
+        return terse_bars - terse_details > bars - details
+
+    @cached_property
     def _columns(self) -> list[float]:
+        return self._columns_for(self._is_terse)
+
+    def _columns_for(self, terse: bool) -> list[float]:
         """Where the names, the details and the bars start, and where the bars end. Details give way to the bars."""
         width, size, box = self.type.width, self._size, self.box
-        words = [self.say("on its way"), *map(self._last_word, self.runs)]
+        words = [self._first_word(terse), *(self._last_word(styled, terse) for styled in self.runs)]
         end = box.right - max(width(word, size, True) for word in words) - BETWEEN
         name = min(max(width(styled.name, size, True) for styled in self.runs), end - box.left - MARKER - BETWEEN)
         details = max(width(styled.details) for styled in self.runs)
         has_room = details and box.left + MARKER + name + details + 2 * BETWEEN + LEAST_BAR <= end
         return [*accumulate([box.left + MARKER, name + BETWEEN, details + BETWEEN if has_room else 0]), end]
 
-    def _last_word(self, styled: StyledRun) -> str:
+    def _first_word(self, terse: bool) -> str:
+        return "" if terse else self.say("on its way")
+
+    def _last_word(self, styled: StyledRun, terse: bool) -> str:
         run = styled.run
         if run.arrival is None:
-            has_verdict = run.verdict not in ARRIVED and (words := verdict_words(self.picture, styled))
-            return words[-1] if has_verdict else self.say("verdict not there yet")
+            if run.verdict not in (*ARRIVED, *SLOW) and (words := verdict_words(self.picture, styled)):
+                return words[-1]
+            return f"> {run.last:,}" if terse else self.say("over steps", count=f"{run.last:,}")
         remark = afterwards(self.picture, styled)
-        return f"{run.arrival:,}{remark}" if remark else steps_in_words(self.say, run.arrival)
+        return f"{run.arrival:,}{remark}" if remark or terse else steps_in_words(self.say, run.arrival)
 
     def _has_arrived(self, styled: StyledRun, moment: Moment) -> bool:
         return styled.run.arrival is not None and moment.states[styled].step >= styled.run.arrival
@@ -72,14 +85,17 @@ class Arrival(Bars):
             top, colour, arrived = box.top + TITLE + row * height, styled.colour, self._has_arrived(styled, moment)
             room = Box(bars, top, end, top + height)
             baseline = room.centre[1] + 0.32 * size
-            word = self._last_word(styled) if arrived or moment.final else self.say("on its way") * (moment.time > 0)
+            is_known, terse = arrived or moment.final, self._is_terse
+            word = self._last_word(styled, terse) if is_known else self._first_word(terse) * (moment.time > 0)
             name = self.type.shortened(styled.name, details - names, size, True)
             marks += [
                 Dots(np.array([(box.left + 7, room.centre[1])]), 11.5, colour, shape=styled.shape),
                 self.type.set(name, names, baseline, colour, size, True),
                 self.type.set(styled.details * (bars > details), details, baseline, self.theme.muted),
                 *self.bar(room, 1, self.theme.plot),
-                *self.bar(room, shares[styled], colour if arrived else self.theme.tint(colour, 0.45)),
+                *self.bar(
+                    room, shares[styled], colour if arrived else self.theme.tint(colour, 0.45), pointed=not arrived
+                ),
                 self.type.set(word, box.right, baseline, colour if arrived else self.theme.muted, size, arrived, RIGHT),
             ]
         return marks

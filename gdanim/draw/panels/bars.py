@@ -23,7 +23,7 @@ class Bars(Panel):
         shares = np.nan_to_num(self.shares(moment)).clip(0, 1)
         return np.column_stack([self.box.left + shares * self.box.width, np.full(len(shares), self.box.top)])
 
-    def bar(self, room: Box, share: float, colour: str, hollow: bool = False) -> list[Mark]:
+    def bar(self, room: Box, share: float, colour: str, hollow: bool = False, pointed: bool = False) -> list[Mark]:
         """In the middle of its room. One that does not fit is broken in two, by a slanting gap."""
         if not (share > 0 and room.width > THICKNESS):
             return []
@@ -34,5 +34,8 @@ class Bars(Panel):
             cut = left + 0.6 * room.width
             pieces = [(left, cut, cut - BREAK, left), (cut + BREAK, right, right, cut)]
         heights = top, top, bottom, bottom, top
-        outlines = (self.page.crisp(np.column_stack([(*across, across[0]), heights])) for across in pieces)
+        outlines = [self.page.crisp(np.column_stack([(*across, across[0]), heights])) for across in pieces]
+        if pointed:
+            outlines[-1][1:3, 0] = max(right - THICKNESS, outlines[-1][0, 0])
+            outlines[-1] = np.insert(outlines[-1], 2, (right, room.centre[1]), axis=0)
         return [Line(each, colour, 1.6, gid="bar") if hollow else Area(each, colour, gid="bar") for each in outlines]

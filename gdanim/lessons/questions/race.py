@@ -30,7 +30,10 @@ def _outsets(requests: Sequence[Request], picker: Picker) -> list[Request]:
     solver = picker.problems.solver(requests[0])
     if solver and solver.task.model.linear and all(request["scale"] == "auto" for request in requests):
         start = wrong_starts(solver)[0]
-        for scaling in solver.scalings[:-1]:
+        *milder, _ = solver.scalings
+        if "off" in milder:
+            milder.insert(1, "minmax")  # it does not centre x, so some of the valley is left
+        for scaling in milder:
             racers = [each | {"scale": scaling, "start": each["start"] or start} for each in requests]
             setups = (picker.problems.setup(each) for each in racers)
             if any(setup.optimizer and not setup.searches and picker.best(setup).arrives for setup in setups):

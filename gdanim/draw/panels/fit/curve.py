@@ -22,6 +22,7 @@ from gdanim.draw.panels.fit.rows import MANY_ROWS
 from gdanim.draw.panels.markers import HEAD
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
+from gdanim.recording.landscape import Direction
 
 TRACED = 9  # points of a curve
 
@@ -101,16 +102,16 @@ class Curve(ModelPanel):
             marks += [*dots, *(replace(line, colour=self.theme.plot, width=4, dashes=None, gid=None) for line in best)]
         scenery.over.extend(self.key_inside(space) if best else [])
         scenery.over.extend(backed(bands.names(self, scenery, points) + self.remarks_inside(space), self.theme.plot))
-        return marks + self._mean_rule(scenery)
+        return marks + self._height_rule(scenery)
 
-    def _mean_rule(self, scenery: Scenery) -> list[Mark]:
+    def _height_rule(self, scenery: Scenery) -> list[Mark]:
         """Named in the words of the map's axis."""
-        if self._mean_x is None:
+        if (axis := self._height_axis) is None:
             return []
-        rule, muted = scenery.view.place(self._mean_x[0], scenery.view.y.limits), self.theme.muted
+        rule, muted = scenery.view.place(axis.x, scenery.view.y.limits), self.theme.muted
         if self.labelled:
             spots = np.linspace(rule[0], rule[1], 30)[[1, 2, 4, 6, -2, -3, -5, -7]]
-            text = self.say("mean x", x=self.picture.name_of(self.data.x[0].name))
+            text = self.say(f"{axis.x_is} x", x=self.picture.name_of(self.data.x[0].name))
             name = scenery.space.label(text, spots, muted, gaps=(5,), sides=((1, 0), (-1, 0)), most_crowd=6)
             scenery.over.extend(backed(name, self.theme.plot))
         return [Line(rule, muted, 1.5, DOTTED, clip=self.box)]
@@ -187,19 +188,18 @@ class Curve(ModelPanel):
         return np.insert(curve, poles + 1, BREAK, axis=0)
 
     @cached_property
-    def _mean_x(self) -> Array | None:
-        """If a map in the picture has the line's height there as an axis."""
+    def _height_axis(self) -> Direction | None:
+        """That of a map in the picture, if it is the line's height at some x."""
         if self.bends or not {"contour", "surface"} & set(self.panels):
             return None
-        if self.picture.recording.landscape([styled.run for styled in self.runs]).directions[0].kind != "height":
-            return None
-        return np.array([np.delete(self.data.x[0].values, self.fit.held_out).mean()])
+        axis = self.picture.recording.landscape([styled.run for styled in self.runs]).directions[0]
+        return axis if axis.kind == "height" else None
 
     def _height(self, view: View, styled: StyledRun, w: Array) -> list[Mark]:
         """The run's marker on the map, here on its line."""
-        if self._mean_x is None:
+        if (axis := self._height_axis) is None:
             return []
-        point = view.place(self._mean_x, self.fits[styled].predict(w, self._mean_x[None]))
+        point = view.place(axis.x, self.fits[styled].predict(w, np.array([[axis.x]])))
         return [Dots(point, HEAD, styled.colour, self.theme.ground, 1.5, styled.shape, clip=self.box, gid="height")]
 
     def gaps(self, view: View, styled: StyledRun, w: Array, rows: Rows) -> tuple[Array, Array]:
