@@ -35,7 +35,8 @@ def summarise(scene: Scene, recording: SceneRecording) -> list[str]:
         runs = _sweep_lines(recording) if recording.sweep else (_run_line(scene, recording, r) for r in recording.runs)
         chosen = [f"Chose {as_flags(recording.picks)}"] if recording.picks else []
         tried = [f"Try {as_flags(advice)}"] if (advice := recording.advice()) else _shift(recording)
-        return [*_subject(recording), *recording.notes, *chosen, *runs, *_theory(recording), *tried]
+        subject = [*_subject(recording), *_other_model(scene, recording)]
+        return [*subject, *recording.notes, *chosen, *runs, *_theory(recording), *tried]
 
 
 def _subject(recording: Recording) -> Iterator[str]:
@@ -47,6 +48,12 @@ def _subject(recording: Recording) -> Iterator[str]:
         yield from _table(first.fit.data, len(first.fit.held_out))
     typed = {run.settings["model"]: run.parameters for run in recording.runs if run.fit and run.fit.form.formula}
     yield from (f"The parameters of {name} are {', '.join(parameters)}." for name, parameters in typed.items())
+
+
+def _other_model(scene: Scene, recording: Recording) -> Iterator[str]:
+    data = recording.data
+    if data and data.labels and not data.y.classes and not {"model", "replay"} & set(scene.given()):
+        yield "y has only two values. To predict them as classes, give --model logistic."
 
 
 def _table(data: Dataset, held_out: int) -> Iterator[str]:
@@ -66,8 +73,7 @@ def _run_line(scene: Scene, recording: SceneRecording, run: Run) -> str:
     length = f"ended at step {run.last:,}" if run.trajectory.cut_short else _steps(run.last)
     if run.arrival is not None:
         length += f"; {'gets away' if run.minimum is None else 'arrives'} at step {run.arrival:,}"
-    verdict = "still settling" if run.arrival is not None and run.verdict in SLOW else run.verdict
-    line = f"{recording.label(run)}: {verdict or 'the start'} ({length}). "
+    line = f"{recording.label(run)}: {_verdict(run)} ({length}). "
     line += f"{_point(run, run.path[-1])}, cost {short(run.costs[-1], 6)}"
     if run.fit and (right := run.fit.accuracy(run.path[-1:])) is not None:
         line += f", accuracy {short(min(100 * right[0], 100 if right[0] == 1 else 99.9), 3)}%"
@@ -79,6 +85,15 @@ def _run_line(scene: Scene, recording: SceneRecording, run: Run) -> str:
     if scene.predict and run.fit:
         line += f". At {question(run.fit.data, scene.predict)}: {_answer(run.fit, run.path[-1], scene.predict)}"
     return line
+
+
+def _verdict(run: Run) -> str:
+    """A run that its picture finds good enough is not called only slow."""
+    if run.verdict in SLOW and run.arrival is not None:
+        return "still settling"
+    if run.verdict in SLOW and run.called:
+        return f"{run.verdict}, though it reaches the data"
+    return run.verdict or "the start"
 
 
 def _training_line(recording: Recording, run: Run) -> str:

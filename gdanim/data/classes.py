@@ -24,6 +24,7 @@ MAX_WORDS = 50
 
 # The alphabet already puts no before yes and false before true.
 _NEGATIVE_LABELS = {"no", "none", "off", "×", "いいえ", "なし", "無", "不合格"}
+_ANSWERS = {"yes", "no", "true", "false"}  # one word in any letter case, as Aa and AA are not
 _QUANTITY = re.compile(r"[^\w\s]{0,2} ?\d(?:[\d.,]*\d)? ?((?:[^\d].*)?)")
 
 
@@ -114,4 +115,5 @@ def _coded(column: Cells, limit: int, noun: str) -> Parsed:
 def class_key(text: str) -> _Key:
     """Numbers by size, then words by the alphabet. Letter case makes a new word; width and a full stop do not."""
     value, word = number(text, "."), unicodedata.normalize("NFKC", text).rstrip(".。")
+    word = word.lower() if word.lower() in _ANSWERS else word
     return (math.inf, word.casefold(), word) if value is None else (value, "", "")

@@ -21,6 +21,7 @@ _MARKS = {".": ".", "point": ".", ",": ",", "comma": ","}
 _NOTES = {
     ",": "The decimal mark is a comma (--decimal overrules).",
     ".": "Commas in numbers separate thousands (--decimal overrules).",
+    "%": "Percentages count as fractions: 50% is 0.5.",
 }
 _DATE_NAMES = {"date", "day", "datum", "日付", "年月", "年月日", "日時"}
 _DOTTED_MONTH = re.compile(r"((?:19|20)\d\d)\.(0?[1-9]|1[0-2])")
@@ -106,7 +107,8 @@ def numbers(column: Cells, decimal: str | None = None) -> Parsed:
         for row, cell in enumerate(column.cells):
             if abs(values[row]) > 0 and "%" not in str(cell).translate(TO_ASCII):
                 raise column.error(row, "may be a percentage like the others, or not. Write % in every row or in none.")
-    return Parsed(values, note=_NOTES[mark] if mark == "," or "," in column.marks else "")
+    notes = [_NOTES[mark]] * (mark == "," or "," in column.marks) + [_NOTES["%"]] * ("%" in column.marks)
+    return Parsed(values, note=" ".join(notes))
 
 
 def _decimal_mark(column: Cells) -> str:

@@ -38,7 +38,7 @@ def _in_order(runs: Sequence[Run]) -> dict[Run, float]:
 
 def _by_outcome(runs: Sequence[Run]) -> dict[Run, float]:
     """Blue is too little, green is right, and red is too much. Many runs share the ramp, with red kept for the last."""
-    bands = {band: [run for run in runs if _band(run) == band] for band in map(_band, runs)}
+    bands = {band: [run for run in runs if _band(run, runs) == band] for band in (_band(run, runs) for run in runs)}
     if len(bands) > 1 and all(len(members) <= len(band) for band, members in bands.items()):
         return {
             run: place
@@ -56,9 +56,12 @@ def _is_not_best(run: Run) -> bool:
     return run.verdict is not Verdict.FITS_BEST
 
 
-def _band(run: Run) -> Band:
+def _band(run: Run, among: Sequence[Run]) -> Band:
     if run.verdict in (*GONE, Verdict.NEVER_SETTLES, Verdict.OVERFITS):
         return TOO_MUCH
+    another_got_lower = any(each.verdict in (Verdict.CONVERGES, Verdict.OVERSHOOTS) for each in among)
+    if run.verdict is Verdict.LOCAL_MINIMUM and another_got_lower:
+        return TOO_LITTLE
     if run.verdict in (Verdict.OVERSHOOTS, Verdict.HOVERS) or run.called == "zigzags":
         return RESTLESS
     return TOO_LITTLE if run.verdict in (*SLOW, Verdict.UNDERFITS) and not run.called else RIGHT

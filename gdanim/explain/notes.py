@@ -4,6 +4,7 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
+from gdanim.draw.hypothesis import spans_years
 from gdanim.draw.panels.fit.squares import MOST_SQUARES
 from gdanim.draw.picture import Picture
 from gdanim.draw.style.numbers import brief
@@ -68,7 +69,9 @@ class Notes:
             return self.say("flat")
         slope, _ = slopes(shown)
         way = "falls" if slope.startswith("−") else "rises"
-        return self.say(f"{way} by day" if fit.data.x[0].dates else way, slope=slope.removeprefix("−"))
+        x = fit.data.x[0]
+        span = self.words["year" if spans_years(x.values) else "day"]
+        return self.say(f"{way} in time" if x.dates else way, slope=slope.removeprefix("−"), span=span)
 
     def of_the_rates(self, recording: Recording) -> dict[int, str]:
         wild = recording.runs[-1]

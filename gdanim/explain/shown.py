@@ -8,7 +8,7 @@ import numpy as np
 
 from gdanim.draw.composition import Composition, compose
 from gdanim.draw.contents import contents_of
-from gdanim.draw.hypothesis import formats_of
+from gdanim.draw.hypothesis import YEAR, formats_of, spans_years
 from gdanim.draw.panels.base import Panel
 from gdanim.draw.picture import Picture
 from gdanim.draw.style.numbers import brief
@@ -38,8 +38,10 @@ def slopes(shown: Picture) -> tuple[str, str]:
     assert fit is not None
     assert fit.equation is not None
     # On dates the picture counts from a near day, and so needs none of the digits that 1970 would.
-    printed = partial(brief, digits=3) if fit.data.x[0].dates else formats_of(styled, fit.equation)[1]
-    end, best = fit.equation.coefficients(np.array([styled.end.w, fit.best]))[:, 0, 1]
+    x = fit.data.x[0]
+    printed = partial(brief, digits=3) if x.dates else formats_of(styled, fit.equation)[1]
+    unit = YEAR if x.dates and spans_years(x.values) else 1
+    end, best = unit * fit.equation.coefficients(np.array([styled.end.w, fit.best]))[:, 0, 1]
     return printed(end), printed(best)
 
 

@@ -16,9 +16,9 @@ from gdanim.fit.verdict.table import SLOW as SLOW
 from gdanim.fit.verdict.table import Verdict as Verdict
 from gdanim.recording.fit import Fit
 
-# How many times its starting cost a diverging run may reach and still be given room; more in its first steps.
-FRAMED_GROWTH, EARLY_GROWTH, EARLY_STEPS = 3.2, 40, 3
-GONE_GROWTH, EARLY_GONE_GROWTH = 100, 1e18  # and likewise, past which it is followed no further
+# How many times its starting cost a diverging run may reach and still be given room; more in its first step.
+FRAMED_GROWTH, FIRST_GROWTH = 3.2, 40
+GONE_GROWTH, EARLY_GONE_GROWTH, EARLY_STEPS = 100, 1e18, 3  # and likewise, past which it is followed no further
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,7 +172,7 @@ class Run:
         """How many of its points a picture makes room for: all, or a diverging run's first overshoots."""
         if self.verdict not in GONE:
             return len(self.path)
-        allowed = np.where(np.arange(len(self.path)) < EARLY_STEPS, EARLY_GROWTH, FRAMED_GROWTH)
+        allowed = np.where(np.arange(len(self.path)) <= 1, FIRST_GROWTH, FRAMED_GROWTH)
         return int(np.logical_and.accumulate(self.growth <= allowed).sum()) or 1
 
     @cached_property

@@ -17,14 +17,24 @@ SUREST = 1e-7  # a probability is taken as no nearer than this to 0 or 1
 class Classes:
     names: tuple[str, ...]
     are_probabilities: bool  # or else the outputs are log-odds, or scores whose sign decides
+    are_words: bool = False  # y holds the names themselves
 
     @classmethod
     def of(cls, model: UserModel, outputs: Any, y: Any) -> "Classes | None":
         """None for a model of numbers, or of anything but one class a row."""
         scores, targets = numbers_in(outputs), numbers_in(y)
-        if scores is None or targets is None or scores.ndim not in (1, 2) or targets.shape[:1] != scores.shape[:1]:
+        if scores is None or scores.ndim not in (1, 2):
             return None
-        values, heads = set(np.unique(targets).tolist()), scores.size // len(scores)
+        heads = scores.size // len(scores)
+        add_up = bool(scores.min() >= 0 and np.allclose(scores.reshape(-1, heads).sum(axis=1), 1, atol=0.02))
+        if targets is None:  # words, whose outputs scikit-learn gives in sorted order
+            names = sorted(set(words := _words(y)))
+            if len(words) != len(scores) or len(names) != max(heads, 2):
+                return None
+            return cls(tuple(names), add_up or (heads == 1 and _are_shares(outputs)), are_words=True)
+        if targets.shape[:1] != scores.shape[:1]:
+            return None
+        values = set(np.unique(targets).tolist())
         if heads == 1:
             if targets.size != len(scores) or values not in ({0, 1}, {-1, 1}):
                 return None
@@ -32,11 +42,13 @@ class Classes:
         is_one_hot = targets.shape == scores.shape and values == {0, 1} and (targets.sum(axis=1) == 1).all()
         if not (is_one_hot or (targets.size == len(scores) and values <= set(range(heads)))):
             return None
-        add_up = scores.min() >= 0 and np.allclose(scores.sum(axis=1), 1, atol=0.02)
-        return cls(tuple(map(str, range(heads))), bool(add_up))
+        return cls(tuple(map(str, range(heads))), add_up)
 
     def numbers(self, y: Any) -> Array:
         """The class of each row, from 0."""
+        if self.are_words:  # one that only the held-out rows have comes after the last
+            numbers = {name: number for number, name in enumerate(self.names)}
+            return np.array([numbers.get(word, len(numbers)) for word in _words(y)], float)
         targets = _columns(y)
         return np.asarray(targets.argmax(axis=1) if targets.shape[1] > 1 else targets[:, 0].clip(0), float)
 
@@ -62,4 +74,14 @@ def _parts_at_a_half(model: UserModel, outputs: Any, y: Any) -> bool:
     with suppress(TypeError, ValueError, RuntimeError):
         quarter = outputs * 0 + 0.25
         return model.cost(quarter, y * 0) < model.cost(quarter, y * 0 + 1)
+    return _are_shares(outputs)
+
+
+def _are_shares(outputs: Any) -> bool:
     return bool(((scores := _columns(outputs)) >= 0).all() and (scores <= 1).all())
+
+
+def _words(y: Any) -> list[str]:
+    """None of it, unless all of it is text."""
+    cells = np.asarray(y, object).ravel().tolist() if isinstance(y, list) or hasattr(y, "dtype") else []
+    return cells if all(isinstance(cell, str) for cell in cells) else []

@@ -50,6 +50,7 @@ class Chart:
 class Predictions:
     """What a model of one or two inputs gives on a lattice round its rows."""
 
+    names: tuple[str, ...] | None  # of each input and then of y, if any has one; "" for those that have none
     x: Array  # a row for each row that is drawn
     y: Array  # numbers, or those of classes from 0
     held_out: Rows

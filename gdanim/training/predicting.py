@@ -44,7 +44,15 @@ def predictions_of(
         outputs = np.array([outputs_at(weights) for weights in path])
     except (RuntimeError, ValueError, IndexError, TypeError):  # its inputs are indices, or it knows only its own rows
         return None
-    return Predictions(x, y, np.flatnonzero(drawn >= training.rows), classes.names if classes else (), knots, outputs)
+    names = (*_names(training.x, inputs), *_names(training.y, 1))
+    held = np.flatnonzero(drawn >= training.rows)
+    return Predictions(names if any(names) else None, x, y, held, classes.names if classes else (), knots, outputs)
+
+
+def _names(values: Any, count: int) -> list[str]:
+    """Those of a data frame's columns, or of a series."""
+    names = list(getattr(values, "columns", [getattr(values, "name", None)]))
+    return names if len(names) == count and all(isinstance(name, str) for name in names) else [""] * count
 
 
 def _rows(examples: Examples, classes: Classes | None) -> Array | None:

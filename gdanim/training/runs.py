@@ -83,7 +83,8 @@ def framed_rows(runs: Sequence[Run]) -> list[int]:
 
 
 def _fit(predictions: Predictions) -> Fit:
-    names = ["x"] if predictions.x.shape[1] == 1 else ["x1", "x2"]
+    usual = ["x", "y"] if predictions.x.shape[1] == 1 else ["x1", "x2", "y"]
+    *names, y_name = (own or name for own, name in zip(predictions.names or usual, usual, strict=True))
     x = tuple(map(Column, names, predictions.x.T))
     heads = predictions.outputs.shape[1]
 
@@ -92,7 +93,7 @@ def _fit(predictions: Predictions) -> Fit:
         return values.reshape(*w.shape[:-1], *[heads] * (heads > 1), len(features))
 
     return Fit(
-        data=Dataset(x, Column("y", predictions.y.astype(float), classes=predictions.classes or None)),
+        data=Dataset(x, Column(y_name, predictions.y.astype(float), classes=predictions.classes or None)),
         outputs=outputs,
         held_out=predictions.held_out,
         link=IDENTITY if not predictions.classes else SIGMOID if heads == 1 else SOFTMAX,

@@ -52,9 +52,8 @@ def _arrays(history: History) -> dict[str, Any]:
         arrays |= {f"steps_{number}": series.steps, f"values_{number}": series.values}
     arrays |= {f"chart_{name}": value for name, value in vars(history.chart).items()}
     if fit := history.predictions:
-        arrays |= {f"fit_{name}": value for name, value in vars(fit).items()} | {
-            "fit_classes": np.array(fit.classes, str)
-        }
+        arrays |= {f"fit_{name}": value for name, value in vars(fit).items() if value is not None}
+        arrays["fit_classes"] = np.array(fit.classes, str)
     return arrays
 
 
@@ -93,8 +92,9 @@ def _predictions(arrays: Mapping[str, Any], snapshots: int) -> Predictions:
     _require(all(_rises(each, LINEAR) for each in knots) and np.isin(held_out, range(len(x))).all())
     _require(not classes or (len(classes) > 1 and np.isin(y, range(len(classes))).all()))
     heads = len(classes) if len(classes) > 2 else 1
+    names = tuple(_get(arrays, "fit_names", "U", x.shape[1] + 1).tolist()) if "fit_names" in arrays else None
     return Predictions(
-        x, y, held_out, classes, knots, _get(arrays, "fit_outputs", "f", snapshots, heads, *map(len, knots))
+        names, x, y, held_out, classes, knots, _get(arrays, "fit_outputs", "f", snapshots, heads, *map(len, knots))
     )
 
 

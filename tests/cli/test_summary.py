@@ -80,3 +80,14 @@ def test_a_model_names_its_parameters_and_a_softmax_its_answer(gdanim):
     )
     probabilities = [float(each) for each in answer.groups()]
     assert (sum(probabilities), np.argmax(probabilities)) == (approx(1, abs=0.01), 1)
+
+
+def test_a_y_of_two_numbers_is_told_of_classes_unless_a_model_was_chosen(gdanim):
+    table = ["--x", "1,2,3,4,5", "--y", "0,0,1,0,1"]
+    assert "give --model logistic" in gdanim("frames", *table).err
+    assert "logistic" not in gdanim("frames", *table, "--model", "line").err + gdanim("frames", *TABLE).err
+
+
+def test_the_summary_agrees_that_a_run_in_a_long_valley_reaches_the_data(gdanim):
+    done = gdanim("frames", "--x", "58,62,66,70", "--y", "115,126,139,154", "--lr", "0.0001,0.001")
+    assert re.search(r"lr=0.0001: [\w ]+, though it reaches the data", done.err)

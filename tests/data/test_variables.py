@@ -202,3 +202,13 @@ def test_values_are_told_from_columns(x, y, expected):
 def test_typed_thousands_are_refused(x):
     with pytest.raises(SceneError, match="one number or two"):
         options_from({"x": (x,), "y": ("1,2,3,4",)})
+
+
+def test_yes_and_no_are_two_words_in_any_letter_case(read):
+    data = read("n,passed\n1,no\n2,No\n3,YES\n4,yes\n", classes=True)
+    assert (data.y.classes, data.y.values.tolist(), data.notes) == (("no", "YES"), [0, 0, 1, 1], ())
+
+
+def test_the_summary_says_that_percentages_are_fractions(read):
+    data = read("n,score\n1,52%\n2,55%\n3,61%\n")
+    assert (data.y.values[0], data.notes) == (0.52, ("Percentages count as fractions: 50% is 0.5.",))

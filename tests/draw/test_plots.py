@@ -212,3 +212,14 @@ def test_runs_that_end_on_one_minimum_can_all_be_seen(panel):
     assert [outer.edge, inner.edge] == [head.fill for head in covered]
     assert outer.size > inner.size > top.size
     assert not marked(layout, 0, "halo")
+
+
+def test_a_run_that_blows_up_leaves_a_functions_wells_deep_and_named():
+    layout = Layout(Scene(function="x^4 - 3x^2 + x", start=2, lr=[0.01, 0.1, 0.2]))
+    trapped, lowest, _ = layout.picture.runs
+    view = next(panel for panel in layout.panels if panel.cell.panel == "bowl").views[0]
+    assert view.y.limits[1] < 2 * trapped.run.costs[0]
+    bottom = view.place(lowest.run.path[-1, 0], lowest.run.costs[-1])[1]
+    assert [text.box.top > bottom for text in layout.texts() if text.text == "global minimum"] == [True] * 3
+    assert "slope 0" in [text.text for text in layout.texts()]
+    assert trapped.colour == Layout(Scene(**LINE, lr=["small", "good", "large"])).picture.runs[0].colour

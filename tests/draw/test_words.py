@@ -79,7 +79,7 @@ def test_compared_rates_are_written_alike():
 
 def test_best_rates_are_claimed_only_if_gdanim_picked_them():
     race = {"function": "ravine", "optimizer": "gd,momentum"}
-    assert "each at its best learning rate α" in shown(**race)
+    assert "each at its best stable learning rate α" in shown(**race)
     assert "α is the learning rate, other rates may change the order" in shown(**race, lr=[0.01, 0.02])
 
 

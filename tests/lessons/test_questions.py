@@ -175,6 +175,14 @@ def test_a_race_keeps_its_valley_and_momentum_wins_it(seed):
     assert ways[heavy.arrival :].max() <= 0.03 * min(ways[0], 3.3) < ways[heavy.arrival - 1]
 
 
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_no_leap_of_adams_dwarfs_the_valley_that_it_wins(seed):
+    x, y = line(seed, 200, 400)
+    plain, adam = Scene(x=x, y=y, optimizer=["gd", "adam"]).record().runs
+    assert (plain.scaled, plain.arrival, bool(adam.arrival)) == (False, None, True)
+    assert adam.costs.max() - adam.lowest <= 10 * (adam.costs[0] - adam.lowest)
+
+
 def test_a_race_on_years_is_not_won_in_one_step():
     years = np.arange(1990, 2025.0)
     runs = Scene(x=years, y=3 * years + np.sin(years), optimizer=["gd", "momentum", "adam"]).record().runs

@@ -123,7 +123,7 @@ def test_the_picks_repeat_the_run(model):
     assert np.array_equal(again.runs[0].path, first.runs[0].path)
 
 
-@pytest.mark.parametrize("seed", sorted({*SEEDS[::3], 37, 148, 170}))  # in the last three, Adam is thrown out later
+@pytest.mark.parametrize("seed", sorted({*SEEDS[::3], 37, 148, 170, 298, 362}))  # in these, Adam is late or thrown out
 def test_every_race_has_a_winner(seed):
     random = np.random.RandomState(seed)
     rows, count = random.choice([8, 30, 120]), random.choice([1, 1, 1, 2, 4])

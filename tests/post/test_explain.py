@@ -107,3 +107,8 @@ def test_the_gradient_keeps_its_true_length_after_the_first_step(lessons):
     chapters = lessons["falling prices"].scenes
     assert "step" in chapters["step"].add
     assert chapters["again"].add == chapters["step"].add
+
+
+def test_a_slope_over_many_years_is_told_per_year_as_the_picture_gives_it():
+    post = explain(Scene(data={"day": [f"{year}-01-01" for year in YEARS], "price": 4.0 * YEARS + NOISE / 99}))
+    assert "price rises by 4 a year" in ending(post)

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from loops import column, frames, mse, predict, trained
 from pytest import approx
@@ -206,3 +207,30 @@ gdanim.Scene(replay=recorder).record()
 assert not {"torch", "matplotlib"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("kinds", [["small", "large"], ["small", "middle", "large"]])
+def test_a_data_frame_names_the_axes_and_its_words_the_classes(kinds, tmp_path):
+    table = pd.DataFrame({"length": np.linspace(-1, 1, 12), "size": np.repeat(kinds, 12 // len(kinds))})
+    names, slopes = sorted(kinds), np.linspace(-1, 1, len(kinds))[np.argsort(kinds)]
+
+    def shares(w, x):
+        odds = np.exp(w[0] * x.to_numpy() * slopes + w[1] * (slopes == 0))
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def predict(w, x):
+        return shares(w, x)[:, 1] if len(kinds) == 2 else shares(w, x)
+
+    def loss(outputs, y):
+        outputs = np.column_stack([1 - outputs, outputs]) if outputs.ndim == 1 else outputs
+        return -np.log(outputs[np.arange(len(y)), list(map(names.index, y))]).mean()
+
+    recorder = Recorder(predict, table[["length"]], table["size"], loss, start=[-3.0, 0.0])
+    for w in ([1.0, 0.1], [3.0, 1.0]):
+        recorder.step(np.array(w))
+    recorder.save(tmp_path / "run.npz")
+    (run,) = Scene(replay=tmp_path / "run.npz").record().runs
+    data = run.fit.data
+    assert (data.x[0].name, data.y.name, data.y.classes) == ("length", "size", tuple(names))
+    assert [names[int(number)] for number in data.y.values] == list(table["size"])
+    assert run.accuracy[[0, -1]] == approx([0, 1])

@@ -22,6 +22,7 @@ from gdanim.draw.style.theme import mix
 from gdanim.recording.run import SLOW, State
 
 MOST_ARROWS, MOST_DOTS = 24, 100
+NAME_ROOM = 34  # points under the lowest of several minima, for its name
 LEAST_ARROW, LEAST_GAP, TANGENT, NUMBERS_WIDTH = 17, 7, 36, 132  # points
 
 
@@ -66,7 +67,7 @@ class Bowl(Panel):
         (low, high), reached = padded(curve, 0), padded(heights, 0)
         depth = max(reached[1] - (low if len(self.land.minima) else reached[0]), 1e-3 * (high - low))
         bottom, top = padded([max(low, reached[0] - depth), min(high, reached[1] + 0.3 * depth), *reached], 0.07)
-        bottom -= 0.08 * (top - bottom) * (len(self.land.minima) > 1)  # for their names
+        bottom -= (top - bottom) * NAME_ROOM / self.box.height * (len(self.land.minima) > 1)
         chosen = self.own_axes and self.look.ylim
         across = Axis((along[0], along[-1]), names=None if self.one_variable else ())
         return [View(self.box, across, Axis((chosen[0], chosen[1]) if chosen else (bottom, top)))]
@@ -168,7 +169,9 @@ class Bowl(Panel):
         if state.index >= styled.gone:
             return self.say("off the chart")
         if self.one_variable:
-            return f"{self.say('slope')} {self.picture.amount(self._slope(styled, state))}"
+            slope = self._slope(styled, state)
+            is_rounding = abs(slope / self.views[0].per_unit[0] * self.views[0].per_unit[1]) < 1e-12
+            return f"{self.say('slope')} {self.picture.amount(0 if is_rounding else slope)}"
         return self.picture.cost_of(styled, state)
 
     @property

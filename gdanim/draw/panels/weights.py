@@ -17,6 +17,7 @@ from gdanim.draw.part import Page
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import brief
+from gdanim.numbers import round_up
 from gdanim.recording.run import State
 
 MOST_NAMED, MOST_DRAWN = 8, 60
@@ -107,7 +108,7 @@ class SweptWeights(Named, Outcome):
             entry = self.entry(track.name, track.values[index], track.colour, self.runs[index])
             since = int(np.flatnonzero(track.values[: index + 1]).max(initial=-1)) + 1
             if entry.number and 0 < since <= index and self.picture.recording.sweep == "l1":
-                entry = entry._replace(number=self.say("zero from", value=brief(self.swept[since], 2)))
+                entry = entry._replace(number=self.say("zero from", value=brief(round_up(self.swept[since], 2))))
             entries.append(entry)
         return entries
 

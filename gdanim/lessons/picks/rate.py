@@ -49,19 +49,19 @@ def good_rate(setup: Setup, rehearse: Callable[[Setup], Descent]) -> float:
 
 
 def best_rate(setup: Setup) -> Best | None:
-    """The rate that arrives soonest or, if none does, gets lowest. None where there is no race to win."""
+    """The stable rate that arrives soonest or, if none does, gets lowest. None where there is no race to win."""
     if setup.problem.has_countless_minima or setup.searches or (setup.optimizer and setup.optimizer.usual_rate):
         return None
     rungs = FINE if setup.problem.work <= FINELY_TRIED else COARSE
-    rates = Trial(setup, ladder(setup), SHORT_TRIAL).promising(ladder(setup, rungs))
+    first = Trial(setup, ladder(setup), SHORT_TRIAL)
+    rates = first.promising(ladder(setup, rungs), among=first.stable)
     lengths = [LONG_TRIAL] if setup.bounded else [SHORT_TRIAL, LONG_TRIAL]  # trembling starts late
     for steps in [*lengths, LONGEST_TRIAL] if setup.problem.quadratic else lengths:
         trial = Trial(setup, rates, steps)
         if not trial.minima:
             return None
         arrivals = staying_from(trial.left_on_map <= 0.9 * SEEN)  # so that none wins by a swing that only just counts
-        is_fair = trial.calm | setup.problem.solution.convex  # elsewhere a wild leap may win by luck
-        if (there := is_fair & (arrivals <= STAYS * steps)).any():
+        if (there := trial.stable & (arrivals <= STAYS * steps)).any():
             # Of those that all but tie, the gentlest zigzags least.
             return Best(float(rates[there][np.argmax(arrivals[there] <= 1.1 * arrivals[there].min())]), arrives=True)
     return Best(trial.lowest, arrives=False)

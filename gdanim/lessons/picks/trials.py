@@ -18,6 +18,7 @@ from gdanim.progress import report
 GRADIENT_BITS = 32
 COARSE = (1, 1.5, 2, 3, 5, 7)
 FINE = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3.2, 3.6, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
+MOST_CLIMB = 10  # times the start's height. A map that held a longer leap would show nothing else.
 FIRST_STEPS, LATER_STEPS = 8, 40  # whose costs a trial looks at
 
 
@@ -46,6 +47,14 @@ class Trial:
         return np.asarray(calm | ~calm.any())
 
     @cached_property
+    def stable(self) -> Mask:
+        """Whether no leap decides the run. Out of one bowl it cannot leap, so there it may climb a little."""
+        if not self.setup.problem.solution.convex:
+            return self.calm
+        heights = self._costs - self._costs.min()
+        return np.asarray((heights <= MOST_CLIMB * heights[0]).all(axis=0))
+
+    @cached_property
     def late(self) -> Array:
         """The mean cost of the last quarter."""
         return np.asarray(self._costs[-LATER_STEPS // 4 :].mean(axis=0))
@@ -61,9 +70,10 @@ class Trial:
         """The calm rate that ends lowest."""
         return float(self.rates[self.calm][self.late[self.calm].argmin()])
 
-    def promising(self, rates: Array) -> Array:
+    def promising(self, rates: Array, among: Mask | bool = True) -> Array:
         """Those that are worth a longer trial. On a function's bumpy ground, any may be."""
-        best, rates = self.rates[self.late.argmin()], rates[~np.isin(rates, self.rates[self._blown_up])]
+        best = self.rates[np.where(among, self.late, np.inf).argmin()]
+        rates = rates[~np.isin(rates, self.rates[self._blown_up])]
         return rates[(best / 100 < rates) & (rates < 10 * best)] if self.setup.problem.rows else rates
 
     @cached_property

@@ -16,7 +16,7 @@ from gdanim.lessons.lesson import Lesson, form_of, paths_and_costs, with_rates
 from gdanim.lessons.picks.length import LOOKS, enough_steps, most_steps, round_length
 from gdanim.lessons.picks.outset import outsets, wrong_starts
 from gdanim.lessons.picks.picker import Picker
-from gdanim.lessons.picks.rate import LONG_TRIAL
+from gdanim.lessons.picks.rate import LONG_TRIAL, LONGEST_TRIAL
 from gdanim.options.settings import Request
 from gdanim.recording.descended import Descended
 
@@ -53,7 +53,7 @@ def _length(descents: Sequence[Descent]) -> int:
     One that is there by the end of the trials for its rate has arrived, even if it is thrown out much later.
     """
     steps, most = enough_steps(descents, PATIENCE), min(most_steps(descent.setup) for descent in descents)
-    for horizon in (steps, min(max(steps, LONG_TRIAL), most)):
+    for horizon in (steps, *(min(trial, most) for trial in (LONG_TRIAL, LONGEST_TRIAL) if trial > steps)):
         runs = [Symptoms(descent, horizon, look_ahead=False) for descent in descents]
         rows = [_arrival(run.setup, run.shown.path, run.minimum) for run in runs if run.minimum is not None]
         if len(rows) < len(runs) or not runs[0].problem.minima:
