@@ -8,6 +8,7 @@ from samples import KINDS, X, Y, only_run
 from gdanim import Scene, SceneError
 from gdanim.fit.problem.functions import FUNCTIONS
 from gdanim.fit.verdict.table import ARRIVED
+from gdanim.lessons.picks.trials import Trial
 from gdanim.recording.pacing import every_nth, paced
 
 
@@ -136,3 +137,10 @@ def test_classes_are_scaled_rather_than_left_to_zigzag(seed):
     random = np.random.RandomState(seed)
     hours = random.uniform(0, 10, 40)
     assert only_run(x=hours, y=hours + random.logistic(0, 0.8, 40) > 5.5, model="logistic").verdict == "converges"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_rounding_does_not_choose_among_rates_that_all_reach_the_bottom(seed):
+    x, y = np.random.RandomState(seed).normal(size=(2, 20))
+    setup = Scene(x=x, y=y, scale="on", lr=0.5, steps=1).record().runs[0].setup
+    assert Trial(setup, np.array([0.001, 0.08, 0.09, 0.1, 0.5, 1, 1.5]), 400).lowest == 0.08

@@ -18,6 +18,7 @@ from gdanim.progress import report
 GRADIENT_BITS = 32
 COARSE = (1, 1.5, 2, 3, 5, 7)
 FINE = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3.2, 3.6, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
+TIE = 1e-11
 MOST_CLIMB = 10  # times the start's height. A map that held a longer leap would show nothing else.
 FIRST_STEPS, LATER_STEPS = 8, 40  # whose costs a trial looks at
 
@@ -56,8 +57,9 @@ class Trial:
 
     @cached_property
     def late(self) -> Array:
-        """The mean cost of the last quarter."""
-        return np.asarray(self._costs[-LATER_STEPS // 4 :].mean(axis=0))
+        """The mean cost of the last quarter. Those that are lowest but for rounding are equal, so the gentlest wins."""
+        late = self._costs[-LATER_STEPS // 4 :].mean(axis=0)
+        return np.asarray(np.maximum(late, late.min() + TIE * (abs(late.min()) + TIE * abs(self._costs[0, 0]))))
 
     @property
     def _blown_up(self) -> Mask:
