@@ -91,7 +91,7 @@ def _verdict(run: Run) -> str:
     """A run that its picture finds good enough is not called only slow."""
     if run.verdict in SLOW and run.arrival is not None:
         return "still settling"
-    if run.verdict in SLOW and run.called:
+    if run.called in ("reaches the data", "zigzags"):
         return f"{run.verdict}, though it reaches the data"
     return run.verdict or "the start"
 

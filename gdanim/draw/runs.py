@@ -15,6 +15,7 @@ from gdanim.recording.recording import Recording
 from gdanim.recording.run import GONE, Run, State, Verdict
 
 STILL = 1e-8  # of a parameter
+PENALTIES = {"l1": "lasso", "l2": "ridge"}  # by which they are told apart, where a picture has both
 
 Say = Callable[..., str]
 
@@ -93,9 +94,13 @@ def _names(run: Run, recording: Recording, say: Say, notation: Notation) -> tupl
     details = story.details if recording.runs_at_once > 1 else story.shared
     if recording.steps_per_epoch and "batch" in story.names:  # the same epochs hold more steps of a smaller batch
         details += ("step count",)
+    names = story.names
+    if story.question == "ridge or lasso":  # each is called by the penalties that it has
+        names = tuple(name for name in PENALTIES if run.settings.get(name)) or ("l2",)
+        details = tuple(name for name in story.names + details if name not in PENALTIES)
     if run.label:
-        return run.label, listed(story.names + details)
-    if name := listed(story.names):
+        return run.label, listed(names + details)
+    if name := listed(names):
         return name, listed(details)
     return listed(("optimizer",)), listed(tuple(each for each in details if each != "optimizer"))
 
@@ -126,11 +131,11 @@ def _words(run: Run, name: str, recording: Recording, say: Say, notation: Notati
         return steps_in_words(say, run.last)
     if (value := run.settings.get(name)) is None:
         return ""
-    if name in ("l1", "l2") and not (run.settings.get("l1") or run.settings.get("l2")):
+    if name in PENALTIES and not (run.settings.get("l1") or run.settings.get("l2")):
         return say("no penalty")
+    if name in PENALTIES and all(any(each.settings.get(kind) for each in recording.runs) for kind in PENALTIES):
+        return f"{say(PENALTIES[name])} = {brief(value, 6)}"
     if name in SETTINGS and (symbol := SETTINGS[name].symbol):
-        if name in ("l1", "l2") and run.settings.get("l1") and run.settings.get("l2"):
-            symbol += "₁" if name == "l1" else "₂"
         number = among(value, [each.settings.get(name, 0) for each in recording.runs])
         return f"{notation.rate if symbol == 'α' else say(f'name {symbol}', or_else=symbol)} = {number}"
     if name == "optimizer" and run.rule:

@@ -19,7 +19,7 @@ class Direction(NamedTuple):
     kind: Literal["parameter", "height", "path", "valley", "principal"]
     number: int = 0  # of the parameter, or of the principal direction
     x: float = 0  # at which a height is taken: where the scaled x is zero
-    x_is: Literal["mean", "least"] = "mean"
+    is_mean: bool = True
 
 
 class BasinMap(NamedTuple):

@@ -46,7 +46,7 @@ def of_parameters(problem: Problem, anchor: Array, dimensions: int) -> Plane | N
         zero, width = (ranges if is_minmax else moments)(task.features.T)
         axes[1:, 0] = task.features.mean(axis=0) if count > dimensions else zero
         units[1:] = 1 / width if problem.scaled else 1
-        directions[0] = Direction("height", x=float(zero[0]), x_is="least" if is_minmax else "mean")
+        directions[0] = Direction("height", x=float(zero[0]), is_mean=not is_minmax)
     elif problem.scaled:
         units[:] = problem.data_scale(anchor)
     dual = problem.to_data(np.eye(count)) @ axes

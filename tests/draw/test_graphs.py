@@ -178,7 +178,7 @@ def test_a_straight_line_is_not_marked_for_early_stopping():
 def test_a_lasso_path_names_its_weights_in_the_order_in_which_it_keeps_them():
     data = {"weak": X2[:, 1], "strong": X, "y": 100 + 3 * X + X2[:, 1]}
     layout = Layout(Scene(data=data, x=["weak", "strong"], y="y", sweep="l1", l1=[0.01, 0.1, 1, 5], steps=60))
-    assert margin(layout) == ["strong", "dropped by λ = 5", "weak", "dropped by λ = 1"]
+    assert margin(layout) == ["strong", "zero from λ = 5", "weak", "zero from λ = 1"]
     assert layout.panels[0].views[0].y.limits[1] < 5, "the intercept is no weight"
 
 

@@ -223,3 +223,19 @@ def test_a_run_that_blows_up_leaves_a_functions_wells_deep_and_named():
     assert [text.box.top > bottom for text in layout.texts() if text.text == "global minimum"] == [True] * 3
     assert "slope 0" in [text.text for text in layout.texts()]
     assert trapped.colour == Layout(Scene(**LINE, lr=["small", "good", "large"])).picture.runs[0].colour
+
+
+def test_columns_that_share_an_axis_share_it_with_a_prediction_far_out():
+    layout = Layout(Scene(**LINE, model="line,poly:2,poly:6", predict=X.max() + 0.3 * np.ptp(X)))
+    (limits,) = {panel.views[-1].y.limits for panel in layout.panels}
+    answers = [run.fit.answer(run.fit.best, layout.picture.look.predict)[0] for run in layout.picture.recording.runs]
+    assert limits[0] < min(answers) < max(answers) < limits[1]
+    assert np.ptp(answers) > np.ptp(Y)
+
+
+def test_a_support_vector_machine_predicts_a_class_and_its_penalties_show_their_margins():
+    table = {"x": [[0, 0], [1, 0], [0, 1], [3, 3], [4, 3], [3, 4]], "y": ["no"] * 3 + ["yes"] * 3, "model": "svm"}
+    layout = Layout(Scene(**table, l2=[0.01, 0.3], predict=[3.5, 3.5]))
+    assert layout.words().count("3.5, 3.5 → yes") == sum(mark.gid == "margin" for mark in layout.marks()) == 2
+    with pytest.raises(SceneError, match=r"svm parts two classes.*--where"):
+        Scene(**table | {"y": list("aabbcc")}).record()

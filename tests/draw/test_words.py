@@ -150,3 +150,27 @@ def test_the_count_of_epochs_moves_from_the_first_step():
     film = Scene(x=x, y=[value**2 for value in x], batch=1, epochs=2, lr=0.01).film()
     counts = [film.counter(time) for time in (0, 1, 19, 20, 399, 400)]
     assert counts == ["0.0 / 2", "0.005 / 2", "0.095 / 2", "0.1 / 2", "1.9 / 2", "2.0 / 2"]
+
+
+def test_ridge_and_lasso_are_told_apart_by_name():
+    table = {"x": [[1, 2], [2, 1], [3, 5], [4, 3]], "y": [1, 2, 4, 5]}
+    said = shown(**table, l1=[0, 0, 0.5], l2=[0, 2, 0])
+    assert {"How do ridge and lasso differ?", "ridge λ = 2", "lasso λ = 0.5"} <= set(said)
+    assert (said.count("no penalty"), sum("λ" in text for text in said)) == (1, 2)
+    assert "ridge λ = 0" in shown(**table, l1=0.5, l2=[0, 2])
+
+
+def test_the_equations_of_a_lasso_spare_the_intercept_and_show_the_shrinking():
+    said = " ".join(shown(0, x=[1, 2, 3], y=[2, 4, 6], l1=1, lr=0.1, steps=3, panels="equation"))
+    assert "no penalty on the intercept" in said
+    assert "θ₁ := shrink(0.000 − 0.1 × (−9.333)) = 0.833" in said  # 28/3 is the mean of xy
+
+
+def test_a_race_says_what_is_fitted_and_where_its_height_is_taken():
+    said = shown(data={"year": [2001, 2003, 2004, 2008], "sales": [1, 2, 4, 5]}, optimizer="gd,adam")
+    assert {"predicting sales from year", "predicted sales at year = 2001"} <= set(said)
+
+
+def test_straight_classifiers_are_not_asked_how_flexible_they_are():
+    said = shown(x=[1, 2, 3, 4, 5], y=[0, 0, 1, 0, 1], model="svm,logistic", steps=5)
+    assert "How do the models differ?" in said

@@ -143,4 +143,4 @@ def test_classes_are_scaled_rather_than_left_to_zigzag(seed):
 def test_rounding_does_not_choose_among_rates_that_all_reach_the_bottom(seed):
     x, y = np.random.RandomState(seed).normal(size=(2, 20))
     setup = Scene(x=x, y=y, scale="on", lr=0.5, steps=1).record().runs[0].setup
-    assert Trial(setup, np.array([0.001, 0.08, 0.09, 0.1, 0.5, 1, 1.5]), 400).lowest == 0.08
+    assert Trial(setup, np.array([0.001, 0.044, 0.1, 0.5, 1]), 400).lowest == 0.044

@@ -307,3 +307,26 @@ def test_scaling_is_shown_until_the_scaled_run_has_separated_the_classes():
     raw, scaled = Scene(**SEPARABLE, scale=["off", "on"]).record().runs
     assert raw.accuracy[-1] < 0.9 < 0.98 < scaled.accuracy[-1]
     assert scaled.last >= 100
+
+
+# What does momentum do? And batches and starts.
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_too_little_momentum_creeps_and_too_much_swings(seed):
+    x, y = line(seed)
+    none, usual, most = Scene(x=x, y=y, optimizer="momentum", momentum=[0, 0.9, 0.99]).record().runs
+    assert usual.verdict in ARRIVED
+    assert (none.called, most.called) == (None, "swings")
+
+
+def test_batches_are_not_sent_down_a_long_valley():
+    x, y = line(0, 0, 12)
+    assert [Scene(x=x, y=y, batch=batch).record().runs[0].scaled for batch in ("all", 4)] == [False, True]
+
+
+def test_a_start_on_a_plateau_is_waited_for():
+    x = np.repeat([0.02, 0.06, 0.1, 0.2, 0.5, 1], 2)
+    y = 200 * x / (0.06 + x) + np.tile([-9, 9], 6)
+    runs = Scene(x=x, y=y, model="a*x/(b + x)", start=[[300, 1], [150, 0.04]]).record().runs
+    assert all(run.verdict in ARRIVED for run in runs)

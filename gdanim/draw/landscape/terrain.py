@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from gdanim.data.dataset import Dataset
 from gdanim.draw.hypothesis import spans_years
 from gdanim.draw.page.text import Typesetter
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
+from gdanim.draw.style.numbers import brief
+from gdanim.recording.fit import question
 from gdanim.recording.landscape import Direction, Landscape
 from gdanim.recording.run import Run
 
@@ -50,11 +53,14 @@ class Terrain:
         if direction.kind == "principal":
             return [say("axis principal", number=j + 1)]
         if direction.kind == "height" and (data := picture.data):
-            x, key = picture.name_of(data.x[0].name), f"at the {direction.x_is}"
+            x = picture.name_of(data.x[0].name)
             fullest, what = say("predicted y", y=picture.name_of(data.y.name)), say("prediction")
             if self.has_probability:
                 fullest = what = f"P({picture.classes_of(data.y)[1]})"
-            return [*(say(f"{key} x", what=each, x=x) for each in (fullest, what)), say(key, what=what)]
+            if not direction.is_mean:
+                value = written_x(data, direction)
+                return [say("at x", what=fullest, x=f"{x} = {value}"), say("at x", what=what, x=value)]
+            return [*(say("at the mean x", what=each, x=x) for each in (fullest, what)), say("at the mean", what=what)]
         if direction.kind != "parameter":
             return [say(f"axis {direction.kind}")]
         if j == 1 and self.is_per_year:
@@ -96,6 +102,10 @@ class Terrain:
         loss, *others = dict.fromkeys(run.settings.get("cost") for run in self.land.runs)
         hidden = [say("off the plane", name=styled.name) for styled in self.company if self.land.hides(styled.run)]
         return [say("cost shown", name=say(f"name {loss}", or_else=loss))] if others else hidden
+
+
+def written_x(data: Dataset, height: Direction) -> str:
+    return question(data, [height.x]) if data.x[0].dates else brief(height.x, 4).replace(",", "")
 
 
 def meanings_of(picture: Picture, run: Run) -> list[str]:

@@ -76,11 +76,20 @@ class Contour(Panel):
 
     @cached_property
     def _formula(self) -> str:
-        """Of the function, unless another panel has it."""
+        """Of the function or, in a race, what is fitted, unless another panel shows it."""
         if self.cell.run not in (None, 0) or {"surface", "equation"} & set(self.look.panels):
             return ""
         room = self.caption_room - (self.type.width(self.say("basins")) + 20 if self._basins else 0)
-        return self.type.first_fitting(self.picture.function_titles, room, MEDIUM)
+        return self.type.first_fitting([*self.picture.function_titles, *self._subjects], room, MEDIUM)
+
+    @property
+    def _subjects(self) -> list[str]:
+        picture, data = self.picture, self.picture.data
+        if data is None or (self.look.panels or picture.recording.story.panels) != ("contour", "arrival"):
+            return []
+        names = self.say("comma").join(picture.name_of(column.name) for column in data.x)
+        inputs = [names, self.say("input count", count=len(data.x))] if data.x[1:] else [names]
+        return [self.say("fitting", x=x, y=picture.name_of(data.y.name)) for x in inputs]
 
     @property
     def caption_width(self) -> float:

@@ -29,6 +29,8 @@ def outsets(requests: Sequence[Request], picker: Picker, patience: float = CRAWL
     A valley is kept if plain descent gets through it in about `patience` steps, because it is what there is to see.
     """
     solvers = [None if request["optimizer"] == REPLAY else picker.problems.solver(request) for request in requests]
+    if any(request["batch"] != "all" for request in requests):  # its noise would swing far up a valley's steep sides
+        patience = QUICK
     chosen: dict[tuple[Solver, str], Request] = {}
     for request, solver in zip(requests, solvers, strict=True):
         if solver and (solver, request["scale"]) not in chosen:

@@ -22,7 +22,18 @@ def _is_about_weights(setups: Sequence[Setup]) -> bool:
     """A penalty on two features shows in where their weights end, and not in any curve."""
     form = form_of(setups[0])
     one_model = len({setup.settings["model"] for setup in setups}) == 1
+    if setups[0].settings["cost"] == "hinge":  # there it shows in the width of the margin
+        return False
     return one_model and form is not None and form.kind == "features" and all(map(has_plain_map, setups))
+
+
+def _question(setups: Sequence[Setup]) -> str:
+    def differ(name: str) -> bool:
+        return len({setup.settings[name] for setup in setups}) > 1
+
+    if differ("model"):
+        return "model cost" if differ("cost") and len({len(setup.start) for setup in setups}) == 1 else "model"
+    return "l1" if not differ("l2") else "ridge or lasso" if differ("l1") else "l2"
 
 
 def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
@@ -33,6 +44,7 @@ def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
 
 LESSON = Lesson(
     about=("model", "l2", "l1"),
+    question=_question,
     rates=_rates,
     length=partial(enough_steps, patience=inf),  # the point is where each ends
     panels=_panels,

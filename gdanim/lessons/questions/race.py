@@ -31,8 +31,8 @@ def _outsets(requests: Sequence[Request], picker: Picker) -> list[Request]:
     if solver and solver.task.model.linear and all(request["scale"] == "auto" for request in requests):
         start = wrong_starts(solver)[0]
         *milder, _ = solver.scalings
-        if "off" in milder:
-            milder.insert(1, "minmax")  # it does not centre x, so some of the valley is left
+        if "off" in milder and len(solver.task.model.parameters) == 2:
+            milder.insert(1, "minmax")  # it leaves a line some of its valley
         for scaling in milder:
             racers = [each | {"scale": scaling, "start": each["start"] or start} for each in requests]
             setups = (picker.problems.setup(each) for each in racers)

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from math import inf
 
 from gdanim.fit.verdict.table import ARRIVED, Verdict
 from gdanim.lessons.lesson import Lesson
+from gdanim.lessons.picks.length import enough_steps
 from gdanim.recording.descended import Descended
 
 
@@ -28,4 +31,5 @@ def _place(run: Descended) -> tuple[float, ...]:
     return tuple(float(f"{value:.3g}") + 0.0 for value in values * (abs(values) > 1e-6 * sizes))
 
 
-LESSON = Lesson(about=("start",), conclude=_conclude)
+# A run that is cut short on a plateau would seem to have found a minimum of its own.
+LESSON = Lesson(about=("start",), length=partial(enough_steps, patience=inf), conclude=_conclude)

@@ -63,7 +63,8 @@ def _definitions(picture: Picture, run: Run) -> list[Row]:
     scaling = [Row(say("scaling"), [Piece(scaling_rule(picture, run))], 2)] if run.scaled else []
     hypothesis = Row(say("hypothesis"), [Piece(_hypothesis(picture, run, fit))], 3)
     rows = [*scaling, hypothesis, Row(say("cost function"), _tex(picture, run, f"J = {cost}{penalty}"), 4)]
-    return rows + [Row(say("cost function"), [Piece(say("signed classes"))], 3)] * (fit.link is STEP)
+    asides = ["signed classes"] * (fit.link is STEP) + ["free intercepts"] * bool(fit.penalty and not fit.weights.all())
+    return rows + [Row(say("cost function"), [Piece(say(aside))], 3) for aside in asides]
 
 
 def _hypothesis(picture: Picture, run: Run, fit: Fit) -> str:
@@ -150,8 +151,12 @@ def _step(picture: Picture, styled: StyledRun, j: int) -> Callable[[Run, State],
         taken = _signed(significant(move, 4))
         # As the rate times the gradient or the velocity, where that is just what the step was.
         pull = state.gradient if state.velocity is None else state.velocity
-        if pull is not None and state.lr and abs(state.lr * pull[j] - move) <= 1e-9 * (abs(move) + abs(state.w[j])):
-            taken = f"{brief(state.lr)} × {_signed(significant(pull[j], 4))}"
+        if pull is not None and state.lr:
+            product = f"{brief(state.lr)} × {_signed(significant(pull[j], 4))}"
+            if abs(state.lr * pull[j] - move) <= 1e-9 * (abs(move) + abs(state.w[j])):
+                taken = product
+            elif run.rule and run.rule.shrinks:
+                return f"{name} := shrink({number(state.w[j])} − {product}) = {number(state.next[j])}"
         return f"{name} := {number(state.w[j])} − {taken} = {number(state.next[j])}"
 
     return text

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from gdanim.arrays import Array, Rows
+from gdanim.draw.landscape.terrain import written_x
 from gdanim.draw.moment import Moment
 from gdanim.draw.page.axes import View, padded
 from gdanim.draw.page.geometry import BREAK, joined
@@ -43,17 +44,19 @@ class Curve(ModelPanel):
             self.y_title = f"P({self.classes[1] if len(self.classes) == 2 else self.y_title})"
 
     def plan_views(self) -> list[View]:
-        y, look, best = self.data.y, self.look, self.fit.best
+        """Columns share their y axis, so it comes from all the runs and not just from this plot's."""
+        y, look = self.data.y, self.look
+        bests = [(fit, fit.best) for fit in self.fits.values() if fit.best is not None]
         if look.ylim:
             return [View(self.box, self.x_axis, self.axis(y, (0, 1), look.ylim))]
         if self.classes:
             return [View(self.box, self.x_axis, bands.axis(self))]
-        asked = self.fit.answer(best, look.predict) if look.predict and best is not None else ()
+        asked = [value for fit, best in bests if look.predict for value in fit.answer(best, look.predict)]
         data, spread = padded([y.values.min(), y.values.max(), *asked], 0), np.linspace(*self.x_axis.limits, 41)
         at_rows = np.quantile(self.features[~self.held_out, 0], np.linspace(0, 1, 41), method="nearest")
 
-        ideal = np.full(1, data[0]) if best is None else self.fit.predict(best, spread[:, None])
-        stays = self.pulls_back or np.mean((data[0] <= ideal) & (ideal <= data[1])) >= IN_VIEW
+        ideals = (fit.predict(best, spread[:, None]) for fit, best in bests if fit.is_line)
+        stays = self.pulls_back or all(np.mean((data[0] <= each) & (each <= data[1])) >= IN_VIEW for each in ideals)
 
         def values(styled: StyledRun, w: Array) -> Array:
             """A curve may be wild where there are no rows, and so may a line on skewed data."""
@@ -111,7 +114,8 @@ class Curve(ModelPanel):
         rule, muted = scenery.view.place(axis.x, scenery.view.y.limits), self.theme.muted
         if self.labelled:
             spots = np.linspace(rule[0], rule[1], 30)[[1, 2, 4, 6, -2, -3, -5, -7]]
-            text = self.say(f"{axis.x_is} x", x=self.picture.name_of(self.data.x[0].name))
+            x = self.picture.name_of(self.data.x[0].name)
+            text = self.say("mean x", x=x) if axis.is_mean else f"{x} = {written_x(self.data, axis)}"
             name = scenery.space.label(text, spots, muted, gaps=(5,), sides=((1, 0), (-1, 0)), most_crowd=6)
             scenery.over.extend(backed(name, self.theme.plot))
         return [Line(rule, muted, 1.5, DOTTED, clip=self.box)]

@@ -22,7 +22,7 @@ from gdanim.draw.panels.fit.squares import squared_rows, squares
 from gdanim.draw.part import Page
 from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import significant
-from gdanim.recording.fit import question
+from gdanim.recording.fit import STEP, question
 from gdanim.recording.run import State, Verdict
 
 
@@ -166,7 +166,8 @@ class ModelPanel(RowsPanel):
         values = self.fits[styled].answer(styled.position(state), x)
         if len(values) > 1:
             return f"{asked} → {self.classes[values.argmax()]} {values.max():.0%}"
-        return f"{asked} → {significant(values[0], 4)}"
+        is_a_class = self.fits[styled].link is STEP
+        return f"{asked} → {self.classes[int(values[0])] if is_a_class else significant(values[0], 4)}"
 
     def readout(self, moment: Moment) -> Hashable:
         shown = moment.of(self.runs)

@@ -78,6 +78,8 @@ def loss_of(model: Model, data: Dataset, cost: str | None) -> Loss:
     own = family.cost if (family := FAMILIES.get(model.name)) else None
     if own and cost not in (own, None):
         raise SceneError(f"cost: {model.name} is a line with the cost {own}. For {cost}, give --model logistic.")
+    if own and len(data.y.classes or ()) > 2:
+        raise SceneError(f"model: {model.name} parts two classes. Keep two with --where, or give --model softmax.")
     return loss_for(data.y, own or cost)
 
 
