@@ -104,7 +104,8 @@ class Description:
             return ""
         if state.index >= styled.gone:
             return self._verdict(styled)
-        if len(styled.run.parameters) <= MOST_PARAMETERS and (models := self._models[styled]):
+        is_a_network = styled.run.fit and styled.run.fit.form.layers
+        if len(styled.run.parameters) <= MOST_PARAMETERS and not is_a_network and (models := self._models[styled]):
             return self.say("alt model", model=models[0](state))
         first, last = (self.picture.amount(cost) for cost in (styled.run.costs[0], state.cost))
         return self.say("alt costs", first=first, last=last)

@@ -63,9 +63,11 @@ class ColumnHead(Entries):
         )
 
     def passing(self, moment: Moment) -> list[Mark]:
-        """Only at the end may a verdict take the room of the details."""
+        """Only at the end may a verdict take the room of the details. Then it does so in every column."""
         styled, room = self.styled, self.region.width - 12
         judged = WITH_VERDICT if moment.final else WITH_VERDICT[:2] if self._is_due(moment) else ()
+        if moment.final and not self.fullest(WITH_VERDICT, dict.fromkeys(self.picture.runs, room))[0]:
+            judged = WITH_VERDICT[2:]
         spans = self.entry(styled, self.fullest(judged + WITHOUT_VERDICT, {styled: room}), room)
         return self.type.set_spans(spans, self.region.left, self.region.bottom - 6, self.size)
 

@@ -185,3 +185,18 @@ def test_a_lasso_path_names_its_weights_in_the_order_in_which_it_keeps_them():
 def test_a_phone_has_room_for_the_costs_whole_title_beside_a_tiny_cost():
     layout = Layout(Scene(x=X, y=np.divide(Y, 1000), size="phone"))
     assert "cost (log scale)" in [text.text for text in layout.texts()]
+
+
+def test_bars_of_different_losses_have_a_scale_each():
+    layout = Layout(Scene(**LINE, cost="mse,mae", validation=0.3, panels="fit,scores", compare="columns"))
+    longest = [panel.views[0].x.limits for panel in layout.panels if panel.cell.panel == "scores"]
+    ends = [max(run.training[-1], run.validation[-1]) for run in layout.picture.recording.runs]
+    assert longest[0][1] / ends[0] == approx(longest[1][1] / ends[1], rel=0.1)
+    assert ends[0] != approx(ends[1], rel=0.3)
+
+
+def test_a_softmaxs_weights_have_the_colours_of_their_classes():
+    layout = Layout(Scene(x=range(9), y=list("aababcbcc"), panels="fit,weights", steps=20))
+    assert [each.colour for each in sorted(layout.panels[1].series, key=lambda each: each.name)] == list(
+        layout.picture.theme.classes[:3]
+    )

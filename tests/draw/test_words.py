@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from pictures import Layout
+from pytest import approx
 from samples import CLASSES, KINDS, LINE, X2, X, Y
 
 from gdanim import Scene, SceneError
@@ -174,3 +175,34 @@ def test_a_race_says_what_is_fitted_and_where_its_height_is_taken():
 def test_straight_classifiers_are_not_asked_how_flexible_they_are():
     said = shown(x=[1, 2, 3, 4, 5], y=[0, 0, 1, 0, 1], model="svm,logistic", steps=5)
     assert "How do the models differ?" in said
+
+
+@pytest.mark.parametrize(("function", "title"), [("x^4 + y^2", "arrives first?"), ("x^2 - y^2", "gets away first?")])
+def test_a_race_on_a_typed_function_is_to_its_minimum_if_it_has_one(function, title):
+    assert f"Which optimizer {title}" in shown(function=function, start=[1, 0.1], optimizer="gd,momentum")
+
+
+@pytest.mark.parametrize("change", [{"clip": 3}, {"noise": 5}])
+def test_a_step_that_is_not_the_gradients_is_not_called_so(change):
+    options = {"function": "x^2 + 5y^2", "start": [3, 2], "lr": 0.05, "steps": 9, "add": "components"}
+    assert any("∂f/∂x = −0.3" in text for text in shown(0, **options))
+    assert not any("∂f/∂x =" in text or "∇" in text for text in shown(0, **options, **change))
+
+
+def test_the_sum_of_a_step_adds_up_to_its_last_digit():
+    said = shown(45, function="x^2", start=1.2345, lr=1.1, steps=45, panels="equation")
+    (line,) = (text.replace("−", "-").replace(",", "") for text in said if text.startswith("x :="))
+    before, rate, slope, after = map(float, re.findall(r"-?[\d.]+", line))
+    assert before - rate * slope == approx(after, abs=2 * 10.0 ** -len(line.rpartition(".")[2]))
+
+
+def test_a_networks_equation_has_the_factor_on_its_output():
+    options = {"x": [1, 2, 3, 4], "y": [6, 18, 22, 34], "model": "net:1", "scale": "whiten", "lr": 0.001, "steps": 2}
+    assert "h(x) = 10 × (W tanh(W x′ + b) + b)" in shown(**options, panels="equation")
+    assert "hidden units" not in alt(**options)
+
+
+def test_columns_keep_or_drop_their_settings_together():
+    options = {"optimizer": "adamw,lion,nesterov", "lr": 0.05, "weight_decay": [0.5, 0.5, 0], "compare": "columns"}
+    said = shown(function="(x - 3)^2 + (y - 2)^2", start=[0, 0], steps=80, **options)
+    assert said.count("weight decay 0.5") in (0, 2)

@@ -330,3 +330,15 @@ def test_a_start_on_a_plateau_is_waited_for():
     y = 200 * x / (0.06 + x) + np.tile([-9, 9], 6)
     runs = Scene(x=x, y=y, model="a*x/(b + x)", start=[[300, 1], [150, 0.04]]).record().runs
     assert all(run.verdict in ARRIVED for run in runs)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"function": "abs(x) + 2abs(y)", "optimizer": "line-search", "steps": 20},
+        {"function": "(x - 6)^2 + (y - 5)^2", "optimizer": "adamw", "lr": 0.05, "weight_decay": 1, "steps": 1000},
+        {"function": "x^2 + 5y^2", "lr": 0.05, "tol": 0.1, "steps": 99},
+    ],
+)
+def test_a_run_that_will_go_no_further_stalls(options):
+    assert Scene(start=[3, 2], **options).record().runs[0].verdict is Verdict.STALLS

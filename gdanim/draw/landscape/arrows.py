@@ -92,8 +92,7 @@ class Arrows:
     def components(self, state: State) -> tuple[list[Arrow], list[Line]]:
         """The way downhill and its part along each axis. Of a plain step they are the true parts, with their sizes."""
         picture, theme, run = self.picture, self.picture.theme, self.styled.run
-        gradient = run.gradient(state.w) if state.gradient is None else state.gradient
-        if gradient is None or (at_start := run.gradient(run.path[0])) is None:
+        if (gradient := run.gradient(state.w)) is None or (at_start := run.gradient(run.path[0])) is None:
             return [], []
         rate = run.state_at(min(state.step, run.last - 1)).lr if self._is_plain else None
         longest = 0.42 * min(self.view.box.width, self.view.box.height)
@@ -119,8 +118,9 @@ class Arrows:
 
     @cached_property
     def _is_plain(self) -> bool:
-        """Whether its steps are the gradient times the rate, and nothing more."""
-        states = [self.styled.run.state_at(time) for time in self.styled.times[:-1][:3]]
+        """Whether its steps are the true gradient times the rate, and nothing more."""
+        run = self.styled.run
+        states = [] if run.noisy or run.settings.get("clip") else [*map(run.state_at, self.styled.times[:-1][:3])]
         return bool(states) and all(
             state.lr
             and state.gradient is not None

@@ -10,6 +10,7 @@ from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Dots, Mark
 from gdanim.draw.panels.bars import Bars
 from gdanim.draw.panels.base import Scenery
+from gdanim.draw.runs import StyledRun
 from gdanim.recording.run import State
 
 ROW, TITLE, MARKER, BETWEEN = 27, 22, 17, 8  # points
@@ -26,18 +27,24 @@ class Scores(Bars):
     def _names(self) -> list[str]:
         return [self.say("training"), *([] if self.runs[0].run.validation is None else [self.say("held out")])]
 
+    @cached_property
+    def _comparable(self) -> list[StyledRun]:
+        loss = self.runs[0].run.settings.get("cost")
+        return [styled for styled in self.picture.runs if styled.run.settings.get("cost") == loss]
+
     def height_at(self, width: float) -> float:
         return TITLE + ROW * len(self._names) * (2 if width < NARROW else 1) + 10
 
     def fixed(self) -> list[Mark]:
         left = self.region.left if self.cell.run is None or self.box.top == self.region.top else self.box.left
-        title = self.type.shortened(self.say("scores"), self.box.right - left) * self.cell.titled
+        key = "scores" if len(self._comparable) == len(self.picture.runs) else "own scores"
+        title = self.type.shortened(self.say(key), self.box.right - left) * self.cell.titled
         return [self.type.set(title, left, self.box.top + 14, self.theme.muted)]
 
     @cached_property
     def _longest(self) -> float:
-        """The cost of a whole bar, the same in every column."""
-        ends = [_costs(styled.end) for styled in self.picture.runs if not styled.diverges] or [[1.0]]
+        """The cost of a whole bar, the same in every column with this loss."""
+        ends = [_costs(styled.end) for styled in self._comparable if not styled.diverges] or [[1.0]]
         enough = max(MOST * min(costs[-1] for costs in ends), *(costs[0] for costs in ends))
         return min(enough, max(map(max, ends))) or 1
 

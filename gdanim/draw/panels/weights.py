@@ -40,6 +40,9 @@ class Shown:
         self.names = {j: meanings[j] if len(symbols) > 2 and meanings[j] else symbols[j] for j in named}
         palette = [colour for colour in picture.theme.runs[1:] if colour not in picture.theme.taken]
         colours = dict(zip(sorted(named), palette or picture.theme.runs, strict=False))
+        if fit and fit.equation and fit.heads > 1:  # each has the colour of its class
+            of_classes = np.resize(picture.theme.classes, fit.heads).repeat(len(symbols) // fit.heads).tolist()
+            colours = {j: of_classes[j] for j in named}
         self.colours = {j: colours.get(j, picture.theme.tint(picture.theme.muted, 0.5)) for j in kept[:MOST_DRAWN]}
         is_of_a_table = only_weights and fit is not None and fit.equation is not None
         self.title = picture.say(

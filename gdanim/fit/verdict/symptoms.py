@@ -150,8 +150,9 @@ class Symptoms:
         path, costs, optimizer = self.future.path, self.future.costs, self.setup.optimizer
         if self.stable or self._left[-1] <= SEEN:
             return False
-        decays = self.setup.settings.get("weight_decay")
-        if optimizer and (optimizer.usual_rate or not optimizer.takes_rate or decays) and len(path) > 2:
+        if self.setup.settings.get("weight_decay"):  # it holds the run off the minimum, where Adam creeps on for ever
+            return bool(np.ptp(self._left[len(path) // 2 :]) < self._left[-1] / 10)
+        if optimizer and (optimizer.usual_rate or not optimizer.takes_rate) and len(path) > 2:
             return bool((np.abs(path[-1] - path[-2]) <= RESTING * self.problem.scale(path[-1])).all())
         if self.problem.solution.convex or self.setup.noisy:
             return False
@@ -175,7 +176,7 @@ class Symptoms:
         offsets = (path - centre) / self.problem.scale(centre)
         earlier, late = np.array_split(offsets[half:], 2)
         late_radius = np.linalg.norm(late, axis=1).max()
-        if late_radius <= RESTING * max(float(np.linalg.norm(offsets[0])), 1):
+        if np.ptp(late, axis=0).max() <= RESTING * max(float(np.linalg.norm(offsets[0])), 1):
             return False
         if setup.noisy and setup.schedule is None and self.left <= SEEN:
             return True
@@ -219,7 +220,10 @@ class Symptoms:
         return not self.setup.noisy and motion.overshoots(self.shown.path, self.shown.costs)
 
     @property
-    def rate_is_spent(self) -> bool:
+    def goes_no_further(self) -> bool:
+        """`tol` has stopped it, or its schedule has run out."""
+        if self.setup.settings.get("tol") and len(self.shown.path) <= self.steps:
+            return True
         rates = self.shown.rates
         return self.setup.schedule is not None and bool(rates[-1] < SPENT * np.nanmax(rates))
 

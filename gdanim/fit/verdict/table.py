@@ -112,7 +112,7 @@ RULES: tuple[tuple[Verdict, Callable[[Symptoms, Context], bool]], ...] = (
     (Verdict.CONVERGES, lambda run, _: run.arrived),
     (Verdict.TOO_SMALL, _too_small),
     (Verdict.CRAWLS, _crawls),
-    (Verdict.STALLS, lambda run, _: run.rate_is_spent),
+    (Verdict.STALLS, lambda run, _: run.goes_no_further),
 )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from gdanim.arrays import Array
 from gdanim.fit.descent.loop import Descent
 from gdanim.fit.descent.setup import Setup
+from gdanim.fit.optimum.minimise import search_from
 from gdanim.fit.problem.functions import FunctionProblem
 from gdanim.fit.verdict import arrival
 from gdanim.fit.verdict.symptoms import Symptoms
@@ -67,7 +68,9 @@ def _length(descents: Sequence[Descent]) -> int:
 def _question(setups: Sequence[Setup]) -> str:
     if not any(setup.optimizer for setup in setups):
         return "replay"
-    return "optimizer" if setups[0].problem.rows or setups[0].problem.minima else "escape"
+    problem = setups[0].problem
+    has_a_goal = problem.rows or problem.minima or search_from(problem, setups[0].origin).kind == "minimum"
+    return "optimizer" if has_a_goal else "escape"
 
 
 def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:

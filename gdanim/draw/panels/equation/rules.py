@@ -75,6 +75,8 @@ def _hypothesis(picture: Picture, run: Run, fit: Fit) -> str:
         for _ in form.layers.widths[1:-1]:
             inner = f"{form.layers.activation}(W {inner} + b)"
     total = _sum_of_terms(picture, run, fit.equation) if fit.equation and fit.heads == 1 else f"W {inner} + b"
+    if form.layers and run.scaling == "whiten" and fit.link.is_identity:
+        total = f"{brief(run.to_data(np.ones(len(run.parameters)))[-1], 3)} × ({total})"
     return f"h(x) = {linked(fit, 'z')}, z = {total}" if fit.link is STEP else f"h(x) = {linked(fit, total)}"
 
 
@@ -148,11 +150,12 @@ def _step(picture: Picture, styled: StyledRun, j: int) -> Callable[[Run, State],
         if state.next is None:
             return f"{name} = {number(state.w[j])}"
         move = state.w[j] - state.next[j]
-        taken = _signed(significant(move, 4))
+        digits = max(len(re.sub(r"\D", "", number(move).partition("×")[0]).lstrip("0")), 4)  # for the sum to add up
+        taken = _signed(significant(move, digits))
         # As the rate times the gradient or the velocity, where that is just what the step was.
         pull = state.gradient if state.velocity is None else state.velocity
         if pull is not None and state.lr:
-            product = f"{brief(state.lr)} × {_signed(significant(pull[j], 4))}"
+            product = f"{brief(state.lr)} × {_signed(significant(pull[j], digits))}"
             if abs(state.lr * pull[j] - move) <= 1e-9 * (abs(move) + abs(state.w[j])):
                 taken = product
             elif run.rule and run.rule.shrinks:

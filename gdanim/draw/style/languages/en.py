@@ -135,6 +135,7 @@ WORDS = {
     "steps taken": "steps to reach the minimum",
     "steps to get away": "steps to get away",
     "scores": "cost",
+    "own scores": "cost, each in its own units",
     "after steps": "{what} after {steps} steps",
     "swept lr": "learning rate {symbol}",
     "swept momentum": "momentum β",

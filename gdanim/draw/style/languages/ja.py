@@ -135,6 +135,7 @@ WORDS = {
     "steps taken": "最小点に到達するまでのステップ数",
     "steps to get away": "抜け出すまでのステップ数",
     "scores": "コスト",
+    "own scores": "コスト（単位は損失ごとに異なる）",
     "after steps": "{steps} ステップ後の{what}",
     "swept lr": "学習率 {symbol}",
     "swept momentum": "モーメンタム β",
