@@ -21,6 +21,7 @@ _GAP = re.compile(
 )
 _GARBLED = re.compile(r"[-+<>≤≥~≈]? ?\d[\d.,]* ?\S{0,3}")
 _BOUND = re.compile(r"[<>≤≥~≈] ?[\d.,]+|n\.?d\.?", re.IGNORECASE)
+_AMOUNT = re.compile(r"(.*\d) ?([^\d\s.,:%+−()-][^\d]{0,9})")
 _DIGIT = re.compile(r"\d|inf", re.IGNORECASE)
 
 
@@ -68,6 +69,13 @@ def mostly_values(cells: Iterable[Cell]) -> bool:
     """Whether cells make a number column: at least half of those that are not gaps are values."""
     counts = Counter("value" if is_value(cell) else "gap" if is_gap(cell) else "word" for cell in cells)
     return counts["value"] >= max(counts["word"], 1)
+
+
+def unit_of(cells: Iterable[Cell]) -> str:
+    """What follows the number in every cell that is no gap, as kg or 万円, if that is the same."""
+    amounts = (_AMOUNT.fullmatch(label(cell)) for cell in cells if not is_gap(cell))
+    first = next(amounts, None)
+    return first[2] if first and is_number(first[1]) and all(each and each[2] == first[2] for each in amounts) else ""
 
 
 def label(cell: Cell) -> str:

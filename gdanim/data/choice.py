@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from gdanim.data.cells import fold, is_number, is_time
+from gdanim.data.cells import fold, is_number, is_time, unit_of
 from gdanim.data.classes import MAX_CLASSES, are_plainly_classes, is_missing_word
 from gdanim.data.keys import Key, Variable, columns_in, named, resolve
 from gdanim.data.table import MAX_VARIABLES, Table
@@ -112,6 +112,10 @@ def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: boo
     """The columns that are left to be x or y, if there are just as many as needed."""
     others = sorted(set(range(len(table.names))) - {*taken, *table.number_columns})
     found = [column for column in table.number_columns if column not in taken]
+    numeric = table.number_columns
+    if any(table.is_a_count(column) for column in found):  # an id is no better an x than an amount with its unit
+        amounts = [column for column in others if unit_of(table.sample[column])]
+        found, numeric = sorted(found + amounts), sorted(numeric + amounts)
     if len(found) > needed:
         found = [column for column in found if column != table.index]
     if len(found) > needed:
@@ -125,7 +129,7 @@ def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: boo
     for words in (labels, [column for column in others if table.names[column] or counts[column]]):
         if len(found) + len(words) == needed:
             return [*found, *words] if y_may_be_labels else sorted([*found, *words])
-    listed = listing((f"{c + 1} {table.names[c]!r}" if table.names[c] else c + 1 for c in table.number_columns), 30)
+    listed = listing((f"{c + 1} {table.names[c]!r}" if table.names[c] else c + 1 for c in numeric), 30)
     if len(found) < needed:
         raise SceneError(
             f"{table.source} has too few number columns for both x and y: "
@@ -133,7 +137,7 @@ def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: boo
             "Choose columns with --x and --y (--x row is the row's number), or check the delimiter."
         )
     raise SceneError(
-        f"{table.source} has {len(table.number_columns)} number columns: {listed}.\n"
+        f"{table.source} has {len(numeric)} number columns: {listed}.\n"
         "Choose with --x and --y, by name or number. --x rest takes all but y."
     )
 

@@ -4,6 +4,7 @@ import math
 import re
 from array import array
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import date
 from itertools import filterfalse, islice
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdanim.arrays import Array
-from gdanim.data.cells import Cell, fold, is_gap, is_number, is_time, is_value, label
+from gdanim.data.cells import Cell, fold, is_gap, is_number, is_time, is_value, label, quote, unit_of
 from gdanim.data.dates import NEEDS_ORDER, ORDERS, days, hours
 from gdanim.data.numerals import TO_ASCII, number, shown_mark
 from gdanim.data.table import TOP_ROWS, Cells, texts
@@ -101,6 +102,9 @@ def numbers(column: Cells, decimal: str | None = None) -> Parsed:
     values, bad = _convert(column.cells, read)
     if bad is not None and is_number(column.at(bad)):
         raise column.error(bad, f"is not a number with {mark!r} as the decimal mark. Fix it, or give --decimal.")
+    if bad is not None and (unit := unit_of(column.cells)):
+        parsed = numbers(replace(column, cells=[label(cell).removesuffix(unit) for cell in column.cells]), decimal)
+        return parsed._replace(note=f"The numbers of {column.title} are in {quote(unit)}. {parsed.note}".strip())
     if bad is not None:
         raise column.error(bad, "is not a number. Fix it (a unit goes in the header), or empty it to skip the row.")
     if "%" in column.marks:

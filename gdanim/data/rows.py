@@ -9,7 +9,7 @@ from gdanim.data.choice import Choice, Wish
 from gdanim.data.dataset import Dataset
 from gdanim.data.keys import columns_in
 from gdanim.data.table import MAX_ROWS, Table, too_many_rows
-from gdanim.data.totals import find_totals, label_columns, labelled_rows
+from gdanim.data.totals import ends_in_a_sum, find_totals, label_columns, labelled_rows
 from gdanim.data.variables import Loaded, feature_names, features, target
 from gdanim.data.where import condition
 from gdanim.errors import SceneError, listing
@@ -42,6 +42,8 @@ def complete_rows(table: Table, choice: Choice, wish: Wish, decimal: str | None)
     read = [*x, y]
     missing = np.any([variable.missing for variable in read], axis=0)
     complete = ~np.any([np.isnan(variable.parsed.values) for variable in read], axis=0)
+    is_summed = not any(v.parsed.classes for v in read) and ends_in_a_sum([v.parsed.values for v in read])
+    complete[-1:] &= not is_summed
     if complete.sum() < fewest:
         raise SceneError(f"{table.source} has too few rows with both x and y: {complete.sum()}. A fit needs {needs}.")
     optional = choice.rest if complete.sum() > 1 else range(0)
@@ -52,6 +54,7 @@ def complete_rows(table: Table, choice: Choice, wish: Wish, decimal: str | None)
         **{f"where {v.name} is undefined": lines[np.isnan(v.parsed.values) & ~missing].tolist() for v in read},
         "of comment": body.comments,
         "of totals": [f"{body.lines[row]} ({quote(label)})" for row, label in totals.items()],
+        "with the sum of all the others": lines[-1:].tolist() * is_summed,
         "of notes below the table": [f"{line} ({quote(cell)})" for line, cell in body.footer],
     }
     notes = [
@@ -65,7 +68,7 @@ def complete_rows(table: Table, choice: Choice, wish: Wish, decimal: str | None)
     suspects = {body.lines[row]: label for row, label in labelled.items()}
     for line in lines[complete & np.isin(lines, list(suspects))][:1]:
         notes.append(f"{table.row_word.capitalize()} {line} ({quote(suspects[line])}) is no total, and is fitted.")
-    return Dataset(columns, target(table, y, complete), skipped=int((~complete).sum()), notes=tuple(notes))
+    return Dataset(columns, target(table, y, complete), skipped=int((~complete).sum()) - is_summed, notes=tuple(notes))
 
 
 def _skipped(row_word: str, reasons: dict[str, Sequence[object]]) -> Iterator[str]:

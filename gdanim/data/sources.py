@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from gdanim.data.formats import archives, delimited, foreign, records
-from gdanim.data.formats.objects import columns_of, object_table, with_index
+from gdanim.data.formats.objects import columns_of, object_table, total_labels, with_index
 from gdanim.data.formats.text import as_utf8
 from gdanim.data.layout.direction import table_either_way, transposed_table
 from gdanim.data.reading import Reading
@@ -29,7 +29,7 @@ def open_table(source: object, reading: Reading, asked: Collection[str] = (), ca
     `asked` holds what the user gave as x and y, which can show that the variables run along rows.
     """
     if not isinstance(source, str | os.PathLike):
-        return _turned(object_table(called, columns_of(called, with_index(source))), reading)
+        return _turned(object_table(called, [*columns_of(called, with_index(source)), *total_labels(source)]), reading)
     path = Path(source)
     name = "standard input" if path == STANDARD_INPUT else str(path)
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, compress, filterfalse, islice, pairwise
+from itertools import chain, compress, filterfalse, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -51,10 +51,15 @@ class Table:
 
     @cached_property
     def index(self) -> int | None:
-        """The unnamed, rising count that pandas and R write first, if there is one."""
+        """The unnamed numbers of the rows that pandas and R write first, in any order, if there are any."""
         counts = [int(text) for text in map(label, self.sample[0]) if text.isdecimal() and len(text) < 20]
-        rises = len(counts) == len(self.sample[0]) and all(a < b for a, b in pairwise(counts))
-        return 0 if rises and self.names[0] in ("", "Unnamed: 0") and any(self.names) else None
+        all_differ = len(set(counts)) == len(self.sample[0])
+        return 0 if all_differ and self.names[0] in ("", "Unnamed: 0") and any(self.names) else None
+
+    def is_a_count(self, column: int) -> bool:
+        """Whether it is 1, 2, 3 or 0, 1, 2, as an id is."""
+        texts = [label(cell) for cell in self.sample[column]]
+        return any(texts == [str(first + row) for row in range(len(texts))] for first in (0, 1))
 
     @cached_property
     def decimal_marks(self) -> list[str]:

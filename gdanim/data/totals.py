@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -20,7 +20,7 @@ from gdanim.errors import SceneError
 _ROUNDING = 0.01  # published figures are rounded, so a sum or a mean may be off by this share
 _SUM = (
     r"(?:\S+ ){0,2}(?:sub|grand)?-?total[se]?(?: \S+){0,3}|totaal|sum(?:me)?|all(?: \S+)?|overall|world|(?:ins)?gesamt"
-    r"|\S*計|総[数額]|全[国体]"
+    r"|\S*計|総[数額]|全[国体]|年間|通期|[上下]半?期"
 )
 _STATISTICS: dict[str, list[Callable[[Array], Any]]] = {
     r"(?:\S+ )?(?:mean|average|avg)(?: for .+)?|\S*平均値?": [np.mean],
@@ -36,6 +36,7 @@ _KINDS = (_SUM, *_STATISTICS)
 _LABEL = "(?:" + "|".join(f"({kind})" for kind in _KINDS) + r")(?: ?\(.*\))? ?:?"  # a group for each kind
 _LETTER = re.compile(r"[^\W\d]")
 _LABEL_COLUMNS = 4  # labels stand at the left
+_FEWEST_SUMMED = 5  # rows. With fewer, as in 1, 2, 3, an exact sum may be chance.
 _TRIALS = 20  # this keeps the work in proportion, however many labels there are
 
 
@@ -93,6 +94,16 @@ def find_totals(table: Table, labelled: dict[int, str], decimal: str | None) -> 
         else:
             is_data[rows] = True
     return dict(sorted(totals.items()))
+
+
+def ends_in_a_sum(columns: Sequence[Array]) -> bool:
+    """Whether the last row, which has no label, is just the sum of the others in every one of these columns."""
+    sums = (np.isclose(each[-1], np.nansum(each[:-1]), rtol=1e-9, atol=0) and each[-1] != 0 for each in columns)
+    return len(columns[0]) > _FEWEST_SUMMED and all(sums)
+
+
+def is_label(text: str) -> bool:
+    return bool(_kind(text))
 
 
 def _kind(text: str) -> str:

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from gdanim.arrays import Array, Mask
-from gdanim.data.cells import fold, label
-from gdanim.data.formats.objects import plain
+from gdanim.data.cells import Cell, fold, label
+from gdanim.data.formats.objects import object_table, plain
 from gdanim.data.parsing import numbers
 from gdanim.data.reading import Reading
 from gdanim.data.sources import open_table
 from gdanim.data.table import Cells, Table
-from gdanim.data.trainers import EPOCHS, STEPS, counters, held_out_of, named, training_losses, words_of
+from gdanim.data.trainers import EPOCHS, HELD_OUT, STEPS, counters, held_out_of, named, training_losses, words_of
 from gdanim.errors import SceneError, listing, suggest
 from gdanim.training.history import MAX_STEP, History, Metric
 
@@ -25,6 +25,7 @@ def read_log(source: Any, y: object, reading: Reading) -> History:
     """`y` names the column to draw, if it is not the training loss."""
     source = _in_step(getattr(source, "history", source))  # Keras's fit returns an object that holds the dict
     table = open_table(source, replace(reading, transpose=bool(reading.transpose)), called="the log")
+    table = _by_phase(table)
     candidates = _candidates(table, y)
     clocks = [*counters(table.names, STEPS), *counters(table.names, EPOCHS)]
     cells = _loaded(table, {*clocks, *(column for each in candidates.values() for column in each)})
@@ -77,6 +78,28 @@ def _in_step(source: Any) -> Any:
         return [cell for value in values or [None] for cell in [*[None] * (longest // (len(values) or 1) - 1), value]]
 
     return {name: spread(values) for name, values in lists.items()}
+
+
+def _by_phase(table: Table) -> Table:
+    """Where a column says train or val for each row, each measure gets a column for each phase."""
+    column = next((column for column, cells in enumerate(table.sample) if _are_phases(cells)), None)
+    if column is None:
+        return table
+    clocks = counters(table.names, STEPS) + counters(table.names, EPOCHS)
+    cells = table.load({column, *clocks, *table.number_columns}).columns
+    phases = [label(cell) for cell in cells[column]]
+    columns = [(table.names[clock], list(cells[clock])) for clock in clocks]
+    for phase in dict.fromkeys(map(label, table.sample[column])):
+        for measure in (each for each in table.number_columns if each not in clocks):
+            values = [value if own == phase else "" for value, own in zip(cells[measure], phases, strict=True)]
+            columns.append((f"{phase} {table.names[measure]}", values))
+    return object_table(table.source, columns)
+
+
+def _are_phases(cells: Sequence[Cell]) -> bool:
+    """Of its words, train says nothing."""
+    words = [words_of(cell) for cell in set(cells) if isinstance(cell, str) and cell]
+    return any(words) and not all(words) and all(each <= set(HELD_OUT) for each in words)
 
 
 def _candidates(table: Table, y: object) -> dict[str, list[int]]:

@@ -144,3 +144,21 @@ def test_the_names_of_classes(read, labels, classes):
 
 def test_too_many_features_are_refused_before_a_cell_is_read(refusal):
     assert "limit of 5,000" in refusal("1," * 5001 + "1\n" + "2," * 5001 + "oops\n", "1-5001", 5002, transpose=False)
+
+
+def test_an_id_does_not_take_the_place_of_an_amount_with_a_unit(read, refusal):
+    assert "3 number columns: 1 'id', 2 'heat', 3 'sales'" in refusal(
+        "id,heat,sales\n1,14℃,210\n2,17℃,300\n3,15℃,260\n"
+    )
+    assert read("month,heat,sales\n1月,14,210\n2月,17,300\n3月,15,260\n").x[0].name == "heat"
+
+
+def test_a_shuffled_index_is_an_index(read):
+    assert read(",heat,sales\n2,14,210\n0,17,300\n1,15,260\n").x[0].name == "heat"
+
+
+@pytest.mark.parametrize("years", [("2000", "2020"), ("2023年度", "2024年度")])
+def test_two_years_over_other_numbers_are_names(read, years):
+    data = read(f"shop,{','.join(years)}\nA,14,210\nB,17,300\nC,15,260\n")
+    assert (data.x[0].name, data.y.name, data.rows) == (*years, 3)
+    assert read("2000,1950\n1500,1400\n900,800\n2600,2500\n").rows == 4

@@ -43,6 +43,9 @@ def test_encodings(read, encoding, noted):
         ("気温の平均(℃),25℃以上の日数(日)", "cp932"),
         ("ばねの伸び,ｻｲｽﾞ", "cp932"),
         ("ID,差", "cp932"),
+        ("広告費,売上", "cp932"),
+        ("年収,店舗", "cp932"),
+        ("Рост,Вес", "cp1251"),
         ("説明変数,血糖値", "cp932"),
         ("勉強時間,点数", "euc_jp"),
         ("Größe,Preis", "cp1252"),
@@ -165,3 +168,22 @@ def test_a_csv_needs_no_heavy_import(save):
     )
     done = subprocess.run([sys.executable, "-c", script, save(JAPANESE)], capture_output=True, check=True)
     assert done.stdout.split() == []
+
+
+def test_a_cell_that_is_merged_downwards_is_in_each_of_its_rows(read):
+    book = openpyxl.Workbook()
+    for row in [
+        [],
+        [None, "dose", "effect"],
+        [None, 1, 3],
+        [None, None, 4],
+        [None, 2, 5],
+        [None, None, 6],
+        [None, None, 7],
+    ]:
+        book.active.append(row)
+    for cells in ("B3:B4", "B5:B6"):
+        book.active.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    data = read(file.getvalue(), name="t.xlsx")
+    assert (data.x[0].values.tolist(), data.y.values.tolist(), data.skipped) == ([1, 1, 2, 2], [3, 4, 5, 6], 1)

@@ -146,7 +146,7 @@ def test_a_row_commented_out_is_reported(read):
         ("a,b,note\n1,950,u\n2,1,900,\n3,990,v\n", ["line 3", "4 cells"]),
         ("a,b\n1,5%\n2,10\n3,15%\n", ["line 3", "percentage"]),
         ("a,b\n1,2\n2,4\n3x,6x\n", ["line 4", "'3x'"]),
-        ("a,b\n1,2 kg\n2,4 kg\n", ["line 2", "'2 kg'"]),
+        ("a,b\n1,2 kg\n2,4 g\n3,5 g\n", ["line 2", "'2 kg'"]),
         ("a,b\n1,2\na,b\n2,4\n3,5\n", ["line 3", "'a'"]),
         ('n,a,b\n"one\ntwo",1,2\nc,2,-Infinity\nd,3,4\n', ["line 4", "infinite"]),
         ("a,b\n1,2\n2,1e999\n", ["line 3", "infinite"]),

@@ -3,6 +3,7 @@ import random
 import pandas as pd
 import pytest
 
+from gdanim import Scene
 from gdanim.data.choice import Wish
 from gdanim.data.inputs import read_table
 from gdanim.data.reading import Reading
@@ -156,3 +157,28 @@ def test_the_edges_of_the_proof(read, rows, kept):
 def test_labels_stand_in_the_first_four_columns_of_text(read, before, rows):
     lines = ["name,x,y", "a,1,3", "b,2,5.5", "Total,3,8.5"]
     assert read("".join("t," * before + line + "\n" for line in lines)).rows == rows
+
+
+SHOPS = [(14, 210), (17, 300), (20, 390), (25, 560), (15, 260)]
+
+
+def test_a_last_row_that_is_the_sum_needs_no_label(read):
+    def rows_of(rows):
+        return read("x,y\n" + "".join(f"{x},{y}\n" for x, y in rows)).rows
+
+    assert [rows_of([*SHOPS, last]) for last in ((91, 1720), (91, 1721), (90, 1720))] == [5, 6, 6]
+    assert rows_of([(1, 2), (2, 4), (3, 6)]) == 3
+
+
+def test_a_years_row_of_a_mean_and_a_sum_is_left_out(read):
+    assert (
+        read("月,x,y\n" + "".join(f"{n}月,{x},{y}\n" for n, (x, y) in enumerate(SHOPS, 1)) + "年間,18.2,1720\n").rows
+        == 5
+    )
+
+
+def test_a_frames_index_may_label_its_total():
+    frame = pd.DataFrame(SHOPS[:3], columns=["heat", "sales"])
+    frame.loc["Total"] = frame.sum()
+    data = Scene(data=frame, steps=0).record().data
+    assert (data.x[0].values.tolist(), data.notes) == ([14, 17, 20], ("1 row of totals skipped: row 4 ('Total').",))

@@ -121,3 +121,10 @@ def test_random_logs_of_lightning(folder, seed):
     lines.insert(random.randrange(1, len(lines)), ",".join(names))
     Path("metrics.csv").write_text("\n".join([",".join(names), *lines]))
     assert numbers("metrics.csv", every=1) == [(step, *costs) for step, costs in expected.items()]
+
+
+def test_a_log_may_have_a_row_for_each_phase(folder):
+    rows = ((epoch, phase, loss / epoch) for epoch in (1, 2, 4) for phase, loss in (("train", 4), ("val", 8)))
+    Path("log.csv").write_text("epoch,phase,loss\n" + "".join(f"{e},{phase},{loss}\n" for e, phase, loss in rows))
+    (run,) = Scene(replay="log.csv").record().runs
+    assert (run.steps.tolist(), run.costs.tolist(), run.validation.tolist()) == ([1, 2, 4], [4, 2, 1], [8, 4, 2])

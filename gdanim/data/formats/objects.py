@@ -17,6 +17,7 @@ import numpy as np
 from gdanim.data.cells import Cell
 from gdanim.data.dates import as_written
 from gdanim.data.table import MAX_ROWS, TOP_ROWS, Body, Table, too_many_rows
+from gdanim.data.totals import is_label
 from gdanim.errors import SceneError, listing
 
 Named = tuple[str, Any]  # a column's name, or "", and its values: anything with a length that can be sliced
@@ -113,6 +114,15 @@ def with_index(source: Any) -> Any:
     if any(name in getattr(source, "columns", ()) for name in index.names):
         return source
     return source.reset_index()
+
+
+def total_labels(source: Any) -> list[Named]:
+    """An unnamed index as a last column, if it has a row such as Total. Its other labels are left out."""
+    index = source.index if hasattr(source, "iloc") else None
+    if index is None or any(index.names) or index.dtype.kind != "O":
+        return []
+    labels = [each if isinstance(each, str) and is_label(each) else "" for each in index]
+    return [("", labels)] if any(labels) else []
 
 
 def _sized(what: str, values: Any) -> Any:

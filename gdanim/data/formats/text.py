@@ -55,12 +55,18 @@ def _encoding(data: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
     sample, names = (data, _WIDE) if b"\0" in data else (_words(data), _CODE_PAGES)
-    matches = from_bytes(sample, cp_isolation=names, threshold=1)
+    matches = from_bytes(sample, cp_isolation=names, threshold=10)
     found = {name: match for match in matches for name in match.could_be_from_charset}
-    return min((name for name in names if name in found), key=found.__getitem__, default=None)
+
+    def doubt(name: str) -> tuple[float, float]:
+        """Other text seldom pairs up as cp932, which the detector doubts for any uncommon kanji."""
+        paired = found[name].multi_byte_usage
+        return found[name].chaos - 2 * paired * (name == "cp932"), -paired
+
+    return min((name for name in names if name in found), key=doubt, default=None)
 
 
 def _words(data: bytes) -> bytes:
-    """Each word once. The detector is made for prose, and a table's numbers would drown its few words."""
+    """The detector is made for prose: a table's numbers would drown its few words, and those are too few for it."""
     lines = islice(filterfalse(bytes.isascii, io.BytesIO(data)), TOP_ROWS)
-    return b" ".join(dict.fromkeys(re.findall(rb"[@-\xff]+", b"".join(lines)))) + b" "
+    return 4 * (b" ".join(dict.fromkeys(re.findall(rb"[@-\xff]+", b"".join(lines)))) + b" ")

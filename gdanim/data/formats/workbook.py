@@ -3,12 +3,13 @@
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import time, timedelta
 from functools import partial
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from gdanim.data.cells import Cell
 from gdanim.data.dates import as_written
@@ -18,6 +19,8 @@ from gdanim.data.layout.grid import Grid, Row
 from gdanim.data.reading import Reading
 from gdanim.data.table import Table
 from gdanim.errors import SceneError, suggest
+
+Place = tuple[int, int]  # a row and a column, from 0
 
 _MAX_CELLS = 50_000_000
 _EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
@@ -81,15 +84,28 @@ def _grid(source: str, book: CalamineWorkbook, name: str) -> Grid:
     if len(book.sheet_names) > 1:
         source = f"{source} (sheet {name!r})"
         notes = (f"The sheet is {name!r}, one of {len(book.sheet_names)} (--sheet picks another).",)
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    return Grid(source, partial(_rows, sheet), "row", sheet.height, notes=notes)
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # in an .ods
+        sheet, merges = book.get_sheet_by_name(name, load_merged_cells=False), []
+    return Grid(source, partial(_rows, sheet, merges), "row", sheet.height, notes=notes)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, merges: list[tuple[Place, Place]]) -> Iterator[Row]:
     if sheet.start is None:
         return
     margin: list[Cell] = [""] * sheet.start[1]  # so that column 2 is column B
-    for line, values in enumerate(sheet.iter_rows(), 1):
-        cells = [as_written(value) if isinstance(value, time | timedelta) else value for value in values]
-        if any(not isinstance(cell, str) or cell.strip() for cell in cells):
-            yield line, margin + cells
+    merged = defaultdict[int, list[int]](list)  # for each row, the columns whose cell reaches down from the row above
+    for (top, column), (bottom, _) in merges:
+        for row in range(top + 1, min(bottom + 1, sheet.start[0] + sheet.height)):
+            merged[row].append(column)
+    above = margin
+    for row, values in enumerate(sheet.iter_rows()):
+        cells = margin + [as_written(value) if isinstance(value, time | timedelta) else value for value in values]
+        has_its_own = any(not isinstance(cell, str) or cell.strip() for cell in cells)
+        for column in (column for column in merged.get(row, ()) if column < min(len(above), len(cells))):
+            cells[column] = above[column]
+        if has_its_own:
+            yield row + 1, cells
+        above = cells

@@ -8,10 +8,11 @@ from itertools import dropwhile, pairwise, zip_longest
 
 from gdanim.data.cells import Cell, is_bound, is_prose, is_value, is_word, label, mostly_values
 from gdanim.data.layout.grid import Grid, Row, cell_at, is_comment, load, notes_below, top_rows
+from gdanim.data.numerals import number
 from gdanim.data.table import TOP_ROWS, Table
 from gdanim.errors import SceneError
 
-_YEAR = re.compile(r"(?:19|20)\d\d年?")
+_YEAR = re.compile(r"(?:19|20)\d\d(?:年度?)?")
 _RULE = "---"  # under a Markdown header; further down it is a gap
 
 
@@ -70,11 +71,13 @@ def is_year(cell: Cell) -> bool:
 
 
 def _are_years(cells: list[Cell], below: list[list[Cell]]) -> bool:
-    """A run of years over numbers that are not years."""
+    """A run of years over numbers that are not years, or any years over numbers of quite another size."""
     if len(cells) < 2 or not below or not all(map(is_year, cells)):
         return False
     in_a_run = all(0 < abs(a - b) <= 10 for a, b in pairwise(int(label(cell)[:4]) for cell in cells))
-    return in_a_run and not all(map(is_year, below[0]))
+    values = [number(label(cell), ".") for row in below for cell in row if is_value(cell)]
+    stand_out = len(below) > 2 and all(value is not None and not 1000 <= value < 4000 for value in values)
+    return stand_out or (in_a_run and not all(map(is_year, below[0])))
 
 
 def _are_positions(cells: list[Cell]) -> bool:

@@ -289,7 +289,7 @@ WORDS = {
     "alt costs": "コストは {first} から {last} になる",
     "alt joint": "。",
     "alt verdict too small": "学習率が小さすぎる",
-    "alt verdict not there yet": "まだ収束しない",
+    "alt verdict not there yet": "まだ収束していない",
     "alt verdict overfits": "過学習している",
     "alt verdict underfits": "学習が不足している",
     "alt verdict global minimum": "大域的最適解に収束する",
