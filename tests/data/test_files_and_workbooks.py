@@ -172,16 +172,8 @@ def test_a_csv_needs_no_heavy_import(save):
 
 def test_a_cell_that_is_merged_downwards_is_in_each_of_its_rows(read):
     book = openpyxl.Workbook()
-    for row in [
-        [],
-        [None, "dose", "effect"],
-        [None, 1, 3],
-        [None, None, 4],
-        [None, 2, 5],
-        [None, None, 6],
-        [None, None, 7],
-    ]:
-        book.active.append(row)
+    for row in [[], ["dose", "effect"], [1, 3], [None, 4], [2, 5], [None, 6], [None, 7]]:
+        book.active.append([None, *row])
     for cells in ("B3:B4", "B5:B6"):
         book.active.merge_cells(cells)
     book.save(file := io.BytesIO())
