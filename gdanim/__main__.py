@@ -6,11 +6,15 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from threading import Event, Timer
 
 from gdanim.process import take_over
 
 INTERRUPTED = 130
-ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+AGAIN = 0.3  # seconds
+
+_interrupted = Event()
 
 
 def main() -> None:
@@ -36,18 +40,30 @@ def main() -> None:
         from gdanim.cli.status import run
 
         status = run()
-    except KeyboardInterrupt:
+    except BaseException:
+        if not _interrupted.is_set():  # an import turns an interruption into an error of its own
+            raise
         with suppress(OSError):  # the terminal may be gone
             print("Interrupted. No file was changed.", file=sys.stderr)
         status = INTERRUPTED
     sys.exit(status)
 
 
-def _interrupt(*_: object) -> None:
-    """End as after Ctrl-C. A closing terminal sends its signal twice, and the second must not stop the tidying."""
-    for number in ENDINGS:
-        signal.signal(number, signal.SIG_IGN)
-    raise KeyboardInterrupt
+def _interrupt(number: int, _: object) -> None:
+    """Ask again until the process has ended, since Python drops an exception that is raised in a finalizer.
+
+    A closing terminal sends its signal twice, and no second signal may stop the tidying.
+    """
+    _interrupted.set()
+    timer = Timer(AGAIN, signal.raise_signal, (number,))
+    timer.daemon = True
+    timer.start()
+    if not _is_tidying(sys.exception()):
+        raise KeyboardInterrupt
+
+
+def _is_tidying(handled: BaseException | None) -> bool:
+    return handled is not None and (isinstance(handled, KeyboardInterrupt) or _is_tidying(handled.__context__))
 
 
 if __name__ == "__main__":

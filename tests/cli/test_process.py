@@ -78,3 +78,44 @@ def test_a_name_that_is_not_utf8_is_drawn_and_linked(folder):
 def test_the_commands_short_cuts_change_no_byte(folder):
     subprocess.run([*GDANIM, "render", "contour-path", "--steps", "2", "-q", "-o", "command.gif"], check=True)
     assert Scene.load("contour-path", steps=2).save("python.gif").path.read_bytes() == Path("command.gif").read_bytes()
+
+
+INTERRUPTED_IN = """
+import signal, time, weakref
+import gdanim.cli.status
+from gdanim.__main__ import main
+
+def finalizer():
+    weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)
+    for _ in range(300):
+        time.sleep(0.1)
+
+def an_import():
+    try:
+        signal.raise_signal(signal.SIGTERM)
+    except KeyboardInterrupt as error:
+        raise ImportError from error
+
+def a_handler():
+    try:
+        raise ValueError
+    except ValueError:
+        signal.raise_signal(signal.SIGTERM)
+        print("went on")
+
+def the_tidying():
+    try:
+        signal.raise_signal(signal.SIGTERM)
+    finally:
+        signal.raise_signal(signal.SIGTERM)
+        print("tidied")
+
+gdanim.cli.status.run = {}
+main()
+"""
+
+
+@pytest.mark.parametrize("place", ["finalizer", "an_import", "a_handler", "the_tidying"])
+def test_an_interruption_is_obeyed_wherever_it_falls(place):
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED_IN.format(place)], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (130, "tidied\n" * (place == "the_tidying"))
