@@ -161,4 +161,4 @@ def test_a_shuffled_index_is_an_index(read):
 def test_two_years_over_other_numbers_are_names(read, years):
     data = read(f"shop,{','.join(years)}\nA,14,210\nB,17,300\nC,15,260\n")
     assert (data.x[0].name, data.y.name, data.rows) == (*years, 3)
-    assert read("2000,1950\n1500,1400\n900,800\n2600,2500\n").rows == 4
+    assert read("2000,1950\n500,450\n900,800\n700,650\n").rows == 4

@@ -75,9 +75,14 @@ def _are_years(cells: list[Cell], below: list[list[Cell]]) -> bool:
     if len(cells) < 2 or not below or not all(map(is_year, cells)):
         return False
     in_a_run = all(0 < abs(a - b) <= 10 for a, b in pairwise(int(label(cell)[:4]) for cell in cells))
-    values = [number(label(cell), ".") for row in below for cell in row if is_value(cell)]
-    stand_out = len(below) > 2 and all(value is not None and not 1000 <= value < 4000 for value in values)
+    stand_out = len(below) > 2 and any(map(_are_unlike_years, zip(*below, strict=True)))
     return stand_out or (in_a_run and not all(map(is_year, below[0])))
+
+
+def _are_unlike_years(column: Sequence[Cell]) -> bool:
+    """All ten times smaller, or all ten times larger."""
+    sizes = [abs(value) for cell in column if (value := number(label(cell), ".")) is not None]
+    return bool(sizes) and (max(sizes) < 200 or min(sizes) > 20_000)
 
 
 def _are_positions(cells: list[Cell]) -> bool:
