@@ -239,3 +239,16 @@ def test_a_support_vector_machine_predicts_a_class_and_its_penalties_show_their_
     assert layout.words().count("3.5, 3.5 → yes") == sum(mark.gid == "margin" for mark in layout.marks()) == 2
     with pytest.raises(SceneError, match=r"svm parts two classes.*--where"):
         Scene(**table | {"y": list("aabbcc")}).record()
+
+
+def test_a_start_that_favours_no_class_tints_none():
+    layout = Layout(Scene(x=[[0, 0], [1, 0], [0, 1], [3, 3]], y=[0, 1, 0, 1], model="logistic", lr=0.5, steps=5))
+    tints = [{mark.gid for mark in layout.marks(time)} & {"class 0", "class 1"} for time in (0, 5)]
+    assert tints == [set(), {"class 0", "class 1"}]
+
+
+def test_a_race_under_minmax_fills_its_wide_map():
+    layout = Layout(Scene(x=X + 2000, y=Y, optimizer="gd,momentum"))
+    (contour,) = (panel for panel in layout.panels if panel.cell.panel == "contour")
+    assert layout.picture.runs[0].run.scaling == "minmax"
+    assert np.ptp(contour.land.points[:, 0]) > 0.5 * np.ptp(contour.views[0].x.limits)

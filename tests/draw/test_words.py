@@ -190,7 +190,7 @@ def test_a_step_that_is_not_the_gradients_is_not_called_so(change):
 
 
 def test_the_sum_of_a_step_adds_up_to_its_last_digit():
-    said = shown(45, function="x^2", start=1.2345, lr=1.1, steps=45, panels="equation")
+    said = shown(25, function="x^2", start=1.23456, lr=1.13, steps=45, panels="equation")
     (line,) = (text.replace("−", "-").replace(",", "") for text in said if text.startswith("x :="))
     before, rate, slope, after = map(float, re.findall(r"-?[\d.]+", line))
     assert before - rate * slope == approx(after, abs=2 * 10.0 ** -len(line.rpartition(".")[2]))
@@ -203,6 +203,5 @@ def test_a_networks_equation_has_the_factor_on_its_output():
 
 
 def test_columns_keep_or_drop_their_settings_together():
-    options = {"optimizer": "adamw,lion,nesterov", "lr": 0.05, "weight_decay": [0.5, 0.5, 0], "compare": "columns"}
-    said = shown(function="(x - 3)^2 + (y - 2)^2", start=[0, 0], steps=80, **options)
-    assert said.count("weight decay 0.5") in (0, 2)
+    said = shown(x=X + 3, y=Y, scale="off,minmax,on")
+    assert sum(text.startswith("α =") for text in said) in (0, 3)

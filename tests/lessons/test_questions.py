@@ -177,7 +177,7 @@ def test_a_race_keeps_its_valley_and_momentum_wins_it(seed):
 
 @pytest.mark.parametrize("seed", SEEDS[::2])
 def test_no_leap_of_adams_dwarfs_the_valley_that_it_wins(seed):
-    x, y = line(seed, 200, 400)
+    x, y = line(seed, 0, 1000)
     plain, adam = Scene(x=x, y=y, optimizer=["gd", "adam"]).record().runs
     assert (plain.scaled, plain.arrival, bool(adam.arrival)) == (False, None, True)
     assert adam.costs.max() - adam.lowest <= 10 * (adam.costs[0] - adam.lowest)
