@@ -93,7 +93,7 @@ def _verdict(run: Run) -> str:
         return "still settling"
     if run.called in ("reaches the data", "zigzags"):
         return f"{run.verdict}, though it reaches the data"
-    return run.verdict or "the start"
+    return "still swings" if run.called == "swings" else run.verdict or "the start"
 
 
 def _training_line(recording: Recording, run: Run) -> str:

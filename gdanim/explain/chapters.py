@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from gdanim.draw.panels.surface import Surface
+from gdanim.errors import SceneError
 from gdanim.explain.notes import Notes
 from gdanim.explain.shown import limits, panels, picture, slopes
 from gdanim.explain.walk import Walk
@@ -76,7 +77,10 @@ def _rates(walk: Walk, notes: Notes, panel: str) -> dict[str, Scene]:
         return {}
     scene = walk.but(lr=("small", walk.rate, "large"), panels=panel, compare="columns")
     scene = scene.replace(color=None, xlabel=None, ylabel=None) if walk.run.fit else scene.replace(color=None)
-    recording = scene.record()
+    try:
+        recording = scene.record()
+    except SceneError:  # no rate is too large, as in a well with level ground all round it
+        return {}
     return {"rates": _chapter(scene.pinned(recording.picks), notes, "rates", notes.of_the_rates(recording))}
 
 

@@ -60,6 +60,9 @@ class Notes:
     def _ending(self, shown: Picture) -> str:
         styled, walked = shown.runs[0], self.walk.run
         if (fit := styled.run.fit) is None:
+            first, last = np.linalg.norm(np.diff(walked.path, axis=0), axis=1)[[0, -1]]
+            if not walked.problem.smooth and last > SHRUNK * first:
+                return self.say("corner")
             return self.say("local" if walked.verdict is Verdict.LOCAL_MINIMUM else "bottom")
         if not self.walk.arrives:
             return self.say("separable" if walked.no_optimum else "level")

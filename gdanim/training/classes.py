@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from gdanim.arrays import Array
-from gdanim.training.models import UserModel, numbers_in
+from gdanim.arrays import Array, Mask
+from gdanim.training.models import Examples, UserModel, numbers_in
 
 SUREST = 1e-7  # a probability is taken as no nearer than this to 0 or 1
 
@@ -31,14 +31,17 @@ class Classes:
             names = sorted(set(words := _words(y)))
             if len(words) != len(scores) or len(names) != max(heads, 2):
                 return None
-            return cls(tuple(names), add_up or (heads == 1 and _are_shares(outputs)), are_words=True)
+            are_shares = _parts_at_a_half(model, outputs, y, np.array(words) == names[1]) if heads == 1 else add_up
+            return cls(tuple(names), are_shares, are_words=True)
         if targets.shape[:1] != scores.shape[:1]:
             return None
         values = set(np.unique(targets).tolist())
         if heads == 1:
             if targets.size != len(scores) or values not in ({0, 1}, {-1, 1}):
                 return None
-            return cls(("−1", "1"), False) if -1 in values else cls(("0", "1"), _parts_at_a_half(model, outputs, y))
+            if -1 in values:
+                return cls(("−1", "1"), False)
+            return cls(("0", "1"), _parts_at_a_half(model, outputs, y, targets.ravel() == 1))
         is_one_hot = targets.shape == scores.shape and values == {0, 1} and (targets.sum(axis=1) == 1).all()
         if not (is_one_hot or (targets.size == len(scores) and values <= set(range(heads)))):
             return None
@@ -69,15 +72,15 @@ def _columns(values: Any) -> Array:
     return array.reshape(len(array), -1)
 
 
-def _parts_at_a_half(model: UserModel, outputs: Any, y: Any) -> bool:
+def _parts_at_a_half(model: UserModel, outputs: Any, y: Any, is_second: Mask) -> bool:
     """Only the loss knows. An output of 0.25 speaks for class 1 as log-odds, and against it as a probability."""
+
+    def cost_with_mostly(usual: Mask) -> float:
+        rows = np.append(np.full(len(usual) - 1, usual.argmax()), usual.argmin())  # some losses need both classes
+        return model.cost(outputs * 0 + 0.25, Examples(y, y).only(rows).y)
+
     with suppress(TypeError, ValueError, RuntimeError):
-        quarter = outputs * 0 + 0.25
-        return model.cost(quarter, y * 0) < model.cost(quarter, y * 0 + 1)
-    return _are_shares(outputs)
-
-
-def _are_shares(outputs: Any) -> bool:
+        return cost_with_mostly(~is_second) < cost_with_mostly(is_second)
     return bool(((scores := _columns(outputs)) >= 0).all() and (scores <= 1).all())
 
 

@@ -91,3 +91,5 @@ def test_a_y_of_two_numbers_is_told_of_classes_unless_a_model_was_chosen(gdanim)
 def test_the_summary_agrees_that_a_run_in_a_long_valley_reaches_the_data(gdanim):
     done = gdanim("frames", "--x", "58,62,66,70", "--y", "115,126,139,154", "--lr", "0.0001,0.001")
     assert re.search(r"lr=0.0001: [\w ]+, though it reaches the data", done.err)
+    done = gdanim("frames", "--function", "x^2", "--optimizer", "momentum", "--momentum", "0,0.9,0.99")
+    assert re.search(r"momentum=0.99.*: still swings", done.err)

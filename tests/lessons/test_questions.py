@@ -342,3 +342,11 @@ def test_a_start_on_a_plateau_is_waited_for():
 )
 def test_a_run_that_will_go_no_further_stalls(options):
     assert Scene(start=[3, 2], **options).record().runs[0].verdict is Verdict.STALLS
+
+
+def test_a_racer_that_cannot_arrive_still_has_its_best_stable_rate():
+    x = np.arange(58.0, 73)
+    options = {"x": x, "y": 3.45 * x - 88 + np.cos(x)}
+    _, heavy, _ = Scene(**options, optimizer="gd,momentum,adam").record().runs
+    assert (heavy.scaled, heavy.arrival) == (False, None)
+    assert heavy.setup.lr > critical(x)  # the heavy ball is stable up to 1.9 times that

@@ -112,3 +112,11 @@ def test_the_gradient_keeps_its_true_length_after_the_first_step(lessons):
 def test_a_slope_over_many_years_is_told_per_year_as_the_picture_gives_it():
     post = explain(Scene(data={"day": [f"{year}-01-01" for year in YEARS], "price": 4.0 * YEARS + NOISE / 99}))
     assert "price rises by 4 a year" in ending(post)
+
+
+def test_steps_are_not_said_to_stop_at_a_corner():
+    assert "sharp corner" in ending(explain(Scene(function="abs(x)")))
+
+
+def test_a_well_that_no_rate_blows_up_has_no_chapter_on_rates():
+    assert list(explain(Scene(function="1 - exp(-x^2)")).scenes) == ["guess", "step", "again"]

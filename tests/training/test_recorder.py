@@ -234,3 +234,16 @@ def test_a_data_frame_names_the_axes_and_its_words_the_classes(kinds, tmp_path):
     assert (data.x[0].name, data.y.name, data.y.classes) == ("length", "size", tuple(names))
     assert [names[int(number)] for number in data.y.values] == list(table["size"])
     assert run.accuracy[[0, -1]] == approx([0, 1])
+
+
+@pytest.mark.parametrize("labels", [["a", "b"], [0, 1]])
+def test_log_odds_that_start_at_zero_are_no_probabilities(labels):
+    def loss(outputs, y):
+        if len(set(y)) < 2:
+            raise ValueError("needs both classes, as scikit-learn's does")
+        return np.logaddexp(0, np.where(y == labels[1], -outputs, outputs)).mean()
+
+    x, y = np.array([-2, -1, 0.1, 0.2, 2]), np.array(labels)[[0, 0, 1, 1, 1]]
+    recorder = Recorder(lambda w, x: w[0] + w[1] * x, x, y, loss, start=np.zeros(2))
+    recorder.step(np.array([0.0, 1.0]))
+    assert Scene(replay=recorder).record().runs[0].accuracy[-1] == 1
