@@ -64,7 +64,7 @@ def best_rate(setup: Setup) -> Best | None:
         if (there := trial.stable & (arrivals <= STAYS * steps)).any():
             # Of those that all but tie, the gentlest zigzags least.
             return Best(float(rates[there][np.argmax(arrivals[there] <= 1.1 * arrivals[there].min())]), arrives=True)
-    return Best(float(rates[np.where(trial.stable, trial.late, np.inf).argmin()]), arrives=False)
+    return Best(trial.lowest_among(trial.stable), arrives=False)
 
 
 def small_rate(good: Setup) -> float:

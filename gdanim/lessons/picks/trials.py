@@ -70,12 +70,14 @@ class Trial:
     @property
     def lowest(self) -> float:
         """The calm rate that ends lowest."""
-        return float(self.rates[self.calm][self.late[self.calm].argmin()])
+        return self.lowest_among(self.calm)
+
+    def lowest_among(self, chosen: Mask | bool) -> float:
+        return float(self.rates[np.where(chosen, self.late, np.inf).argmin()])
 
     def promising(self, rates: Array, among: Mask | bool = True) -> Array:
         """Those that are worth a longer trial. On a function's bumpy ground, any may be."""
-        best = self.rates[np.where(among, self.late, np.inf).argmin()]
-        rates = rates[~np.isin(rates, self.rates[self._blown_up])]
+        best, rates = self.lowest_among(among), rates[~np.isin(rates, self.rates[self._blown_up])]
         return rates[(best / 100 < rates) & (rates < 10 * best)] if self.setup.problem.rows else rates
 
     @cached_property

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median_high
 
 from gdanim.fit.verdict.motion import overshoots
 from gdanim.fit.verdict.table import SLOW
@@ -16,7 +15,7 @@ def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
     """One that suits the middle momentum and all below it. The heavy ball is as safe with more, but swings."""
     if any(each["optimizer"] != "momentum" or each["lr"] == "large" for each in requests):
         return one_rate(requests, picker)
-    middle = median_high(each["momentum"] for each in requests)
+    middle = sorted(each["momentum"] for each in requests)[len(requests) // 2]
     rated = one_rate([each | {"momentum": min(each["momentum"], middle)} for each in requests], picker)
     return [each | {"lr": other["lr"]} for each, other in zip(requests, rated, strict=True)]
 
