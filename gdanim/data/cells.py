@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
+from gdanim.data.amounts import amount, shared_unit
 from gdanim.data.dates import ORDERS, days, hours
 from gdanim.data.numerals import TO_ASCII, number
 
@@ -19,9 +20,7 @@ _GAP = re.compile(
     r"|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!)",
     re.IGNORECASE,
 )
-_GARBLED = re.compile(r"[-+<>≤≥~≈]? ?\d[\d.,]* ?\S{0,3}")
 _BOUND = re.compile(r"[<>≤≥~≈] ?[\d.,]+|n\.?d\.?", re.IGNORECASE)
-_AMOUNT = re.compile(r"(.*\d) ?([^\d\s.,:%+−()-][^\d]{0,9})")
 _DIGIT = re.compile(r"\d|inf", re.IGNORECASE)
 
 
@@ -62,7 +61,10 @@ def is_bound(cell: Cell) -> bool:
 
 def is_prose(cell: Cell) -> bool:
     """A word that is no bound, and not just a number with something stuck to it, like 12 kg."""
-    return is_word(cell) and not is_bound(cell) and not _GARBLED.fullmatch(label(cell))
+    if not is_word(cell) or is_bound(cell):
+        return False
+    found = amount(label(cell))
+    return found is None or len(found.unit) > 3
 
 
 def mostly_values(cells: Iterable[Cell]) -> bool:
@@ -73,9 +75,7 @@ def mostly_values(cells: Iterable[Cell]) -> bool:
 
 def unit_of(cells: Iterable[Cell]) -> str:
     """What follows the number in every cell that is no gap, as kg or 万円, if that is the same."""
-    amounts = (_AMOUNT.fullmatch(label(cell)) for cell in cells if not is_gap(cell))
-    first = next(amounts, None)
-    return first[2] if first and is_number(first[1]) and all(each and each[2] == first[2] for each in amounts) else ""
+    return shared_unit(label(cell) for cell in cells if not is_gap(cell))
 
 
 def label(cell: Cell) -> str:

@@ -113,9 +113,10 @@ def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: boo
     others = sorted(set(range(len(table.names))) - {*taken, *table.number_columns})
     found = [column for column in table.number_columns if column not in taken]
     numeric = table.number_columns
-    if any(table.is_a_count(column) for column in found):  # an id is no better an x than an amount with its unit
+    if not numeric or any(map(table.is_a_count, found)):  # an id is no better an x than an amount with its unit
         amounts = [column for column in others if unit_of(table.sample[column])]
         found, numeric = sorted(found + amounts), sorted(numeric + amounts)
+        others = sorted(set(others) - set(amounts))
     if len(found) > needed:
         found = [column for column in found if column != table.index]
     if len(found) > needed:

@@ -1,7 +1,6 @@
 """A column of labels, as the numbers 0, 1, 2, …"""
 
 import math
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from gdanim.data.amounts import amount
 from gdanim.data.cells import Cell, is_gap, is_value, label, mostly_values, quote
 from gdanim.data.numerals import number
 from gdanim.data.parsing import Parsed
@@ -23,9 +23,8 @@ MAX_CLASSES = 20
 MAX_WORDS = 50
 
 # The alphabet already puts no before yes and false before true.
-_NEGATIVE_LABELS = {"no", "none", "off", "×", "いいえ", "なし", "無", "不合格"}
+_NEGATIVE_LABELS = {"no", "none", "off", "×", "いいえ", "なし", "無", "否", "不合格"}
 _ANSWERS = {"yes", "no", "true", "false"}  # one word in any letter case, as Aa and AA are not
-_QUANTITY = re.compile(r"[^\w\s]{0,2} ?\d(?:[\d.,]*\d)? ?((?:[^\d].*)?)")
 
 
 def as_classes(column: Cells) -> Parsed:
@@ -62,7 +61,7 @@ def has_two_labels(column: Cells) -> bool:
 def are_plainly_classes(cells: Sequence[Cell]) -> bool:
     """A few words that keep coming, and none that is an amount, as 5 min or <0.5 is."""
     words = {label(cell) for cell in filterfalse(is_missing_word, cells)}
-    return 1 < len(words) <= min(MAX_CLASSES, len(cells) / 2) and not any(map(_QUANTITY.fullmatch, words))
+    return 1 < len(words) <= min(MAX_CLASSES, len(cells) / 2) and not any(map(amount, words))
 
 
 def holds_words(column: Cells) -> bool:
@@ -72,7 +71,7 @@ def holds_words(column: Cells) -> bool:
     words = {label(cell) for cell in column.top}
     if sum(map(is_value, words)) > 1 and mostly_values(words):  # numbers, with a mark such as "n.d." in most rows
         return False
-    units = Counter(match[1] for word in words if (match := _QUANTITY.fullmatch(word)))
+    units = Counter(each.unit for each in map(amount, words) if each)
     commonest = max(units.values(), default=0)
     return commonest < 2 or 2 * commonest <= len(words)
 

@@ -14,7 +14,7 @@ _DAY = timedelta(days=1)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 _ERAS = {"明治": 1868, "大正": 1912, "昭和": 1926, "平成": 1989, "令和": 2019}  # the year that is the first of each
-_ERA = rf"(?P<era>{'|'.join(_ERAS)}) ?(?P<nth>\d\d?|元)"
+ERA = rf"(?P<era>{'|'.join(_ERAS)}) ?(?P<nth>\d\d?|元)"
 _WEEKDAY = r"(?: ?\([^\d()]{1,3}\))?"
 _CLOCK = r"(?:,?[ T]+(?P<clock>[0-2]?\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)?)(?:Z|UTC)?)?"
 _TIME = re.compile(r"(-?)(\d{1,9}):([0-5]\d)(?::([0-5]\d))?(\.\d+)? ?(?:([AP])M)?", re.IGNORECASE | re.ASCII)
@@ -24,7 +24,7 @@ _FORMS = (
     r"(?P<y>\d{4})[-/](?P<m>\d\d?)",
     r"(?P<m>\d\d?)[-/](?P<y>\d{4})",
     r"(?P<y>\d{4})[- ]?Q(?P<quarter>[1-4])",
-    rf"(?:(?P<y>\d{{4}})|{_ERA})年 ?(?P<m>\d\d?)月 ?(?:(?P<d>\d\d?)日{_WEEKDAY})?",
+    rf"(?:(?P<y>\d{{4}})|{ERA})年 ?(?P<m>\d\d?)月 ?(?:(?P<d>\d\d?)日{_WEEKDAY})?",
     rf"(?P<d>\d\d?)[- ]{_MONTH}[- ](?P<y>\d{{4}}|\d\d)",
     rf"{_MONTH}[- ](?:(?P<d>\d\d?),? )?(?P<y>\d{{4}})",
     r"(?P<y>(?:19|20)\d\d)(?P<m>\d\d)(?P<d>\d\d)",
@@ -64,7 +64,7 @@ def _moment(text: str, order: str) -> datetime:
     if "quarter" in part:
         part["m"] = str(3 * int(part["quarter"]) - 2)
     if "era" in part:
-        part["y"] = str(_ERAS[part["era"]] + int(part["nth"].replace("元", "1")) - 1)
+        part["y"] = str(era_year(part["era"], part["nth"]))
     year = int(part["y"])
     if len(part["y"]) == 1:
         raise ValueError(text)
@@ -75,6 +75,10 @@ def _moment(text: str, order: str) -> datetime:
     if clock is None or clock > 24:  # weather records end a day at 24:00
         raise ValueError(text)
     return datetime(year, month, int(part.get("d", 1))) + timedelta(hours=clock)
+
+
+def era_year(era: str, nth: str) -> int:
+    return _ERAS[era] + int(nth.replace("元", "1")) - 1
 
 
 def hours(text: str) -> float | None:

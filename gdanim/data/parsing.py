@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdanim.arrays import Array
+from gdanim.data.amounts import amount
 from gdanim.data.cells import Cell, fold, is_gap, is_number, is_time, is_value, label, quote, unit_of
 from gdanim.data.dates import NEEDS_ORDER, ORDERS, days, hours
 from gdanim.data.numerals import TO_ASCII, number, shown_mark
@@ -103,7 +104,8 @@ def numbers(column: Cells, decimal: str | None = None) -> Parsed:
     if bad is not None and is_number(column.at(bad)):
         raise column.error(bad, f"is not a number with {mark!r} as the decimal mark. Fix it, or give --decimal.")
     if bad is not None and (unit := unit_of(column.cells)):
-        parsed = numbers(replace(column, cells=[label(cell).removesuffix(unit) for cell in column.cells]), decimal)
+        bare = [each.number if each else "" for each in map(amount, map(label, column.cells))]
+        parsed = numbers(replace(column, cells=bare), decimal)
         return parsed._replace(note=f"The numbers of {column.title} are in {quote(unit)}. {parsed.note}".strip())
     if bad is not None:
         raise column.error(bad, "is not a number. Fix it (a unit goes in the header), or empty it to skip the row.")

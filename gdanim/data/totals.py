@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from gdanim.arrays import Array, Mask
-from gdanim.data.cells import fold
+from gdanim.data.cells import fold, unit_of
 from gdanim.data.parsing import numbers
 from gdanim.data.table import Cells, Table, texts
 from gdanim.errors import SceneError
@@ -132,6 +132,7 @@ def _is_other(own: Array, group: Array, kind: str) -> bool:
 
 
 def _evidence(table: Table, labels: set[str], decimal: str | None) -> Iterator[Array]:
-    for column in table.cells(table.load(set(table.number_columns) - {table.index})).values():
+    amounts = [c for c, cells in enumerate(table.sample) if unit_of(cell for cell in cells if cell not in labels)]
+    for column in table.cells(table.load({*table.number_columns, *amounts} - {table.index})).values():
         with suppress(SceneError):
             yield numbers(replace(column, cells=["" if c in labels else c for c in column.cells]), decimal).values

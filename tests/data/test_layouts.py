@@ -61,6 +61,7 @@ def test_no_header(read, above):
         ("Prices\nsize,2020\n" + DATA, ("size", "2020")),
         (NAMED.replace("size,price", "2019,2020"), ("2019", "2020")),
         (",0,1\n0,1.5,10\n1,2,25.5\n2,4,31\n", ("0", "1")),
+        ("0,1\n1.0,10.0\n2.0,25.5\n1.5,31.0\n", ("0", "1")),
         ("# of rooms,price\n" + DATA, ("# of rooms", "price")),
     ],
 )
@@ -160,7 +161,9 @@ def test_a_row_commented_out_is_reported(read):
         ("a,b\n1,\n2,\n", ["'b'", "no values"]),
         ("a\n1\n2\n", ["too few number columns"]),
         ("a,b\n", ["t.csv", "no rows"]),
-        ("a,b\n160cm,52kg\n172cm,66kg\n", ["no rows", "unit"]),
+        ("a,b\n1.6m,52kg\n172cm,66kg\n180cm,70kg\n", ["line 2", "unit"]),
+        ("a,b\n160cm,52kg\n172cm,66kg\n1.8m,70kg\n", ["line 2", "unit"]),
+        ("a,b\n平成29年,1\n30,2\n令和元年,4\n2,3\n", ["line 2", "平成29年"]),
     ],
 )
 def test_what_cannot_be_read_is_named(refusal, text, named):
@@ -189,3 +192,8 @@ def test_rows_far_below_the_top_get_the_same_care(read, refusal):
     data = read(text + "3000,NA\nTotal,8997000\n")
     assert (data.rows, data.skipped, len(data.notes)) == (3000, 1, 2)
     assert "line 3002" in refusal(text + "3000,1,200\n")
+
+
+@pytest.mark.parametrize("rest", ["0.1,0.9\n0.2,0.8\n0.3,0.74\n", "2.5,0\n1.3,1\n0.7,0\n", "2.5,3\n1.3,1.5\n0.7,0.2\n"])
+def test_a_first_point_at_0_1_is_no_header(read, rest):
+    assert read("0,1\n" + rest).rows == 4

@@ -10,7 +10,7 @@ from itertools import chain, islice, tee
 
 import numpy as np
 
-from gdanim.data.cells import Cell, is_value
+from gdanim.data.cells import Cell, is_value, unit_of
 from gdanim.data.formats.text import Utf8
 from gdanim.data.layout.grid import Block, Grid, Row, each_row, is_comment, top_rows
 from gdanim.data.table import MAX_BYTES
@@ -47,14 +47,18 @@ def _score(text: Utf8, delimiter: str) -> float:
     with suppress(SceneError):  # reported if this delimiter wins all the same
         lines = (row for row in each_row(_parts(text, delimiter)) if not is_comment(row[1]))
         rows += (cells for _, cells in top_rows(lines, _SCORED_ROWS))
-    filled = [place for place, cells in enumerate(rows) if any(map(is_value, cells))]
+    filled = [place for place, cells in enumerate(rows) if any(map(_is_measured, cells))]
     widths = Counter(len(rows[place]) for place in filled)
     width = max(widths, key=lambda width: (widths[width], width), default=1)
     if not (body := [place for place in filled if len(rows[place]) == width > 1]):
         return 0
-    unsplit = sum(any(_UNSPLIT.search(str(cell)) and not is_value(cell) for cell in rows[place]) for place in body)
+    unsplit = sum(any(_UNSPLIT.search(str(cell)) and not _is_measured(cell) for cell in rows[place]) for place in body)
     has_header = body[0] > 0 and len(rows[body[0] - 1]) == width
     return (len(body) - unsplit / 2) * (1.5 if has_header else 1)
+
+
+def _is_measured(cell: Cell) -> bool:
+    return is_value(cell) or bool(unit_of([cell]))
 
 
 def _parts(text: Utf8, delimiter: str) -> Iterator[Row | Block]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import dropwhile, pairwise, zip_longest
 
-from gdanim.data.cells import Cell, is_bound, is_prose, is_value, is_word, label, mostly_values
+from gdanim.data.cells import Cell, is_bound, is_prose, is_value, is_word, label, mostly_values, unit_of
 from gdanim.data.layout.grid import Grid, Row, cell_at, is_comment, load, notes_below, top_rows
 from gdanim.data.numerals import number
 from gdanim.data.table import TOP_ROWS, Table
@@ -29,6 +29,8 @@ def find_table(grid: Grid) -> Table:
     elif all(len(cells) == 1 for _, cells in rows) and len(set(firsts)) < len(rows):
         # A file of classes. A first word that does not come again is its name.
         width, numeric, start = 1, [], int(firsts[0] not in firsts[1:])
+    elif with_units := [row for row, (_, cells) in enumerate(rows) if sum(bool(unit_of([c])) for c in cells) > 1]:
+        width, numeric, start = len(rows[with_units[0]][1]), [], with_units[0]
     else:
         way_out = ", or give --delimiter" if grid.delimiter else ""
         raise SceneError(f"{grid.source} has no rows of numbers. Put any unit, such as kg, in the header{way_out}.")
@@ -56,7 +58,7 @@ def first_data_row(rows: list[list[Cell]]) -> int:
     if any(len(words[row]) >= min(2, len(rows[row])) for row in headings):
         return after_headings
     # Words alone name no more than one column, so the header may have numbers in it.
-    if _are_years(rows[full], rows[full + 1 :]) or _are_positions(rows[full]):
+    if _are_years(rows[full], rows[full + 1 :]) or _are_positions(rows[full], rows[full + 1 :]):
         return full + 1
     first = next(row for row in range(after_headings, full + 1) if values[row] or words[row] or row == full)
     return first + (first < full and any(word[0].isalpha() and not is_bound(word) for word in words[first]))
@@ -85,9 +87,19 @@ def _are_unlike_years(column: Sequence[Cell]) -> bool:
     return bool(sizes) and (max(sizes) < 200 or min(sizes) > 20_000)
 
 
-def _are_positions(cells: list[Cell]) -> bool:
-    """The ",0,1" that pandas writes over columns with no names."""
-    return len(cells) > 2 and [label(cell) for cell in cells] == ["", *map(str, range(len(cells) - 1))]
+def _are_positions(cells: list[Cell], below: list[list[Cell]]) -> bool:
+    """The ",0,1" that pandas writes over columns with no names.
+
+    With no index, "0,1" could be a row. It is none if two columns have a point in every other cell, and
+    the first is no series that rises from this 0.
+    """
+    texts, counts = [label(cell) for cell in cells], list(map(str, range(len(cells))))
+    if texts != counts:
+        return len(cells) > 2 and texts == ["", *counts[:-1]]
+    columns = [list(map(label, column)) for column in zip(*below, strict=True)]
+    firsts = [0.0, *(number(label(row[0]), ".") or 0 for row in below)]
+    with_points = sum(all("." in text for text in column) for column in columns)
+    return len(below) > 2 and with_points > 1 and not all(a < b for a, b in pairwise(firsts))
 
 
 def header_rows(grid: Grid, above: list[Row], data: list[Sequence[Cell]], width: int) -> list[list[str]]:
