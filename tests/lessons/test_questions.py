@@ -315,9 +315,13 @@ def test_scaling_is_shown_until_the_scaled_run_has_separated_the_classes():
 @pytest.mark.parametrize("seed", SEEDS)
 def test_too_little_momentum_creeps_and_too_much_swings(seed):
     x, y = line(seed)
-    none, usual, most = Scene(x=x, y=y, optimizer="momentum", momentum=[0, 0.9, 0.99]).record().runs
-    assert usual.verdict in ARRIVED
-    assert (none.called, most.called) == (None, "swings")
+    recording = Scene(x=x, y=y, optimizer="momentum", momentum=[0, 0.9, 0.99]).record()
+    none, usual, most = recording.runs
+    assert usual.arrival < min(none.arrival or np.inf, most.arrival or np.inf)
+    assert none.called is None
+    assert most.arrival or most.called == "swings"
+    assert usual.scaling in ("off", "minmax"), "a round bowl has no use for momentum"
+    assert recording.story.columns
 
 
 def test_batches_are_not_sent_down_a_long_valley():

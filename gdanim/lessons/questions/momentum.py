@@ -1,14 +1,24 @@
-"""What does momentum do? One rate, so that too little creeps and too much swings."""
+"""What does momentum do? A race down the valley at one rate, so that too little creeps and too much swings."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from gdanim.fit.verdict.motion import overshoots
 from gdanim.fit.verdict.table import SLOW
-from gdanim.lessons.lesson import Lesson, one_rate
+from gdanim.lessons.lesson import Lesson, form_of, has_plain_map, one_rate
+from gdanim.lessons.picks.outset import outsets
 from gdanim.lessons.picks.picker import Picker
+from gdanim.lessons.questions import race
 from gdanim.options.settings import Request
 from gdanim.recording.descended import Descended
+
+
+def _outsets(requests: Sequence[Request], picker: Picker) -> list[Request]:
+    """A line that needs scaling keeps some of its valley, which is what momentum is for."""
+    picked = outsets(requests, picker)
+    form = form_of(picker.problems.unchecked_setup(picked[0]))
+    is_a_round_bowl = form and form.kind == "line" and (requests[0]["scale"], picked[0]["scale"]) == ("auto", "on")
+    return [each | {"scale": "minmax"} for each in picked] if is_a_round_bowl else picked
 
 
 def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
@@ -26,4 +36,11 @@ def _concluded(run: Descended) -> Descended:
     return replace(run, called="swings") if swings else run
 
 
-LESSON = Lesson(about=("momentum",), rates=_rates, conclude=lambda runs: [_concluded(run) for run in runs])
+LESSON = Lesson(
+    about=("momentum",),
+    outsets=_outsets,
+    rates=_rates,
+    length=race.LESSON.length,
+    columns=lambda setups: has_plain_map(setups[0]),  # on one map, their paths would lie on top of each other
+    conclude=lambda runs: [_concluded(run) for run in race.LESSON.conclude(runs)],
+)
