@@ -172,8 +172,10 @@ class Picture:
         if self.look.title is not None:
             return self.say(f"name {self.look.title}", or_else=self.look.title) if self.sample_data else self.look.title
         question, steps = self.recording.story.question, max(styled.run.last for styled in self.runs)
-        otherwise = self.say("title comparison")
-        return self.say(f"title {question}", or_else=otherwise, steps=f"{steps:,}", symbol=self.notation.rate)
+        rule = self.runs[0].run.rule
+        method = self.say(f"method {rule.title if rule else ''}", or_else=self.say("method"))
+        values = {"steps": f"{steps:,}", "symbol": self.notation.rate, "method": method}
+        return self.say(f"title {question}", self.say("title comparison"), **values)
 
     @property
     def rate_title(self) -> str:

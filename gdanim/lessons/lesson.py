@@ -50,6 +50,17 @@ def form_of(setup: Setup) -> Form | None:
     return setup.problem.task.model.form if isinstance(setup.problem, TableProblem) else None
 
 
+def has_a_weight_each(setup: Setup) -> bool:
+    """Whether the model is an intercept and one weight for each of several features."""
+    form = form_of(setup)
+    return (
+        form is not None
+        and form.kind == "features"
+        and form.powers is not None
+        and len(form.powers) == len(setup.start)
+    )
+
+
 def map_of(setup: Setup) -> str:
     return "bowl" if len(setup.start) == 1 else "contour"
 

@@ -200,3 +200,18 @@ def test_a_softmaxs_weights_have_the_colours_of_their_classes():
     assert [each.colour for each in sorted(layout.panels[1].series, key=lambda each: each.name)] == list(
         layout.picture.theme.classes[:3]
     )
+
+
+@pytest.mark.parametrize(
+    ("optimizer", "lang", "method"),
+    [("adam", "en", "gradient descent"), ("newton", "en", "Newton’s method"), ("cg", "ja", "共役勾配法")],
+)
+def test_the_title_names_a_method_that_is_no_gradient_descent(optimizer, lang, method):
+    assert method in Scene(**LINE, optimizer=optimizer, lang=lang).film().title
+
+
+def test_a_held_out_cost_that_overflows_first_is_drawn_to_the_end():
+    held_out = np.random.RandomState(0).permutation(len(X))[0]
+    x = np.where(np.arange(len(X)) == held_out, 1e30, X)
+    film = Scene(x=x, y=Y, l2=[0, 1], validation=0.3, scale="on", lr=5, steps=2000).film()
+    assert len([frame.shape for frame in film.draw(film.times, film.size)]) == len(film.times) > 1

@@ -27,6 +27,11 @@ def _shows_parameters(recording: Recording) -> bool:
     return recording.runs[0].shows_parameters
 
 
+def _has_a_weight_each(recording: Recording) -> bool:
+    fits = [run.fit for run in recording.runs if run.shows_parameters]
+    return bool(fits) and all(fit and fit.is_straight and len(fit.weights) == 1 + len(fit.data.x) > 2 for fit in fits)
+
+
 def _has_accuracy(recording: Recording) -> bool:
     return recording.runs[0].accuracy is not None or recording.runs[0].validation_accuracy is not None
 
@@ -46,6 +51,7 @@ PANELS = {
     "equation": Kind("text", _shows_parameters, OWN, axes=False),
     "rate": Kind("strip", _has_rates, "a rate, and a replay has none"),
     "weights": Kind("strip", _shows_parameters, OWN, of_parameters=True),
+    "coefficients": Kind("plot", _has_a_weight_each, "one weight for each of several features"),
     "accuracy": Kind("strip", _has_accuracy, "a y of classes"),
     "network": Kind(
         "plot",

@@ -49,7 +49,8 @@ class Scores(Bars):
         return min(enough, max(map(max, ends))) or 1
 
     def shares(self, moment: Moment) -> list[float]:
-        return [cost / self._longest for cost in _costs(moment.states[self.runs[0]])]
+        costs = [*_costs(moment.states[self.runs[0]]), np.nan]  # a held-out one may overflow, or be unmeasured
+        return [cost / self._longest for cost in costs[: len(self._names)]]
 
     def readout(self, moment: Moment) -> tuple[str, ...]:
         state = moment.states[styled := self.runs[0]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gdanim.fit.descent.setup import Setup
 from gdanim.fit.problem.table import TableProblem
 from gdanim.lessons.held_out import overfitting
-from gdanim.lessons.lesson import Lesson, form_of, has_plain_map, map_of
+from gdanim.lessons.lesson import Lesson, form_of, has_a_weight_each, has_plain_map, map_of
 
 MOST_WEIGHTS = 9  # that a reader can follow by name
 
@@ -32,8 +32,9 @@ def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
         return "fit", "accuracy" if setup.settings["cost"] == "perceptron" else "cost"
     if has_plain_map(setup):
         return "fit", map_of(setup), "cost"
-    one_weight_each = form.kind == "features" and form.powers is not None and len(form.powers) == len(setup.start)
-    return ("fit", "weights", "cost") if one_weight_each and len(setup.start) <= MOST_WEIGHTS else ("fit", "cost")
+    return (
+        ("fit", "weights", "cost") if has_a_weight_each(setup) and len(setup.start) <= MOST_WEIGHTS else ("fit", "cost")
+    )
 
 
 LESSON = Lesson(question=_question, panels=_panels, conclude=lambda runs: [overfitting(run) for run in runs])

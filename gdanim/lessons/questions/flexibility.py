@@ -6,7 +6,7 @@ from math import inf
 
 from gdanim.fit.descent.setup import Setup
 from gdanim.lessons.held_out import compared
-from gdanim.lessons.lesson import Lesson, form_of, has_plain_map, one_rate, own_rates
+from gdanim.lessons.lesson import Lesson, has_a_weight_each, has_plain_map, one_rate, own_rates
 from gdanim.lessons.picks.length import enough_steps
 from gdanim.lessons.picks.picker import Picker
 from gdanim.options.settings import Request
@@ -19,12 +19,15 @@ def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
 
 
 def _is_about_weights(setups: Sequence[Setup]) -> bool:
-    """A penalty on two features shows in where their weights end, and not in any curve."""
-    form = form_of(setups[0])
+    """A penalty on several features shows in where their weights end, and not in any curve."""
     one_model = len({setup.settings["model"] for setup in setups}) == 1
     if setups[0].settings["cost"] == "hinge":  # there it shows in the width of the margin
         return False
-    return one_model and form is not None and form.kind == "features" and all(map(has_plain_map, setups))
+    return one_model and has_a_weight_each(setups[0])
+
+
+def _is_a_map(setups: Sequence[Setup]) -> bool:
+    return _is_about_weights(setups) and all(map(has_plain_map, setups))
 
 
 def _question(setups: Sequence[Setup]) -> str:
@@ -38,7 +41,10 @@ def _question(setups: Sequence[Setup]) -> str:
 
 def _panels(setups: Sequence[Setup]) -> tuple[str, ...]:
     """Costs are drawn only beside held-out ones. By its training cost alone, a model that overfits would win."""
-    panels = ("contour", "cost") if _is_about_weights(setups) else ("fit", "scores")
+    if _is_a_map(setups):
+        panels = "contour", "cost"
+    else:
+        panels = "coefficients" if _is_about_weights(setups) else "fit", "scores"
     return panels if setups[0].problem.validation else panels[:1]
 
 
@@ -48,7 +54,7 @@ LESSON = Lesson(
     rates=_rates,
     length=partial(enough_steps, patience=inf),  # the point is where each ends
     panels=_panels,
-    columns=lambda setups: not _is_about_weights(setups),
+    columns=lambda setups: not _is_a_map(setups),
     colours="outcome",
     about_ends=True,
     conclude=compared,
