@@ -1,37 +1,28 @@
-"""Numbers with something stuck to them: 12 kg, 6.5万円, <5 min or 平成28年."""
+"""Numbers with something stuck to them: 12 kg, 6.5万円 or <5 min."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from gdanim.data.dates import ERA, era_year
-from gdanim.data.numerals import TO_ASCII, number
+from gdanim.data.numerals import TO_ASCII
 
-_AMOUNT = re.compile(r"([-+<>=≤≥≦≧~≈$€£¥￥]{0,2} ?\d(?:[\d., ]*\d)?) ?(\D.*)?")
-_UNIT = re.compile(r"[^\s.,:%+()-]\D{0,9}[23]?")
-_ERA_YEAR = re.compile(ERA + "(?P<unit>年度?)")
+_AMOUNT = re.compile(r"([-+<>=≤≥≦≧~≈約$€£¥￥]{0,2} ?\d(?:[\d., ]*\d)?) ?(\D.*)?")
+_UNIT = re.compile(r"[^\s.,:%+()-]\D{0,9}")
 
 
 class Amount(NamedTuple):
     number: str
     unit: str  # all that follows the number
 
+    @property
+    def has_a_unit(self) -> bool:
+        """And not a remark, or the rest of a range."""
+        return bool(_UNIT.fullmatch(self.unit))
+
 
 def amount(text: str) -> Amount | None:
-    """A Japanese year gets its Western number. A unit gets one spelling: m2 for ㎡, and hour for hours."""
-    if match := _ERA_YEAR.fullmatch(text := text.translate(TO_ASCII)):
-        return Amount(str(era_year(match["era"], match["nth"])), match["unit"])
-    if not (match := _AMOUNT.fullmatch(text)):
+    """The unit gets one spelling: m² for ㎡ and m2, and hour for hours."""
+    if not (match := _AMOUNT.fullmatch(text.translate(TO_ASCII))):
         return None
-    unit = unicodedata.normalize("NFKC", match[2] or "")
+    unit = unicodedata.normalize("NFKC", match[2] or "").replace("m2", "m²").replace("m3", "m³")
     return Amount(match[1], unit.removesuffix("s") if len(unit) > 3 and unit.isalpha() else unit)
-
-
-def shared_unit(texts: Iterable[str]) -> str:
-    """The unit of them all, if they are numbers with just one."""
-    amounts = map(amount, texts)
-    first = next(amounts, None)
-    if not first or not _UNIT.fullmatch(first.unit) or all(number(first.number, mark) is None for mark in ".,"):
-        return ""
-    return first.unit if all(each and each.unit == first.unit for each in amounts) else ""

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
-from gdanim.data.amounts import amount, shared_unit
+from gdanim.data.amounts import amount
 from gdanim.data.dates import ORDERS, days, hours
 from gdanim.data.numerals import TO_ASCII, number
 
@@ -73,9 +73,16 @@ def mostly_values(cells: Iterable[Cell]) -> bool:
     return counts["value"] >= max(counts["word"], 1)
 
 
-def unit_of(cells: Iterable[Cell]) -> str:
-    """What follows the number in every cell that is no gap, as kg or 万円, if that is the same."""
-    return shared_unit(label(cell) for cell in cells if not is_gap(cell))
+def unit_of(cell: Cell) -> str:
+    """What follows its number, as kg or 万円."""
+    found = amount(label(cell))
+    return found.unit if found and found.has_a_unit and is_number(found.number) else ""
+
+
+def usual_unit(cells: Iterable[Cell]) -> str:
+    """That of most of the cells that are no gaps, if they have one."""
+    units = Counter(unit_of(cell) for cell in cells if not is_gap(cell))
+    return next((unit for unit, count in units.items() if 2 * count > units.total()), "")
 
 
 def label(cell: Cell) -> str:

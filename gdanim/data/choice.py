@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from gdanim.data.cells import fold, is_number, is_time, unit_of
+from gdanim.data.cells import fold, is_number, is_time, usual_unit
 from gdanim.data.classes import MAX_CLASSES, are_plainly_classes, is_missing_word
 from gdanim.data.keys import Key, Variable, columns_in, named, resolve
 from gdanim.data.table import MAX_VARIABLES, Table
@@ -114,7 +114,7 @@ def _left_over(table: Table, taken: list[int], needed: int, y_may_be_labels: boo
     found = [column for column in table.number_columns if column not in taken]
     numeric = table.number_columns
     if not numeric or any(map(table.is_a_count, found)):  # an id is no better an x than an amount with its unit
-        amounts = [column for column in others if unit_of(table.sample[column])]
+        amounts = [column for column in others if usual_unit(table.sample[column])]
         found, numeric = sorted(found + amounts), sorted(numeric + amounts)
         others = sorted(set(others) - set(amounts))
     if len(found) > needed:

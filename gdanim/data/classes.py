@@ -11,6 +11,7 @@ import numpy as np
 
 from gdanim.data.amounts import amount
 from gdanim.data.cells import Cell, is_gap, is_value, label, mostly_values, quote
+from gdanim.data.dates import era_years
 from gdanim.data.numerals import number
 from gdanim.data.parsing import Parsed
 from gdanim.data.table import Cells
@@ -66,7 +67,7 @@ def are_plainly_classes(cells: Sequence[Cell]) -> bool:
 
 def holds_words(column: Cells) -> bool:
     """Numbers that share a unit, as 5 kg and 12 kg do, are not words. 1st and 2nd are."""
-    if column.plain is not None or not column.top or mostly_values(column.top):
+    if column.plain is not None or not column.top or mostly_values(column.top) or era_years(map(label, column.top)):
         return False
     words = {label(cell) for cell in column.top}
     if sum(map(is_value, words)) > 1 and mostly_values(words):  # numbers, with a mark such as "n.d." in most rows

@@ -22,6 +22,7 @@ class Column:
     values: Array
     dates: bool = False
     classes: tuple[str, ...] | None = None
+    unit: str = ""  # that its cells were written with
 
 
 @dataclass(frozen=True, eq=False)

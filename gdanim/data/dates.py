@@ -1,6 +1,7 @@
 """Dates and times as people write them."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
 
@@ -14,7 +15,8 @@ _DAY = timedelta(days=1)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 _ERAS = {"明治": 1868, "大正": 1912, "昭和": 1926, "平成": 1989, "令和": 2019}  # the year that is the first of each
-ERA = rf"(?P<era>{'|'.join(_ERAS)}) ?(?P<nth>\d\d?|元)"
+_ERA = rf"(?P<era>{'|'.join(_ERAS)}) ?(?P<nth>\d\d?|元)"
+_ERA_YEAR = rf"(?P<era>{'|'.join(_ERAS)})? ?(?P<nth>\d\d?|元)(?:年度?)? ?(?:\(\d{{4}}年?\))?"
 _WEEKDAY = r"(?: ?\([^\d()]{1,3}\))?"
 _CLOCK = r"(?:,?[ T]+(?P<clock>[0-2]?\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)?)(?:Z|UTC)?)?"
 _TIME = re.compile(r"(-?)(\d{1,9}):([0-5]\d)(?::([0-5]\d))?(\.\d+)? ?(?:([AP])M)?", re.IGNORECASE | re.ASCII)
@@ -24,7 +26,7 @@ _FORMS = (
     r"(?P<y>\d{4})[-/](?P<m>\d\d?)",
     r"(?P<m>\d\d?)[-/](?P<y>\d{4})",
     r"(?P<y>\d{4})[- ]?Q(?P<quarter>[1-4])",
-    rf"(?:(?P<y>\d{{4}})|{ERA})年 ?(?P<m>\d\d?)月 ?(?:(?P<d>\d\d?)日{_WEEKDAY})?",
+    rf"(?:(?P<y>\d{{4}})|{_ERA})年 ?(?P<m>\d\d?)月 ?(?:(?P<d>\d\d?)日{_WEEKDAY})?",
     rf"(?P<d>\d\d?)[- ]{_MONTH}[- ](?P<y>\d{{4}}|\d\d)",
     rf"{_MONTH}[- ](?:(?P<d>\d\d?),? )?(?P<y>\d{{4}})",
     r"(?P<y>(?:19|20)\d\d)(?P<m>\d\d)(?P<d>\d\d)",
@@ -64,7 +66,7 @@ def _moment(text: str, order: str) -> datetime:
     if "quarter" in part:
         part["m"] = str(3 * int(part["quarter"]) - 2)
     if "era" in part:
-        part["y"] = str(era_year(part["era"], part["nth"]))
+        part["y"] = str(_western_year(part["era"], part["nth"]))
     year = int(part["y"])
     if len(part["y"]) == 1:
         raise ValueError(text)
@@ -77,7 +79,17 @@ def _moment(text: str, order: str) -> datetime:
     return datetime(year, month, int(part.get("d", 1))) + timedelta(hours=clock)
 
 
-def era_year(era: str, nth: str) -> int:
+def era_years(texts: Iterable[str]) -> list[int] | None:
+    """As Western years, if all are years of an era. One may be named just once, as in 令和元年, 2年."""
+    era, years = None, []
+    for text in texts:
+        if not (match := re.fullmatch(_ERA_YEAR, text.translate(TO_ASCII))) or not (era := match["era"] or era):
+            return None
+        years.append(_western_year(era, match["nth"]))
+    return years
+
+
+def _western_year(era: str, nth: str) -> int:
     return _ERAS[era] + int(nth.replace("元", "1")) - 1
 
 

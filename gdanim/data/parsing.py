@@ -13,8 +13,8 @@ import numpy as np
 
 from gdanim.arrays import Array
 from gdanim.data.amounts import amount
-from gdanim.data.cells import Cell, fold, is_gap, is_number, is_time, is_value, label, quote, unit_of
-from gdanim.data.dates import NEEDS_ORDER, ORDERS, days, hours
+from gdanim.data.cells import Cell, fold, is_gap, is_number, is_time, is_value, label, quote, unit_of, usual_unit
+from gdanim.data.dates import NEEDS_ORDER, ORDERS, days, era_years, hours
 from gdanim.data.numerals import TO_ASCII, number, shown_mark
 from gdanim.data.table import TOP_ROWS, Cells, texts
 from gdanim.errors import SceneError
@@ -36,10 +36,15 @@ class Parsed(NamedTuple):
     dates: bool = False
     classes: tuple[str, ...] | None = None
     note: str = ""
+    unit: str = ""
 
 
 def parse(column: Cells, decimal: str | None) -> Parsed:
     """A column as times or dates if most of its values are, else as numbers."""
+    if column.plain is None and (years := era_years(map(label, filterfalse(is_gap, column.cells)))):
+        each = iter(years)
+        western = np.array([math.nan if is_gap(cell) else next(each) for cell in column.cells], float)
+        return Parsed(western, note=f"The years in {column.title} are read as Western ones, from {years[0]}.")
     values = list(filter(is_value, column.top)) if column.plain is None else []
     if 2 * sum(map(is_time, values)) > len(values):
         return _times(column)
@@ -103,10 +108,8 @@ def numbers(column: Cells, decimal: str | None = None) -> Parsed:
     values, bad = _convert(column.cells, read)
     if bad is not None and is_number(column.at(bad)):
         raise column.error(bad, f"is not a number with {mark!r} as the decimal mark. Fix it, or give --decimal.")
-    if bad is not None and (unit := unit_of(column.cells)):
-        bare = [each.number if each else "" for each in map(amount, map(label, column.cells))]
-        parsed = numbers(replace(column, cells=bare), decimal)
-        return parsed._replace(note=f"The numbers of {column.title} are in {quote(unit)}. {parsed.note}".strip())
+    if bad is not None and (unit := usual_unit(column.top)):
+        return _amounts(column, unit, decimal)
     if bad is not None:
         raise column.error(bad, "is not a number. Fix it (a unit goes in the header), or empty it to skip the row.")
     if "%" in column.marks:
@@ -115,6 +118,16 @@ def numbers(column: Cells, decimal: str | None = None) -> Parsed:
                 raise column.error(row, "may be a percentage like the others, or not. Write % in every row or in none.")
     notes = [_NOTES[mark]] * (mark == "," or "," in column.marks) + [_NOTES["%"]] * ("%" in column.marks)
     return Parsed(values, note=" ".join(notes))
+
+
+def _amounts(column: Cells, unit: str, decimal: str | None) -> Parsed:
+    bare = []
+    for row, cell in enumerate(column.cells):
+        if not is_gap(cell) and unit_of(cell) != unit:
+            raise column.error(row, f"is not a number in the unit {quote(unit)}. Fix it, or empty it to skip the row.")
+        bare.append(found.number if (found := amount(label(cell))) else "")
+    parsed = numbers(replace(column, cells=bare), decimal)
+    return parsed._replace(unit=unit, note=f"The numbers of {column.title} are in {quote(unit)}. {parsed.note}".strip())
 
 
 def _decimal_mark(column: Cells) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from gdanim.arrays import Array, Mask
-from gdanim.data.cells import fold, unit_of
+from gdanim.data.cells import fold, usual_unit
 from gdanim.data.parsing import numbers
 from gdanim.data.table import Cells, Table, texts
 from gdanim.errors import SceneError
@@ -125,14 +125,14 @@ def _is_other(own: Array, group: Array, kind: str) -> bool:
     """Every number of the row is that statistic of its column, as far as its decimals go."""
     for value, cells in zip(own[np.isfinite(own)], group.T[np.isfinite(own)], strict=True):
         decimals = len(np.format_float_positional(value).partition(".")[2])
-        slack, known = max(_ROUNDING * abs(value), 0.5 * 10.0**-decimals if decimals else 0), cells[np.isfinite(cells)]
+        slack, known = max(_ROUNDING * abs(value), 0.5 * 10.0**-decimals if value else 0), cells[np.isfinite(cells)]
         if len(known) < 2 or all(abs(value - f(known)) > (0 if f in _EXACT else slack) for f in _STATISTICS[kind]):
             return False
     return bool(np.isfinite(own).any())
 
 
 def _evidence(table: Table, labels: set[str], decimal: str | None) -> Iterator[Array]:
-    amounts = [c for c, cells in enumerate(table.sample) if unit_of(cell for cell in cells if cell not in labels)]
+    amounts = [c for c, cells in enumerate(table.sample) if usual_unit(cells)]
     for column in table.cells(table.load({*table.number_columns, *amounts} - {table.index})).values():
         with suppress(SceneError):
             yield numbers(replace(column, cells=["" if c in labels else c for c in column.cells]), decimal).values

@@ -105,7 +105,7 @@ def features(
                 f"Each is measured against {quote(words[first])}."
             )
         else:
-            columns.append(Column(variable.name, values, variable.parsed.dates))
+            columns.append(Column(variable.name, values, variable.parsed.dates, unit=variable.parsed.unit))
     if constant:
         notes.append(f"Left out of rest for being constant: {listing(constant, 12)}.")
     return tuple(columns), notes
@@ -118,4 +118,4 @@ def target(table: Table, y: Values, complete: Mask) -> Column:
             f"{table.source}: one of the classes, {quote(classes[min(absent)])}, has no complete row. "
             "Fill in the gaps, or take its rows out."
         )
-    return Column(y.name, values, y.parsed.dates, classes)
+    return Column(y.name, values, y.parsed.dates, classes, y.parsed.unit)

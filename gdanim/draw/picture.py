@@ -164,6 +164,11 @@ class Picture:
         is_translated = self.sample_data and name not in self.look.rename
         return self.say(f"name {name}", or_else=name) if is_translated else self.vocabulary.name(name)
 
+    def title_of(self, column: Column) -> str:
+        """For an axis. A name that the author has chosen stands as it is."""
+        name = self.name_of(column.name)
+        return name if column.unit in name or column.name in self.look.rename else f"{name} ({column.unit})"
+
     def classes_of(self, column: Column) -> list[str]:
         return [self.name_of(name) for name in column.classes or ()]
 
@@ -214,6 +219,7 @@ class Picture:
         if data := self.data:
             texts += [None if look.xlabel else data.x[0].name, None if look.ylabel else data.y.name]
             texts += [*(column.name for column in data.x[1:]), *(data.y.classes or ())]
+            texts += [column.unit for column in (*data.x, data.y)]
         return [text for text in texts if text]
 
     @cached_property

@@ -20,6 +20,9 @@ def test_a_table_with_a_unit_in_every_cell_reads_as_the_plain_one(read, seed):
         (["1 hour", "2 hours", "3.5 hours"], [1, 2, 3.5]),
         (["20m2", "25㎡", "31 m²"], [20, 25, 31]),
         (["平成30年", "令和元年", "令和２年"], [2018, 2019, 2020]),
+        (["平成30年", "令和元年", "2年"], [2018, 2019, 2020]),
+        (["平成29年", "30", "31"], [2017, 2018, 2019]),
+        (["令和2年(2020)", "元年", "平成30年"], [2020, 2019, 2018]),
         (["昭和63年度", "平成元年度", "平成2年度"], [1988, 1989, 1990]),
     ],
 )
@@ -39,3 +42,9 @@ def test_what_stands_under_amounts_is_left_out(read, last):
 
 def test_a_gap_among_amounts_loses_no_other_row(read):
     assert read("a,b\n160cm,52kg\n,60kg\n172cm,66kg\n180cm,70kg\n").x[0].values.tolist() == [160, 172, 180]
+
+
+@pytest.mark.parametrize("above", ["", "2024年度 調査\n"])
+def test_amounts_beside_classes(read, above):
+    data = read(above + "時間,結果\n1時間,不合格\n2時間,合格\n3時間,不合格\n4時間,合格\n", classes=True)
+    assert (data.x[0].values.tolist(), data.x[0].unit, data.y.values.tolist()) == ([1, 2, 3, 4], "時間", [0, 1, 0, 1])

@@ -162,8 +162,10 @@ def test_a_row_commented_out_is_reported(read):
         ("a\n1\n2\n", ["too few number columns"]),
         ("a,b\n", ["t.csv", "no rows"]),
         ("a,b\n1.6m,52kg\n172cm,66kg\n180cm,70kg\n", ["line 2", "unit"]),
-        ("a,b\n160cm,52kg\n172cm,66kg\n1.8m,70kg\n", ["line 2", "unit"]),
-        ("a,b\n平成29年,1\n30,2\n令和元年,4\n2,3\n", ["line 2", "平成29年"]),
+        ("a,b\n160cm,52kg\n172cm,66kg\n1.8m,70kg\n", ["line 4", "'cm'"]),
+        ("a,b\n160cm,52kg\n165cm,未測定\n170cm,63kg\n180cm,74kg\n", ["line 3", "未測定"]),
+        ("a,b\n約160,約52\n165,58\n170,63\n", ["line 2", "約160"]),
+        ("a,b\n165,58\n170,63\n180 (approx),74 (approx)\n", ["line 4", "approx"]),
     ],
 )
 def test_what_cannot_be_read_is_named(refusal, text, named):
@@ -197,3 +199,8 @@ def test_rows_far_below_the_top_get_the_same_care(read, refusal):
 @pytest.mark.parametrize("rest", ["0.1,0.9\n0.2,0.8\n0.3,0.74\n", "2.5,0\n1.3,1\n0.7,0\n", "2.5,3\n1.3,1.5\n0.7,0.2\n"])
 def test_a_first_point_at_0_1_is_no_header(read, rest):
     assert read("0,1\n" + rest).rows == 4
+
+
+@pytest.mark.parametrize("rest", ["160,52\n165,58\n170,63\n", "1.1,39343.0\n1.3,46205.0\n2.5,37731.0\n"])
+def test_positions_far_below_sorted_rows_are_a_header(read, rest):
+    assert read("0,1\n" + rest).rows == 3

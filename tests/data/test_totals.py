@@ -182,3 +182,7 @@ def test_a_frames_index_may_label_its_total():
     frame.loc["Total"] = frame.sum()
     data = Scene(data=frame, steps=0).record().data
     assert (data.x[0].values.tolist(), data.notes) == ([14, 17, 20], ("1 row of totals skipped: row 4 ('Total').",))
+
+
+def test_a_mean_may_be_rounded_to_a_whole_number(read):
+    assert read("店,広告,売上\nA,1,10\nB,2,22\nC,3,29\nD,4,41\n平均,2.5,26\n").rows == 4

@@ -130,7 +130,7 @@ def test_letter_case_never_joins_words(read, words):
 
 
 def test_numbers_with_a_unit_are_no_words(read, refusal):
-    assert "a unit goes in the header" in refusal("x,y\n5 kg,1\n10 kg,2\n500 g,3\n", "x", "y")
+    assert "'500 g' is not a number in the unit 'kg'" in refusal("x,y\n5 kg,1\n10 kg,2\n500 g,3\n", "x", "y")
     data = read("x,y\n5 kg,1\n10.5kg,2\n,9\n5 kg,3\n", "x", "y")
     assert (data.x[0].values.tolist(), data.notes[0]) == ([5, 10.5, 5], "The numbers of column 'x' are in 'kg'.")
     assert read("面積,家賃\n20,6.5万円\n25,7.2万円\n").y.values.tolist() == [6.5, 7.2]

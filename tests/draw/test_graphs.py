@@ -215,3 +215,9 @@ def test_a_held_out_cost_that_overflows_first_is_drawn_to_the_end():
     x = np.where(np.arange(len(X)) == held_out, 1e30, X)
     film = Scene(x=x, y=Y, l2=[0, 1], validation=0.3, scale="on", lr=5, steps=2000).film()
     assert len([frame.shape for frame in film.draw(film.times, film.size)]) == len(film.times) > 1
+
+
+def test_the_unit_of_the_cells_is_on_the_axis():
+    data = {"height": ["160cm", "165cm", "172cm"], "kg": ["52kg", "58kg", "63kg"]}
+    titles = {mark.gid: mark.text for mark in marks_of(Layout(Scene(data=data)), "fit")[0] if isinstance(mark, Text)}
+    assert (titles["xlabel"], titles["ylabel"]) == ("height (cm)", "kg")

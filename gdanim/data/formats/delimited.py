@@ -58,7 +58,7 @@ def _score(text: Utf8, delimiter: str) -> float:
 
 
 def _is_measured(cell: Cell) -> bool:
-    return is_value(cell) or bool(unit_of([cell]))
+    return is_value(cell) or bool(unit_of(cell))
 
 
 def _parts(text: Utf8, delimiter: str) -> Iterator[Row | Block]:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import dropwhile, pairwise, zip_longest
 
+import numpy as np
+
 from gdanim.data.cells import Cell, is_bound, is_prose, is_value, is_word, label, mostly_values, unit_of
 from gdanim.data.layout.grid import Grid, Row, cell_at, is_comment, load, notes_below, top_rows
 from gdanim.data.numerals import number
@@ -13,6 +15,7 @@ from gdanim.data.table import TOP_ROWS, Table
 from gdanim.errors import SceneError
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?:年度?)?")
+FAR_BELOW = 4  # times the widest gap between the numbers of a column
 _RULE = "---"  # under a Markdown header; further down it is a gap
 
 
@@ -29,8 +32,8 @@ def find_table(grid: Grid) -> Table:
     elif all(len(cells) == 1 for _, cells in rows) and len(set(firsts)) < len(rows):
         # A file of classes. A first word that does not come again is its name.
         width, numeric, start = 1, [], int(firsts[0] not in firsts[1:])
-    elif with_units := [row for row, (_, cells) in enumerate(rows) if sum(bool(unit_of([c])) for c in cells) > 1]:
-        width, numeric, start = len(rows[with_units[0]][1]), [], with_units[0]
+    elif (first := _first_row_of_amounts([cells for _, cells in rows])) is not None:
+        width, numeric, start = len(rows[first][1]), [], first
     else:
         way_out = ", or give --delimiter" if grid.delimiter else ""
         raise SceneError(f"{grid.source} has no rows of numbers. Put any unit, such as kg, in the header{way_out}.")
@@ -64,6 +67,15 @@ def first_data_row(rows: list[list[Cell]]) -> int:
     return first + (first < full and any(word[0].isalpha() and not is_bound(word) for word in words[first]))
 
 
+def _first_row_of_amounts(rows: list[Sequence[Cell]]) -> int | None:
+    """Where no number is plain. A title or a name may look like an amount too, as 50m走 does."""
+    shapes = [(len(cells), sum(map(bool, map(unit_of, cells)))) for cells in rows]
+    if not (usual := Counter(shape for shape in reversed(shapes) if shape[1]).most_common(1)):
+        return None
+    width, amounts = usual[0][0]
+    return next(row for row, shape in enumerate(shapes) if shape[0] == width and shape[1] >= min(amounts, 2))
+
+
 def _are_units(cells: list[Cell]) -> bool:
     return any(map(is_prose, cells)) and not any(map(is_bound, cells))
 
@@ -90,16 +102,19 @@ def _are_unlike_years(column: Sequence[Cell]) -> bool:
 def _are_positions(cells: list[Cell], below: list[list[Cell]]) -> bool:
     """The ",0,1" that pandas writes over columns with no names.
 
-    With no index, "0,1" could be a row. It is none if two columns have a point in every other cell, and
-    the first is no series that rises from this 0.
+    With no index, "0,1" could be a row. It is none if it stands far below two columns, or if they have a point in
+    every other cell and are no series that rises from it.
     """
     texts, counts = [label(cell) for cell in cells], list(map(str, range(len(cells))))
-    if texts != counts:
+    if texts != counts or len(below) < 3:
         return len(cells) > 2 and texts == ["", *counts[:-1]]
-    columns = [list(map(label, column)) for column in zip(*below, strict=True)]
-    firsts = [0.0, *(number(label(row[0]), ".") or 0 for row in below)]
-    with_points = sum(all("." in text for text in column) for column in columns)
-    return len(below) > 2 and with_points > 1 and not all(a < b for a, b in pairwise(firsts))
+    columns = [list(map(label, column)) for column in zip(cells, *below, strict=True)]
+    values = np.array([[number(text, ".") for text in column] for column in columns], float)
+    gaps = np.diff(np.sort(values), axis=1)
+    stand_apart = (values.argmin(axis=1) == 0) & (gaps[:, 0] > FAR_BELOW * gaps[:, 1:].max(axis=1))
+    have_points = np.array([all("." in text for text in column[1:]) for column in columns])
+    is_a_series = (np.diff(values[0]) > 0).all() and not stand_apart.any()
+    return bool((stand_apart | have_points).sum() > 1 and not is_a_series)
 
 
 def header_rows(grid: Grid, above: list[Row], data: list[Sequence[Cell]], width: int) -> list[list[str]]:

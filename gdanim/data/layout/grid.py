@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdanim.data.amounts import amount
 from gdanim.data.cells import Cell, is_gap, is_prose, is_value, label, quote
 from gdanim.data.table import TOP_ROWS, Body, Lines, Packed
 from gdanim.errors import SceneError
@@ -73,7 +74,8 @@ def _is_data(cells: Sequence[Cell], number_columns: list[int], width: int) -> bo
     """Whether a row has a value in a number column, other than a piece of a footnote that a delimiter cut up."""
     numbers = [cell_at(cells, column) for column in number_columns]
     is_cut_up = _FOOTNOTE.match(label(cells[0])) and (len(cells) > width or any(map(is_prose, numbers)))
-    return any(map(is_value, numbers)) and not is_cut_up
+    are_annotated = len(numbers) > 1 and all(amount(label(cell)) for cell in numbers)  # 180 (approx.)
+    return (any(map(is_value, numbers)) or are_annotated) and not is_cut_up
 
 
 def cell_at(cells: Sequence[Cell], column: int) -> Cell:

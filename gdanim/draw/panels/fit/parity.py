@@ -25,7 +25,7 @@ class Parity(ModelPanel):
         predicted = self.say("predicted")
         if self.fit.link.is_probability:
             predicted = f"P({self.classes[1]})" if len(self.classes) == 2 else self.say("own class")
-        actual = self.say("actual", name=self.picture.name_of(self.data.y.name))
+        actual = self.say("actual", name=self.picture.title_of(self.data.y))
         self.x_title = actual if self.look.xlabel is None else self.look.xlabel
         self.y_title = predicted if self.look.ylabel is None else self.look.ylabel
 

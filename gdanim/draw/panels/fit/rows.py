@@ -52,7 +52,7 @@ class RowsPanel(Panel):
         return Axis((chosen[0], chosen[1]) if chosen else limits, holds="dates" if column.dates else "numbers")
 
     def title(self, column: Column, chosen: str | None) -> str:
-        return self.picture.name_of(column.name) if chosen is None else chosen
+        return self.picture.title_of(column) if chosen is None else chosen
 
     def class_style(self, index: int) -> tuple[str, str]:
         """Its colour and shape."""
