@@ -7,6 +7,7 @@ import numpy as np
 
 from gdanim.draw.hypothesis import Words, hypotheses
 from gdanim.draw.moment import Moment
+from gdanim.draw.panels.coefficients import count_of_zeros, scaled_weights
 from gdanim.draw.panels.weights import Shown
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun, shared_settings
@@ -104,6 +105,10 @@ class Description:
             return ""
         if state.index >= styled.gone:
             return self._verdict(styled)
+        if "coefficients" in self.panels:
+            weights = scaled_weights(styled, state)
+            largest = self.say("alt largest", weight=self.picture.amount(np.abs(weights).max(), 2))
+            return self.say("alt zeros", zeros=zeros) if (zeros := count_of_zeros(self.picture, weights)) else largest
         is_a_network = styled.run.fit and styled.run.fit.form.layers
         if len(styled.run.parameters) <= MOST_PARAMETERS and not is_a_network and (models := self._models[styled]):
             return self.say("alt model", model=models[0](state))

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from gdanim.draw.panels.surface import Surface
-from gdanim.errors import SceneError
 from gdanim.explain.notes import Notes
 from gdanim.explain.shown import limits, panels, picture, slopes
 from gdanim.explain.walk import Walk
+from gdanim.lessons.picks.rate import NoLargeRate
 from gdanim.scene import Scene
 
 HOLD = 0.4  # seconds at the end of a chapter, after its last note has been read
@@ -79,7 +79,7 @@ def _rates(walk: Walk, notes: Notes, panel: str) -> dict[str, Scene]:
     scene = scene.replace(color=None, xlabel=None, ylabel=None) if walk.run.fit else scene.replace(color=None)
     try:
         recording = scene.record()
-    except SceneError:  # no rate is too large, as in a well with level ground all round it
+    except NoLargeRate:
         return {}
     return {"rates": _chapter(scene.pinned(recording.picks), notes, "rates", notes.of_the_rates(recording))}
 

@@ -39,9 +39,10 @@ def sweep_lesson(option: str) -> Lesson:
             return "fit", "cost" if setup.problem.validation else "weights"
         return map_of(setup) if form is None or has_plain_map(setup) else "fit", "cost"
 
-    return Lesson(
-        (option,), question=lambda setups: f"sweep {option}", length=length, panels=panels, about_ends=of_the_problem
-    )
+    def question(setups: Sequence[Setup]) -> str:
+        return "sweep l1 fit" if option == "l1" and "weights" not in panels(setups) else f"sweep {option}"
+
+    return Lesson((option,), question=question, length=length, panels=panels, about_ends=of_the_problem)
 
 
 def rehearsed(option: str, setups: Sequence[Setup], picker: Picker) -> Sequence[Setup]:

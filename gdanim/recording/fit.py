@@ -42,6 +42,11 @@ class Fit:
         """None unless the model is a sum of terms."""
         return self.write()
 
+    @cached_property
+    def spreads(self) -> Array:
+        """The standard deviation of each feature, in the training rows."""
+        return np.array([np.delete(column.values, self.held_out).std() for column in self.data.x])
+
     @property
     def is_straight(self) -> bool:
         """Whether each output is an intercept and a weight for each feature."""

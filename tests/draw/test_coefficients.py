@@ -61,9 +61,19 @@ def test_of_too_many_features_the_largest_are_shown():
     (view, marks), _ = columns(data=data, l2=[0, 1])
     count = len(view.y.names)
     assert {"f59", "f55"} <= set(lengths(view, marks))
-    assert f"the largest {count} of 60" in texts(marks)
+    assert f"weight of each scaled input (the largest {count} of 60)" in texts(marks)
 
 
 def test_a_line_has_no_such_bars():
     with pytest.raises(SceneError, match="one weight for each of several features"):
         columns(x="weak", panels="coefficients")
+
+
+def test_the_alt_text_tells_of_the_weights():
+    lasso, ridge = (Scene(data=DATA, x="rest", y="y", **{name: [0, 1]}).film() for name in ("l1", "l2"))
+    assert "“penalty λ = 1” has 1 of 3 weights at 0" in lasso.alt(lasso.times[-1])
+    assert "“penalty λ = 1” has a largest weight of 2.0" in ridge.alt(ridge.times[-1])
+
+
+def test_four_penalties_stand_in_one_row():
+    assert len({view.box.top for view, _ in columns(l1=[0, 0.2, 1, 3])}) == 1

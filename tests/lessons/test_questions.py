@@ -227,7 +227,7 @@ def test_starts_are_called_by_their_minimum():
 
 @pytest.mark.parametrize(("word", "safest"), [("good", min), ("large", max)])
 def test_a_shared_rate_keeps_its_meaning_for_every_run(word, safest):
-    options = LINE | {"scale": "on", "lr": word, "steps": 1}
+    options = {"x": X2, "y": LINE["y"], "scale": "on", "lr": word, "steps": 1}
     own = [only_run(**options, l2=l2).setup.lr for l2 in (0, 30)]
     assert own[0] != own[1]
     assert {run.setup.lr for run in Scene(**options, l2=[0, 30]).record().runs} == {safest(own)}
@@ -354,3 +354,28 @@ def test_a_racer_that_cannot_arrive_still_has_its_best_stable_rate():
     _, heavy, _ = Scene(**options, optimizer="gd,momentum,adam").record().runs
     assert (heavy.scaled, heavy.arrival) == (False, None)
     assert heavy.setup.lr > critical(x)  # the heavy ball is stable up to 1.9 times that
+
+
+HOURS = {"x": [1, 2, 3, 4, 5, 6], "y": [0, 0, 1, 0, 1, 1], "model": "logistic"}
+
+
+def test_newton_that_is_flung_far_out_diverges():
+    run = only_run(**HOURS, optimizer="newton", start=(5, -1.5), lr=1, steps=20)
+    assert (run.verdict, run.status) == ("diverges", "diverged")
+
+
+def test_a_race_starts_where_newton_can():
+    _, newton = Scene(**HOURS, optimizer="gd,newton").record().runs
+    assert newton.arrival < 10
+
+
+def test_a_strong_penalty_does_not_keep_a_mild_one_from_its_end():
+    random = np.random.RandomState(0)
+    x = random.normal(size=(60, 5))
+    runs = Scene(x=x, y=x[:, 0] + random.normal(size=60) > 0, model="logistic", l2=[0.001, 100]).record().runs
+    assert all(run.verdict in ARRIVED for run in runs)
+
+
+def test_a_lasso_sweep_that_shows_no_weights_does_not_ask_for_them():
+    options = {"x": X2, "y": LINE["y"], "sweep": "l1", "l1": [0.01, 0.1, 1]}
+    assert ["weights" in Scene(**options, validation=share).film().title for share in (None, 0.3)] == [True, False]

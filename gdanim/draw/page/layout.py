@@ -168,7 +168,7 @@ def _blocks_across(body: Box, contents: Contents) -> int:
     runs = contents.runs
     if body.width < UPRIGHT * body.height:
         return 1 if runs <= 3 or (runs == 4 and len(contents.own) > 1) else 2
-    if runs <= 3 or (runs == 4 and len(contents.panels) > 1):
+    if runs <= (5 if PANELS[contents.own[0]].tall else 4 if len(contents.panels) > 1 else 3):
         return runs
     return math.ceil(runs / (2 if runs <= 8 else 3))
 

@@ -20,6 +20,7 @@ class Kind(NamedTuple):
     needs: str = ""  # what a recording that it cannot show is lacking
     of_parameters: bool = False  # so runs with different parameters cannot share one
     axes: bool = True
+    tall: bool = False  # so the runs stand in one row for as long as they can
     label: str = ""  # of its axes in a figure, if not its name
 
 
@@ -51,7 +52,7 @@ PANELS = {
     "equation": Kind("text", _shows_parameters, OWN, axes=False),
     "rate": Kind("strip", _has_rates, "a rate, and a replay has none"),
     "weights": Kind("strip", _shows_parameters, OWN, of_parameters=True),
-    "coefficients": Kind("plot", _has_a_weight_each, "one weight for each of several features"),
+    "coefficients": Kind("plot", _has_a_weight_each, "one weight for each of several features", tall=True),
     "accuracy": Kind("strip", _has_accuracy, "a y of classes"),
     "network": Kind(
         "plot",

@@ -11,6 +11,7 @@ from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.marks import Area, Line, Mark
 from gdanim.draw.page.text import SMALL
 from gdanim.draw.panels.base import Panel, Scenery
+from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
 from gdanim.recording.run import State
 
@@ -18,23 +19,29 @@ ROW, THICKEST, NUMBER = SMALL + 3, 30, 64  # points: the least for a feature, th
 LONGEST_NAME = 0.17  # of the page's width
 
 
-class Coefficients(Panel):
-    """A weight is for one standard deviation of its feature, or the bars would only compare the features' units."""
+def scaled_weights(styled: StyledRun, state: State) -> Array:
+    """Each for one standard deviation of its feature. Otherwise they would only compare the features' units."""
+    assert styled.run.fit
+    return state.params[1:] * styled.run.fit.spreads
 
+
+def count_of_zeros(picture: Picture, weights: Array) -> str:
+    """In words, where a lasso is in the picture."""
+    is_told = any(each.run.settings.get("l1") for each in picture.runs) and picture.shows("numbers")
+    return picture.say("zeros", zeros=f"{(weights == 0).sum():,}", count=f"{len(weights):,}") * is_told
+
+
+class Coefficients(Panel):
     rests, flash = True, np.inf
 
     @cached_property
     def x_title(self) -> str:
-        return self.say("standardised weights")
-
-    @cached_property
-    def _spreads(self) -> Array:
-        fit = self.runs[0].run.fit
-        assert fit
-        return np.array([np.delete(column.values, fit.held_out).std() for column in fit.data.x])
+        title, shown, count = self.say("standardised weights"), len(self._shown), self._ends.shape[1]
+        some = self.say("largest of", shown=shown, count=f"{count:,}")
+        return self.say("alt aside", words=title, aside=some) if shown < count else title
 
     def _weights(self, state: State) -> Array:
-        return state.params[1:] * self._spreads
+        return scaled_weights(self.runs[0], state)
 
     @cached_property
     def _ends(self) -> Array:
@@ -60,28 +67,20 @@ class Coefficients(Panel):
         high += span(limits) * NUMBER / (self.box.width - NUMBER) if self._has_numbers else 0
         return [View(self.box, Axis((low, high)), Axis((-0.5, len(names) - 0.5), names=tuple(enumerate(names))))]
 
-    def remarks(self) -> list[str]:
-        shown, count = len(self._shown), len(self._spreads)
-        return [self.say("largest of", shown=shown, count=f"{count:,}")] * (shown < count)
-
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         view = scenery.view
         zero = Line(self.page.crisp(view.place(0, view.y.limits)), self.theme.muted, 1)
-        return [*self.axes(view), zero, *self.remarks_inside(scenery.space)]
+        return [*self.axes(view), zero]
 
     def trace(self, view: View, moment: Moment) -> Array:
         """The end of each bar."""
         rows = np.arange(len(self._shown))
         return np.vstack([view.place(self._weights(state)[self._shown], rows) for _, state in moment.of(self.runs)])
 
-    def _count_of_zeros(self, zeros: int) -> str:
-        is_of_a_lasso = any(each.run.settings.get("l1") for each in self.picture.runs)
-        is_told = is_of_a_lasso and self.alone and self.picture.shows("numbers")
-        return self.say("zeros", zeros=f"{zeros:,}", count=f"{len(self._spreads):,}") * is_told
-
     @property
     def caption_width(self) -> float:
-        return min(self.type.width(self._count_of_zeros(len(self._spreads)), SMALL, True), self.caption_room)
+        widest = self.type.width(count_of_zeros(self.picture, 0 * self._ends[0]), SMALL, True)
+        return min(widest, self.caption_room) if self.alone else 0
 
     def moving(self, scenery: Scenery, moment: Moment) -> list[Mark]:
         shown, marks = moment.of(self.runs), list[Mark]()
@@ -90,7 +89,7 @@ class Coefficients(Panel):
             if state.index < styled.gone:
                 marks += self._bars(scenery.view, styled, state, (place - len(shown) / 2) * thickness, thickness)
         styled, state = shown[0]
-        return marks + self.caption(self._count_of_zeros(int((self._weights(state) == 0).sum())), styled.colour, SMALL)
+        return marks + self.caption(count_of_zeros(self.picture, self._weights(state)), styled.colour, SMALL)
 
     def _bars(self, view: View, styled: StyledRun, state: State, offset: float, thickness: float) -> list[Mark]:
         weights, zero, marks = self._weights(state)[self._shown], view.place(0, 0)[0], list[Mark]()

@@ -236,10 +236,11 @@ class Symptoms:
     @property
     def _overflows(self) -> bool:
         """It was cut short by the size of its numbers, and not by the edge of a domain."""
-        problem, path = self.problem, self.future.path
         beyond = self.future.rates[-1] == np.inf and self.bottom is not None and self.bottom.kind == "far"
-        huge = np.abs(path[-1]).max() >= 1e6 * problem.scale(path[0]).max()
-        return bool(problem.is_defined_everywhere or beyond or huge)
+        return bool(self.problem.is_defined_everywhere or beyond or self._ends_far_out(self.future.path))
+
+    def _ends_far_out(self, path: Array) -> bool:
+        return bool(np.abs(path[-1]).max() >= 1e6 * max(self.problem.scale(path[0]).max(), np.abs(path[0]).max()))
 
     def _climbs(self, trajectory: Trajectory) -> bool:
         """Where the slope or the step has a bound, a run may bounce high, but cannot grow without limit."""
@@ -248,7 +249,8 @@ class Symptoms:
         is_bounded = setup.bounded or (follows_the_slope and problem.slope_has_a_bound(setup.lr or 0))
         if is_bounded and problem.rows and problem.solution.convex:
             return False
-        return motion.climbs(trajectory.costs, noisy=setup.noisy or setup.bounded)
+        is_flung_out = self._ends_far_out(trajectory.path) and trajectory.costs[-1] > trajectory.costs[0]
+        return bool(is_flung_out) or motion.climbs(trajectory.costs, noisy=setup.noisy or setup.bounded)
 
     def _falls_for_ever(self, trajectory: Trajectory) -> bool:
         path, costs = trajectory.path, trajectory.costs

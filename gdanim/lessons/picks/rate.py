@@ -29,6 +29,10 @@ TURNING = 0.5  # a rate, on standardised features
 PLAINLY_GONE = 40  # steps, after which `large` must be above where it started
 
 
+class NoLargeRate(SceneError):
+    """No rate is too large, as in a well with level ground all round it."""
+
+
 class Best(NamedTuple):
     rate: float
     arrives: bool
@@ -96,7 +100,7 @@ def large_rate(good: Setup) -> float:
             return lr
     if candidates and good.problem.rows:  # a boundary may bounce wildly, and still find the gap between the classes
         return candidates[0]
-    raise SceneError(f"lr: 'large' means nothing for {good.optimizer.name} here: no rate blows it up. Give a number.")
+    raise NoLargeRate(f"lr: 'large' means nothing for {good.optimizer.name} here: no rate blows it up. Give a number.")
 
 
 def _climbing_rates(good: Setup) -> list[float]:

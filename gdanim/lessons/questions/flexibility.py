@@ -13,9 +13,9 @@ from gdanim.options.settings import Request
 
 
 def _rates(requests: Sequence[Request], picker: Picker) -> list[Request]:
-    """Penalties on one model share a rate, unless each is whitened in its own way."""
-    one_bowl = len({each["model"] for each in requests}) == 1 and all(each["scale"] != "whiten" for each in requests)
-    return (one_rate if one_bowl else own_rates)(requests, picker)
+    """Paths on one map share a rate. Where only the ends count, a strong penalty must not hold the others back."""
+    is_a_map = _is_a_map([picker.problems.setup(each) for each in requests])
+    return (one_rate if is_a_map else own_rates)(requests, picker)
 
 
 def _is_about_weights(setups: Sequence[Setup]) -> bool:

@@ -27,6 +27,16 @@ SWINGS = 20  # steps, in which a run that is still closing in can be seen to
 
 
 def _outsets(requests: Sequence[Request], picker: Picker) -> list[Request]:
+    """Newton's method has no gentler rate to turn to. If a wrong start blows it up, all take the documented one."""
+    racers = _in_a_valley(requests, picker)
+    setups = map(picker.problems.setup, racers)
+    fixed = (each.but(lr=picker.good(each)) for each in setups if each.optimizer and each.optimizer.usual_rate)
+    if any(Symptoms(picker.rehearsal(each), SWINGS, look_ahead=False).diverges for each in fixed):
+        return [each | {"start": asked["start"]} for each, asked in zip(racers, requests, strict=True)]
+    return racers
+
+
+def _in_a_valley(requests: Sequence[Request], picker: Picker) -> list[Request]:
     """The mildest scaling under which any of them gets through. In a round bowl, plain descent would win."""
     solver = picker.problems.solver(requests[0])
     if solver and solver.task.model.linear and all(request["scale"] == "auto" for request in requests):

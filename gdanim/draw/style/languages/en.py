@@ -46,6 +46,7 @@ WORDS = {
     "title sweep lr": "How far does each rate get in {steps} steps?",
     "title sweep momentum": "How much momentum is best?",
     "title sweep l2": "What does a growing ridge penalty do?",
+    "title sweep l1 fit": "What does a growing lasso penalty do?",
     "title sweep l1": "Which weights does the lasso keep?",
     # Verdicts
     "verdict converges": "converges",
@@ -292,6 +293,8 @@ WORDS = {
     "alt run": "“{name}” {what}",
     "alt model": "reaches {model}",
     "alt costs": "takes the cost from {first} to {last}",
+    "alt zeros": "has {zeros}",
+    "alt largest": "has a largest weight of {weight}",
     "alt joint": " and ",
     "alt verdict too small": "takes steps that are too small",
     "alt verdict not there yet": "is not there yet",

@@ -46,6 +46,7 @@ WORDS = {
     "title sweep lr": "学習率ごとの {steps} ステップ後",
     "title sweep momentum": "モーメンタムはどう選ぶべきか",
     "title sweep l2": "L2 正則化を強めるとどうなるか",
+    "title sweep l1 fit": "L1 正則化を強めるとどうなるか",
     "title sweep l1": "L1 正則化でどの重みが残るか",
     # Verdicts
     "verdict converges": "収束する",
@@ -292,6 +293,8 @@ WORDS = {
     "alt run": "「{name}」は{what}",
     "alt model": "{model} となる",
     "alt costs": "コストは {first} から {last} になる",
+    "alt zeros": "{zeros}",
+    "alt largest": "最大の重みが {weight}",
     "alt joint": "。",
     "alt verdict too small": "学習率が小さすぎる",
     "alt verdict not there yet": "まだ収束していない",
