@@ -64,7 +64,7 @@ def is_prose(cell: Cell) -> bool:
     if not is_word(cell) or is_bound(cell):
         return False
     found = amount(label(cell))
-    return found is None or len(found.unit) > 3
+    return found is None or len(found.rest) > 3
 
 
 def mostly_values(cells: Iterable[Cell]) -> bool:
@@ -76,7 +76,7 @@ def mostly_values(cells: Iterable[Cell]) -> bool:
 def unit_of(cell: Cell) -> str:
     """What follows its number, as kg or 万円."""
     found = amount(label(cell))
-    return found.unit if found and found.has_a_unit and is_number(found.number) else ""
+    return found.unit if found and is_number(found.number) else ""
 
 
 def usual_unit(cells: Iterable[Cell]) -> str:

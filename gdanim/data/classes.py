@@ -72,7 +72,7 @@ def holds_words(column: Cells) -> bool:
     words = {label(cell) for cell in column.top}
     if sum(map(is_value, words)) > 1 and mostly_values(words):  # numbers, with a mark such as "n.d." in most rows
         return False
-    units = Counter(each.unit for each in map(amount, words) if each)
+    units = Counter(each.unit or each.rest for each in map(amount, words) if each)
     commonest = max(units.values(), default=0)
     return commonest < 2 or 2 * commonest <= len(words)
 

@@ -86,6 +86,8 @@ def era_years(texts: Iterable[str]) -> list[int] | None:
         if not (match := re.fullmatch(_ERA_YEAR, text.translate(TO_ASCII))) or not (era := match["era"] or era):
             return None
         years.append(_western_year(era, match["nth"]))
+        if not match["era"] and abs(years[-1] - years[-2]) > 10:  # another era has begun, and is not named
+            return None
     return years
 
 

@@ -132,7 +132,9 @@ def _is_other(own: Array, group: Array, kind: str) -> bool:
 
 
 def _evidence(table: Table, labels: set[str], decimal: str | None) -> Iterator[Array]:
-    amounts = [c for c, cells in enumerate(table.sample) if usual_unit(cells)]
-    for column in table.cells(table.load({*table.number_columns, *amounts} - {table.index})).values():
+    columns = set(table.number_columns) - {table.index}
+    if len(columns) < 2:  # then x or y has a unit
+        columns |= {column for column, cells in enumerate(table.sample) if usual_unit(cells)}
+    for column in table.cells(table.load(columns)).values():
         with suppress(SceneError):
             yield numbers(replace(column, cells=["" if c in labels else c for c in column.cells]), decimal).values

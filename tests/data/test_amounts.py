@@ -18,6 +18,8 @@ def test_a_table_with_a_unit_in_every_cell_reads_as_the_plain_one(read, seed):
     ("cells", "values"),
     [
         (["1 hour", "2 hours", "3.5 hours"], [1, 2, 3.5]),
+        (["5 m/s²", "6 m/s²", "7 m/s²"], [5, 6, 7]),
+        (["1.5E+03 Pa", ".5 Pa", "2 Pa"], [1500, 0.5, 2]),
         (["20m2", "25㎡", "31 m²"], [20, 25, 31]),
         (["平成30年", "令和元年", "令和２年"], [2018, 2019, 2020]),
         (["平成30年", "令和元年", "2年"], [2018, 2019, 2020]),
@@ -48,3 +50,30 @@ def test_a_gap_among_amounts_loses_no_other_row(read):
 def test_amounts_beside_classes(read, above):
     data = read(above + "時間,結果\n1時間,不合格\n2時間,合格\n3時間,不合格\n4時間,合格\n", classes=True)
     assert (data.x[0].values.tolist(), data.x[0].unit, data.y.values.tolist()) == ([1, 2, 3, 4], "時間", [0, 1, 0, 1])
+
+
+@pytest.mark.parametrize(
+    "years", [("昭和63年", "元年", "2年"), ("平成30年", "31年", "2年"), ("昭和60年", "2年", "7年")]
+)
+def test_an_era_that_is_not_named_is_not_guessed(refusal, years):
+    assert years[0] in refusal("x,y\n{},1\n{},2\n{},4\n".format(*years))
+
+
+@pytest.mark.parametrize("note", ["4 rows", "4 rows,2 columns", "1) estimate,2) revised", "2020 census,2021 survey"])
+def test_a_note_may_start_with_a_number(read, note):
+    assert read(f"x,y\n1,2\n2,4.5\n3,6\n4,9\n{note}\n").rows == 4
+
+
+@pytest.mark.parametrize("units", ["1 000 t,1 000 ha", "$1000s,$1000s", "1000人,1000台"])
+def test_thousands_under_the_header_are_units(read, units):
+    assert read(f"a,b\n{units}\n7,14\n8,16\n9,19\n").rows == 3
+
+
+@pytest.mark.parametrize("delimiter", ";\t")
+def test_a_class_after_a_decimal_comma_is_no_unit(read, delimiter):
+    data = read("5,1;yes\n4,9;no\n6,1;yes\n6,3;no\n".replace(";", delimiter), classes=True)
+    assert data.x[0].values.tolist() == [5.1, 4.9, 6.1, 6.3]
+
+
+def test_an_unused_amount_does_not_make_a_mean_a_row(read):
+    assert read("name,x,y,w\nA,1,2,5 kg\nB,2,3,6 kg\nC,4,5,7 kg\nMean,2.33,3.33,18 kg\n").rows == 3

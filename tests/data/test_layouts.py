@@ -196,7 +196,16 @@ def test_rows_far_below_the_top_get_the_same_care(read, refusal):
     assert "line 3002" in refusal(text + "3000,1,200\n")
 
 
-@pytest.mark.parametrize("rest", ["0.1,0.9\n0.2,0.8\n0.3,0.74\n", "2.5,0\n1.3,1\n0.7,0\n", "2.5,3\n1.3,1.5\n0.7,0.2\n"])
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "0.1,0.9\n0.2,0.8\n0.3,0.74\n",
+        "2.5,0\n1.3,1\n0.7,0\n",
+        "2.5,3\n1.3,1.5\n0.7,0.2\n",
+        "-0.5,0.6\n-1.0,0.37\n-1.5,0.22\n",
+        "0.5,0.8\n0.5,0.7\n1.0,0.5\n",
+    ],
+)
 def test_a_first_point_at_0_1_is_no_header(read, rest):
     assert read("0,1\n" + rest).rows == 4
 

@@ -58,7 +58,8 @@ def _score(text: Utf8, delimiter: str) -> float:
 
 
 def _is_measured(cell: Cell) -> bool:
-    return is_value(cell) or bool(unit_of(cell))
+    """A value or an amount. Under the wrong delimiter, 1;yes would pass for one."""
+    return is_value(cell) or (bool(unit_of(cell)) and not set(str(cell)) & set("\t;|"))
 
 
 def _parts(text: Utf8, delimiter: str) -> Iterator[Row | Block]:

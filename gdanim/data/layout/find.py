@@ -15,6 +15,7 @@ from gdanim.data.table import TOP_ROWS, Table
 from gdanim.errors import SceneError
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?:年度?)?")
+_THOUSANDS = re.compile(r"\W?1[ ,.]?000 ?\D+")  # a unit such as 1000 t
 FAR_BELOW = 4  # times the widest gap between the numbers of a column
 _RULE = "---"  # under a Markdown header; further down it is a gap
 
@@ -77,7 +78,7 @@ def _first_row_of_amounts(rows: list[Sequence[Cell]]) -> int | None:
 
 
 def _are_units(cells: list[Cell]) -> bool:
-    return any(map(is_prose, cells)) and not any(map(is_bound, cells))
+    return any(is_prose(cell) or _THOUSANDS.fullmatch(label(cell)) for cell in cells) and not any(map(is_bound, cells))
 
 
 def is_year(cell: Cell) -> bool:
@@ -103,7 +104,7 @@ def _are_positions(cells: list[Cell], below: list[list[Cell]]) -> bool:
     """The ",0,1" that pandas writes over columns with no names.
 
     With no index, "0,1" could be a row. It is none if it stands far below two columns, or if they have a point in
-    every other cell and are no series that rises from it.
+    every other cell and are no series that starts from it.
     """
     texts, counts = [label(cell) for cell in cells], list(map(str, range(len(cells))))
     if texts != counts or len(below) < 3:
@@ -113,7 +114,8 @@ def _are_positions(cells: list[Cell], below: list[list[Cell]]) -> bool:
     gaps = np.diff(np.sort(values), axis=1)
     stand_apart = (values.argmin(axis=1) == 0) & (gaps[:, 0] > FAR_BELOW * gaps[:, 1:].max(axis=1))
     have_points = np.array([all("." in text for text in column[1:]) for column in columns])
-    is_a_series = (np.diff(values[0]) > 0).all() and not stand_apart.any()
+    ways = np.sign(np.diff(values[0]))
+    is_a_series = ways[0] != 0 and -ways[0] not in ways and not stand_apart.any()
     return bool((stand_apart | have_points).sum() > 1 and not is_a_series)
 
 

@@ -74,8 +74,12 @@ def _is_data(cells: Sequence[Cell], number_columns: list[int], width: int) -> bo
     """Whether a row has a value in a number column, other than a piece of a footnote that a delimiter cut up."""
     numbers = [cell_at(cells, column) for column in number_columns]
     is_cut_up = _FOOTNOTE.match(label(cells[0])) and (len(cells) > width or any(map(is_prose, numbers)))
-    are_annotated = len(numbers) > 1 and all(amount(label(cell)) for cell in numbers)  # 180 (approx.)
-    return (any(map(is_value, numbers)) or are_annotated) and not is_cut_up
+    return any(is_value(cell) or _is_annotated(cell) for cell in numbers) and not is_cut_up
+
+
+def _is_annotated(cell: Cell) -> bool:
+    """As in 180 (approx)."""
+    return (found := amount(label(cell))) is not None and found.rest.startswith("(")
 
 
 def cell_at(cells: Sequence[Cell], column: int) -> Cell:
