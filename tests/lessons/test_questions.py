@@ -379,3 +379,13 @@ def test_a_strong_penalty_does_not_keep_a_mild_one_from_its_end():
 def test_a_lasso_sweep_that_shows_no_weights_does_not_ask_for_them():
     options = {"x": X2, "y": LINE["y"], "sweep": "l1", "l1": [0.01, 0.1, 1]}
     assert ["weights" in Scene(**options, validation=share).film().title for share in (None, 0.3)] == [True, False]
+
+
+def test_comparing_momentum_does_not_move_a_penalised_optimum():
+    x = np.arange(50, 201, 10.0)
+    _, run = Scene(x=x, y=3 * x + 40, optimizer="momentum", momentum=[0, 0.5], l2=1).record().runs
+    assert run.params[-1, 1] == approx(3 / 2, rel=0.02)
+
+
+def test_a_bounded_function_does_not_diverge_however_far_a_run_is_flung():
+    assert only_run(function="sin(x)", lr=1e7, start=-1).verdict != "diverges"

@@ -249,7 +249,7 @@ class Symptoms:
         is_bounded = setup.bounded or (follows_the_slope and problem.slope_has_a_bound(setup.lr or 0))
         if is_bounded and problem.rows and problem.solution.convex:
             return False
-        is_flung_out = self._ends_far_out(trajectory.path) and trajectory.costs[-1] > trajectory.costs[0]
+        is_flung_out = self._ends_far_out(trajectory.path) and trajectory.costs[-1] > 1e3 * abs(trajectory.costs[0])
         return bool(is_flung_out) or motion.climbs(trajectory.costs, noisy=setup.noisy or setup.bounded)
 
     def _falls_for_ever(self, trajectory: Trajectory) -> bool:

@@ -16,6 +16,8 @@ from gdanim.recording.descended import Descended
 def _outsets(requests: Sequence[Request], picker: Picker) -> list[Request]:
     """A line that needs scaling keeps some of its valley, which is what momentum is for."""
     picked = outsets(requests, picker)
+    if any(each["l1"] or each["l2"] for each in requests):  # another scaling would move the optimum
+        return picked
     form = form_of(picker.problems.unchecked_setup(picked[0]))
     is_a_round_bowl = form and form.kind == "line" and (requests[0]["scale"], picked[0]["scale"]) == ("auto", "on")
     return [each | {"scale": "minmax"} for each in picked] if is_a_round_bowl else picked

@@ -30,7 +30,7 @@ WORDS = {
     "title ridge or lasso": "How do ridge and lasso differ?",
     "title model cost": "How do the models differ?",
     "title lr": "How large should the learning rate {symbol} be?",
-    "title momentum": "What does momentum do?",
+    "title momentum": "What does the momentum β do?",
     "title beta2": "What does β₂ do?",
     "title schedule": "How should the learning rate change?",
     "title noise": "What does noise do?",

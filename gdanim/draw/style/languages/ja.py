@@ -30,7 +30,7 @@ WORDS = {
     "title ridge or lasso": "L2 正則化と L1 正則化はどう違うか",
     "title model cost": "モデルによって何が変わるか",
     "title lr": "学習率 {symbol} はどう選ぶべきか",
-    "title momentum": "モーメンタムで何が変わるか",
+    "title momentum": "モーメンタム β で何が変わるか",
     "title beta2": "β₂ で何が変わるか",
     "title schedule": "学習率をどう変化させるか",
     "title noise": "ノイズで何が変わるか",
