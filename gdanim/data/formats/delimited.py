@@ -47,6 +47,8 @@ def _score(text: Utf8, delimiter: str) -> float:
     with suppress(SceneError):  # reported if this delimiter wins all the same
         lines = (row for row in each_row(_parts(text, delimiter)) if not is_comment(row[1]))
         rows += (cells for _, cells in top_rows(lines, _SCORED_ROWS))
+    if all(len(cells) == 1 for cells in rows):  # a whole line is slow to tell from a date or an amount
+        return 0
     filled = [place for place, cells in enumerate(rows) if any(map(_is_measured, cells))]
     widths = Counter(len(rows[place]) for place in filled)
     width = max(widths, key=lambda width: (widths[width], width), default=1)

@@ -16,6 +16,7 @@ ROWS = 250  # enough to tell a curve's shape
 TIE = 1e-6
 AGREEING = 3  # guesses that must lead to the lowest cost, before it is trusted to be the lowest
 SECOND_LOOKS = 4
+NUDGE = 2.0**-26  # the root of a float's precision
 
 
 def lowest_curves(problem: TableProblem, model: Typed, hints: Sequence[Array]) -> Solution:
@@ -83,10 +84,16 @@ class _Curves:
             misses: Array = np.fmin(self.completed(guess * factors)[1] / self.reach, 1e10)  # also in place of a NaN
             return misses.clip(-1e10)
 
+        def slopes(factors: Array) -> Array:
+            """From one stack of points. SciPy would take them one at a time."""
+            nudges = NUDGE * np.maximum(np.abs(factors), 1)
+            misses = residuals(np.vstack([factors, factors + np.diag(nudges)]))
+            return np.asarray((misses[1:] - misses[0]).T / nudges)
+
         if not len(guess):
             return guess
         method = "lm" if len(self.y) >= len(guess) else "trf"
-        found = least_squares(residuals, np.ones(len(guess)), method=method, max_nfev=60 * len(guess))  # type: ignore[arg-type]
+        found = least_squares(residuals, np.ones(len(guess)), slopes, method=method, max_nfev=60 * len(guess))  # type: ignore[arg-type]
         return np.asarray(guess * found.x)
 
     def _error(self, guess: Array) -> float:
