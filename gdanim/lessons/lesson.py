@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from gdanim.fit.descent.loop import Descent
 from gdanim.fit.descent.setup import Setup
@@ -13,6 +12,7 @@ from gdanim.lessons.picks.outset import outsets
 from gdanim.lessons.picks.picker import Picker
 from gdanim.options.settings import Request
 from gdanim.recording.descended import Descended
+from gdanim.recording.recording import Colours
 
 Pick = Callable[[Sequence[Request], Picker], list[Request]]
 
@@ -89,7 +89,7 @@ class Lesson:
     # What it shows.
     panels: Callable[[Sequence[Setup]], tuple[str, ...]] = paths_and_costs
     columns: Callable[[Sequence[Setup]], bool] = lambda setups: False  # whether each run has plots of its own
-    colours: Literal["each", "rising", "outcome"] = "each"
+    colours: Callable[[Sequence[Setup]], Colours] = lambda setups: "each"
     about_ends: bool = False  # the point is where the runs end, and not their rates or that they arrive
     # The key of what is true of all their rates, given whether gdanim picked those.
     remark: Callable[[Sequence[Setup], bool], str] = lambda setups, is_picked: ""

@@ -26,7 +26,7 @@ def story_of(
         question=lesson.question(setups) if lesson.question else about or "",
         panels=lesson.panels(setups),
         columns=lesson.columns(setups),
-        colours=lesson.colours,
+        colours=lesson.colours(setups),
         names=tuple(names),
         details=tuple(name for name in differ if name not in (*names, *unsaid)),
         shared=tuple(name for name in unusual if name not in (*differ, "model", *unsaid)),

@@ -9,6 +9,8 @@ from gdanim.formula import Formula
 from gdanim.recording.landscape import Landscape
 from gdanim.recording.run import Run
 
+Colours = Literal["each", "rising", "outcome"]  # one for each run, by its first name, or by its verdict
+
 
 class Story(NamedTuple):
     """What its lesson has decided."""
@@ -16,7 +18,7 @@ class Story(NamedTuple):
     question: str  # the key of its title
     panels: tuple[str, ...]
     columns: bool = False  # whether each run has plots of its own
-    colours: Literal["each", "rising", "outcome"] = "each"  # one for each run, by its first name, or by its verdict
+    colours: Colours = "each"
     names: tuple[str, ...] = ()  # the settings that tell the runs apart
     details: tuple[str, ...] = ()  # the others in which they differ
     shared: tuple[str, ...] = ()  # the unusual ones that they all have

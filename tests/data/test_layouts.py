@@ -212,4 +212,7 @@ def test_a_first_point_at_0_1_is_no_header(read, rest):
 
 @pytest.mark.parametrize("rest", ["160,52\n165,58\n170,63\n", "1.1,39343.0\n1.3,46205.0\n2.5,37731.0\n"])
 def test_positions_far_below_sorted_rows_are_a_header(read, rest):
-    assert read("0,1\n" + rest).rows == 3
+    data = read("0,1\n" + rest)
+    assert data.rows == 3
+    assert "read as names: the data starts on line 2" in " ".join(data.notes)
+    assert read("x,y\n0,1\n" + rest).rows == 4

@@ -36,6 +36,13 @@ def test_the_line_its_residuals_and_its_earlier_places(fitted):
     assert np.polyfit(*lines(figure, "best")[0][:-1].T, 1) == approx(np.polyfit(X, Y, 1))
 
 
+@pytest.mark.parametrize("table", [LINE, {"x": X2, "y": CLASSES, "model": "logistic"}], ids=["line", "boundary"])
+@pytest.mark.parametrize("options", [{}, {"hide": "ghosts"}, {"steps": 0}], ids=str)
+def test_earlier_places_have_a_key_if_there_are_any(table, options):
+    figure = Scene(**table, **options).figure()
+    assert ("earlier steps" in texts(figure)) == bool(lines(figure, "ghost")) == (not options)
+
+
 def test_the_words_are_of_this_step_and_not_the_last(fitted):
     run, figure = fitted
     shown = texts(figure)

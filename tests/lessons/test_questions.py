@@ -206,6 +206,13 @@ def test_models_are_named_by_their_two_costs(seed):
             assert run.verdict is (Verdict.OVERFITS if run.costs[-1] < best.costs[-1] else Verdict.UNDERFITS)
 
 
+def test_only_held_out_rows_say_which_model_is_right():
+    models = {"x": X, "y": np.sin(3 * X), "model": ["poly:1", "poly:3"]}
+    without, held_out = (Scene(**models, **more).record().story for more in ({}, {"validation": 0.3}))
+    assert (without.question, without.colours) == ("models", "rising")
+    assert (held_out.question, held_out.colours) == ("model", "outcome")
+
+
 def test_a_penalty_is_no_part_of_the_training_cost_that_is_compared():
     (run,) = Scene(**LINE, l2=2).record().runs
     assert run.training[-1] == approx(np.mean(np.square(run.params[-1] @ [X**0, X] - Y)) / 2)

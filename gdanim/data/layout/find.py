@@ -46,6 +46,8 @@ def find_table(grid: Grid) -> Table:
     notes, where = grid.notes, f"data starts on {grid.row_word} {first_line}"
     if start > 1 or not any(names):
         notes += (f"The {where}, under {start} rows of headings." if any(names) else f"No header: the {where}.",)
+    elif all(map(is_value, filter(None, names))):
+        notes += (f"The numbers at the top are read as names: the {where}. If they are data, put names over them.",)
     sample = [[cell_at(cells, c) for cells in data] for c in range(len(names))]
     loader = partial(load, grid, first_line, len(names), longest, numeric)
     return Table(grid.source, names, sample, loader, others, grid.row_word, grid.delimiter, notes)

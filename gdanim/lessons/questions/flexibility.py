@@ -34,8 +34,9 @@ def _question(setups: Sequence[Setup]) -> str:
     def differ(name: str) -> bool:
         return len({setup.settings[name] for setup in setups}) > 1
 
-    if differ("model"):
-        return "model cost" if differ("cost") and len({len(setup.start) for setup in setups}) == 1 else "model"
+    if differ("model"):  # only held-out rows can say how flexible it should be
+        is_about_losses = differ("cost") and len({len(setup.start) for setup in setups}) == 1
+        return "model" if setups[0].problem.validation and not is_about_losses else "models"
     return "l1" if not differ("l2") else "ridge or lasso" if differ("l1") else "l2"
 
 
@@ -55,7 +56,7 @@ LESSON = Lesson(
     length=partial(enough_steps, patience=inf),  # the point is where each ends
     panels=_panels,
     columns=lambda setups: not _is_a_map(setups),
-    colours="outcome",
+    colours=lambda setups: "outcome" if setups[0].problem.validation else "rising",
     about_ends=True,
     conclude=compared,
 )

@@ -88,6 +88,6 @@ LESSON = Lesson(
     typed_length=_length,
     panels=_panels,
     columns=lambda setups: len(setups) <= MOST_COLUMNS,
-    colours="outcome",
+    colours=lambda setups: "outcome",
     conclude=_conclude,
 )

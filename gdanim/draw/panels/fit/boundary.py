@@ -16,7 +16,7 @@ from gdanim.draw.page.layout import Cell
 from gdanim.draw.page.marks import DASHED, Area, Dots, Line, Mark
 from gdanim.draw.page.text import CENTRE, SMALL
 from gdanim.draw.panels.base import Scenery
-from gdanim.draw.panels.fit.ghosts import MOST_CURVES, ghosts_of
+from gdanim.draw.panels.fit.ghosts import MOST_CURVES, Ghost, ghosts_of
 from gdanim.draw.panels.fit.margin import named_margin
 from gdanim.draw.panels.fit.model import ModelPanel
 from gdanim.draw.panels.fit.rows import FEW_ROWS
@@ -97,6 +97,16 @@ class Boundary(ModelPanel):
     def best(self) -> Array | None:
         return super().best if self._flat and not self.fit.margin else None  # more lines would only be clutter
 
+    @cached_property
+    def _ghosts(self) -> list[Ghost]:
+        if not (self._flat and self.shows_ghosts and self.fit.margin is None):
+            return []
+        return ghosts_of(self.runs[0], partial(self._probes, self.runs[0]), self.box, MOST_CURVES)
+
+    @property
+    def has_ghosts(self) -> bool:
+        return bool(self._ghosts)
+
     def backdrop(self, scenery: Scenery) -> list[Mark]:
         """The shading moves, so all but the axes is drawn over it."""
         view, space, over, box = scenery.view, scenery.space, scenery.over, self.box
@@ -105,10 +115,9 @@ class Boundary(ModelPanel):
         for styled in self.runs[-1:] if self.alone else self.runs:
             space.add_line(self._border(self._grids(styled, styled.run.path[styled.framed - 1])), 3)
         first = self.runs[0]
-        has_ghosts = self._flat and self.shows_ghosts and self.fit.margin is None
-        ghosts = ghosts_of(first, partial(self._probes, first), box, MOST_CURVES) if has_ghosts else []
-        borders = [(self._border(self._grids(first, ghost.w)), ghost.since) for ghost in ghosts]
-        over += [Line(line, self.theme.ink, 1, alpha=0.2, clip=box, since=since) for line, since in borders]
+        for ghost in self._ghosts:
+            line = self._border(self._grids(first, ghost.w))
+            over.append(Line(line, first.colour, 1, alpha=0.3, clip=box, since=ghost.since, gid="ghost"))
         over += self.dots(points, counted=True)
         if self.best is not None:
             line = self._border(self._grids(first, self.best))

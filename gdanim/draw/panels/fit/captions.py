@@ -8,10 +8,9 @@ import numpy as np
 from gdanim.arrays import Array
 from gdanim.draw.page.geometry import Box
 from gdanim.draw.page.labels import Space
-from gdanim.draw.page.marks import DASHED, Line, Mark, Text
+from gdanim.draw.page.marks import Line, Mark, Text
 from gdanim.draw.picture import Picture
 from gdanim.draw.runs import StyledRun
-from gdanim.draw.style.theme import Theme
 
 SAMPLE = 29  # points, that a line in a key takes
 
@@ -22,10 +21,10 @@ def _along(line: Array, box: Box) -> Array:
     return np.column_stack([x, np.interp(x, *line.T)])
 
 
-def with_sample(text: Text, theme: Theme) -> list[Mark]:
-    """The key to the best fit: its name, after a piece of dashed line."""
+def with_sample(text: Text, colour: str, dashes: tuple[float, float] | None = None) -> list[Mark]:
+    """A key: the name of a line, after a piece of it."""
     ends = np.array([(text.x - SAMPLE, text.y - 5), (text.x - 5, text.y - 5)])
-    return [Line(ends, theme.ink, 1.3, DASHED), text]
+    return [Line(ends, colour, 1.3, dashes), text]
 
 
 def of_last_swing(picture: Picture, space: Space, line: Array, styled: StyledRun) -> list[Mark]:

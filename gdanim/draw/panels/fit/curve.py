@@ -130,6 +130,10 @@ class Curve(ModelPanel):
             view.since: ghosts_of(styled, partial(self._traced, view, styled), self.box, most) for view in self.views
         }
 
+    @property
+    def has_ghosts(self) -> bool:
+        return any(self._ghosts.values())
+
     def _last_swing(self, scenery: Scenery) -> list[Mark]:
         """The step at which a diverging run rests."""
         styled, view = self.runs[0], scenery.view

@@ -1,4 +1,4 @@
-"""What the three views of a fit share: the model's errors, its numbers, and the key to the best fit."""
+"""What the three views of a fit share: the model's errors, its numbers, and the keys to its lines."""
 
 import re
 from collections.abc import Callable, Hashable, Sequence
@@ -12,8 +12,8 @@ from gdanim.draw.page.axes import View
 from gdanim.draw.page.geometry import Box, strokes
 from gdanim.draw.page.labels import Space, backed
 from gdanim.draw.page.layout import Cell
-from gdanim.draw.page.marks import Dots, Line, Mark, Text
-from gdanim.draw.page.text import LARGE, MEDIUM, SMALL
+from gdanim.draw.page.marks import DASHED, Dots, Line, Mark, Text
+from gdanim.draw.page.text import LARGE, LEFT, MEDIUM, RIGHT, SMALL
 from gdanim.draw.panels.base import TITLE_DROP, Scenery
 from gdanim.draw.panels.fit import captions
 from gdanim.draw.panels.fit.following import Values, following, pulling_back
@@ -40,26 +40,42 @@ class ModelPanel(RowsPanel):
         same = len({self.fits[styled].task for styled in self.runs}) == 1
         return self.fit.best if same and self.picture.shows("optimum") else None
 
+    def _beside_x_title(self, phrase: str, side: float) -> Text | None:
+        """The words of a key, at one end of that row if it has room. There they are clear of the rows and the lines."""
+        row = self.cell.x_title
+        if not (row and row.height and self.labelled and (name := self.say(phrase))):
+            return None
+        if captions.SAMPLE + self.type.width(name) + 14 >= (row.width - self.type.width(self.x_title)) / 2:
+            return None
+        x = row.left + captions.SAMPLE if side == LEFT else row.right
+        return self.type.set(name, x, self.box.bottom + TITLE_DROP, self.theme.muted, align=side)
+
     @cached_property
     def _key_below(self) -> list[Mark]:
-        """Of the best fit, in the row of the x title if that has room. There it is clear of the rows and the lines."""
-        row = self.cell.x_title
-        if not (row and row.height and self.labelled and self.best is not None and (name := self.say("best fit"))):
-            return []
-        text = self.type.set(name, row.left + captions.SAMPLE, self.box.bottom + TITLE_DROP, self.theme.muted)
-        has_room = text.box.right + 14 < row.centre[0] - self.type.width(self.x_title) / 2
-        return captions.with_sample(text, self.theme) if has_room else []
+        text = None if self.best is None else self._beside_x_title("best fit", LEFT)
+        return captions.with_sample(text, self.theme.ink, DASHED) if text else []
+
+    @property
+    def has_ghosts(self) -> bool:
+        return False
+
+    @property
+    def _key_to_ghosts(self) -> list[Mark]:
+        """Columns share one key, which is grey."""
+        text = self._beside_x_title("ghosts", RIGHT) if self.has_ghosts else None
+        colour = self.theme.muted if self.picture.comparison else self.runs[0].colour
+        return captions.with_sample(text, self.theme.tint(colour, 0.45)) if text else []
 
     def key_inside(self, space: Space) -> list[Mark]:
         """Or else in a corner. Beside its line, the name would be taken for that of the model or the rows."""
         if self._key_below or not self.labelled or self.best is None:
             return []
-        words = space.corner(self.say("best fit"), self.theme.muted, lead=captions.SAMPLE)
-        key = [mark for text in words if isinstance(text, Text) for mark in captions.with_sample(text, self.theme)]
+        words, ink = space.corner(self.say("best fit"), self.theme.muted, lead=captions.SAMPLE), self.theme.ink
+        key = [mark for text in words if isinstance(text, Text) for mark in captions.with_sample(text, ink, DASHED)]
         return backed(key, self.theme.plot)
 
     def fixed(self) -> list[Mark]:
-        return super().fixed() + self._key_below
+        return super().fixed() + self._key_below + self._key_to_ghosts
 
     @cached_property
     def pulls_back(self) -> bool:

@@ -28,7 +28,7 @@ WORDS = {
     "title l2": "What does a ridge penalty do?",
     "title l1": "What does a lasso penalty do?",
     "title ridge or lasso": "How do ridge and lasso differ?",
-    "title model cost": "How do the models differ?",
+    "title models": "How do the models differ?",
     "title lr": "How large should the learning rate {symbol} be?",
     "title momentum": "What does the momentum β do?",
     "title beta2": "What does β₂ do?",
@@ -172,6 +172,7 @@ WORDS = {
     # Labels
     "start": "start",
     "best fit": "best fit",
+    "ghosts": "earlier steps",
     "ridge": "ridge λ",
     "lasso": "lasso λ",
     "no penalty": "no penalty",

@@ -28,7 +28,7 @@ WORDS = {
     "title l2": "L2 正則化で何が変わるか",
     "title l1": "L1 正則化で何が変わるか",
     "title ridge or lasso": "L2 正則化と L1 正則化はどう違うか",
-    "title model cost": "モデルによって何が変わるか",
+    "title models": "モデルによって何が変わるか",
     "title lr": "学習率 {symbol} はどう選ぶべきか",
     "title momentum": "モーメンタム β で何が変わるか",
     "title beta2": "β₂ で何が変わるか",
@@ -172,6 +172,7 @@ WORDS = {
     # Labels
     "start": "初期値",
     "best fit": "最適解",
+    "ghosts": "途中経過",
     "ridge": "L2 正則化 λ",
     "lasso": "L1 正則化 λ",
     "no penalty": "正則化なし",
