@@ -178,8 +178,15 @@ def test_a_straight_line_is_not_marked_for_early_stopping():
 def test_a_lasso_path_names_its_weights_in_the_order_in_which_it_keeps_them():
     data = {"weak": X2[:, 1], "strong": X, "y": 100 + 3 * X + X2[:, 1]}
     layout = Layout(Scene(data=data, x=["weak", "strong"], y="y", sweep="l1", l1=[0.01, 0.1, 1, 5], steps=60))
-    assert margin(layout) == ["strong", "zero from λ = 5", "weak", "zero from λ = 1"]
+    assert margin(layout) == ["strong", "zero by λ = 5", "weak", "zero by λ = 1"]
     assert layout.panels[0].views[0].y.limits[1] < 5, "the intercept is no weight"
+
+
+def test_of_weights_that_go_between_the_same_two_penalties_the_larger_lasted_longer():
+    a, b, c = np.random.RandomState(0).normal(size=(3, 60))
+    data = {"a": a, "b": b, "c": c, "y": 3 * a + 0.3 * b + 0.7 * c}
+    layout = Layout(Scene(data=data, x=["a", "b", "c"], y="y", sweep="l1", l1=[0.01, 0.1, 1, 10], steps=60))
+    assert margin(layout) == ["a", "zero by λ = 10", "c", "zero by λ = 1", "b", "zero by λ = 1"]
 
 
 def test_a_phone_has_room_for_the_costs_whole_title_beside_a_tiny_cost():

@@ -183,6 +183,14 @@ def test_no_leap_of_adams_dwarfs_the_valley_that_it_wins(seed):
     assert adam.costs.max() - adam.lowest <= 10 * (adam.costs[0] - adam.lowest)
 
 
+def test_a_racer_that_hops_about_the_minimum_at_one_distance_is_said_to_hover():
+    x = np.linspace(20, 70, 30)
+    options = {"optimizer": ["momentum", "rmsprop"], "lr": [0.0008, 0.018], "start": [16.8, -0.14], "steps": 4000}
+    _, rmsprop = Scene(x=x, y=0.6 + 0.19 * x + 0.8 * np.sin(7 * x), **options).record().runs
+    assert rmsprop.costs[-1000:].min() > 1.2 * rmsprop.lowest
+    assert rmsprop.called == "then hovers"
+
+
 def test_a_race_on_years_is_not_won_in_one_step():
     years = np.arange(1990, 2025.0)
     runs = Scene(x=years, y=3 * years + np.sin(years), optimizer=["gd", "momentum", "adam"]).record().runs

@@ -16,7 +16,7 @@ from gdanim.draw.runs import StyledRun
 from gdanim.draw.style.numbers import scientific
 
 INDENT, LINE, SPACE = 12, 18, 6  # points: before a label, from one to the next, and between a name and its number
-MOST_MARGIN, MOST_STACKED = 0.45, 0.55  # of the width
+MOST_MARGIN, MOST_STACKED = 0.4, 0.55  # of the width
 NARROW = 200  # points, of a plot that has no room to spare
 
 

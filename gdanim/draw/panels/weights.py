@@ -32,8 +32,9 @@ class Shown:
         weights = fit.weights if fit and fit.equation else np.ones(len(run.parameters), bool)
         only_weights = weights.sum() > 1 or (weights.any() and sweep in ("l1", "l2"))
         ends = np.abs([self.values(styled)[styled.framed - 1] for styled in runs])
-        # Those that a growing penalty takes last come first, and otherwise the largest.
-        ranked = np.lexsort((-ends[np.flatnonzero(ends.any(axis=1)).max(initial=0)], -np.count_nonzero(ends, axis=0)))
+        # Those that a growing penalty takes last come first, and then those that were largest when last seen.
+        last_seen = len(ends) - 1 - (ends[::-1] != 0).argmax(axis=0)
+        ranked = np.lexsort((-ends[last_seen, np.arange(ends.shape[1])], -np.count_nonzero(ends, axis=0)))
         kept = [j for j in ranked.tolist() if weights[j] or not only_weights]
         meanings, symbols = meanings_of(picture, run), picture.parameters(run, self.standardised)
         named = kept[:MOST_NAMED] if len(kept) <= MOST_NAMED or any(meanings) else []
@@ -105,13 +106,13 @@ class SweptWeights(Named, Outcome):
         return [Track(ends[:, j], colour, names.get(j, ""), marked=j in names) for j, colour in colours]
 
     def entries(self, index: int) -> list[Entry]:
-        """A weight that is gone says since when, and stands over those that went before it."""
+        """A weight that is gone says by which of the values, and stands over those that went before it."""
         entries = []
         for track in (track for track in reversed(self.tracks) if track.marked):
             entry = self.entry(track.name, track.values[index], track.colour, self.runs[index])
             since = int(np.flatnonzero(track.values[: index + 1]).max(initial=-1)) + 1
             if entry.number and 0 < since <= index and self.picture.recording.sweep == "l1":
-                entry = entry._replace(number=self.say("zero from", value=brief(round_up(self.swept[since], 2))))
+                entry = entry._replace(number=self.say("zero by", value=brief(round_up(self.swept[since], 2))))
             entries.append(entry)
         return entries
 

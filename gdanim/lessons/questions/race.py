@@ -109,8 +109,8 @@ def _concluded(run: Descended) -> Descended:
         or (row := _arrival(run.setup, run.path, run.minimum)) is None
     ):
         return run
-    left = arrival.left_on_map(run.problem, run.path, run.minimum)
-    return replace(run, arrival=int(run.steps[row]), called="then hovers" if _hovers(left[row:]) else run.called)
+    hovers = _hovers(arrival.left_on_map(run.problem, run.path, run.minimum)[row:], run.verdict)
+    return replace(run, arrival=int(run.steps[row]), called="then hovers" if hovers else run.called)
 
 
 def _arrival(setup: Setup, path: Array, minimum: Array) -> int | None:
@@ -127,12 +127,13 @@ def _in_sight(run: Descended) -> int:
     return run.framed
 
 
-def _hovers(left: Array) -> bool:
-    """Whether it has been nearer, and has stopped closing in."""
+def _hovers(left: Array, verdict: Verdict | None) -> bool:
+    """Whether it has stopped closing in within the clip. It may have been nearer, or hop about at one distance."""
     if len(left) < 4 * SWINGS:
         return False
     *_, before, last = (part.max() for part in np.array_split(left, 4))
-    return bool(last > 0.9 * before and last > 2 * left.min() and last > arrival.SEEN / 100)
+    is_restless = last > 2 * left.min() or verdict is Verdict.HOVERS
+    return bool(last > 0.9 * before and is_restless and last > arrival.SEEN / 100)
 
 
 LESSON = Lesson(

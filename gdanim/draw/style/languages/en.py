@@ -217,7 +217,7 @@ WORDS = {
     "best value": "best at {value}",
     "through": " to ",
     "of the batch": "{gradient} for this batch",
-    "zero from": "zero from λ = {value}",
+    "zero by": "zero by λ = {value}",
     "zeros": "{zeros} of {count} weights at 0",
     "dropped": "dropped to 0",
     "with noise": "{gradient} + noise",

@@ -217,7 +217,7 @@ WORDS = {
     "through": "〜",
     "best value": "最良：{value}",
     "of the batch": "バッチの{gradient}",
-    "zero from": "λ = {value} 以上で 0",
+    "zero by": "λ = {value} までに 0",
     "zeros": "{count} 個中 {zeros} 個の重みが 0",
     "dropped": "0 になった",
     "with noise": "{gradient}＋ノイズ",
