@@ -161,7 +161,8 @@ def _point(run: Run, w: Array) -> str:
     if len(run.parameters) > MOST_LISTED or (fit and fit.form.layers):
         return f"{len(run.parameters):,} parameters"
     if fit is None or (equation := fit.equation) is None:
-        return ", ".join(f"{name} = {short(v, 6)}" for name, v in zip(run.parameters, run.to_data(w), strict=True))
+        named = zip(run.parameters, run.to_data(w), run.digits, strict=True)
+        return ", ".join(f"{name} = {short(value, max(digits + 2, 6))}" for name, value, digits in named)
     terms = equation.terms(_feature_names(fit.data), plain=True)
     sums = ", ".join(_weighted_sum(row, terms, equation.digits + 2) for row in equation.coefficients(w))
     return f"{'p' if fit.link.is_probability else 'y'} = {f'{fit.link.name}({sums})' if fit.link.name else sums}"

@@ -55,7 +55,7 @@ def hypotheses(picture: Picture, styled: StyledRun, whole: bool = False) -> list
     if fit and fit.equation:
         return _sums(picture, styled, fit, fit.equation) if fit.heads == 1 else []
     names = picture.parameters(run)[:MOST_TERMS]
-    formats = [steady(values) for values in run.params[: styled.framed].T[:MOST_TERMS]]
+    formats = list(map(steady, run.params[: styled.framed].T[:MOST_TERMS], run.digits))
 
     def numbers(state: State) -> list[str]:
         """A parameter may be a year, so four digits are not grouped."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gdanim.fit.descent.loop import Descent
 from gdanim.fit.descent.setup import Setup
+from gdanim.fit.optimum.conditioning import ENDLESS, plain_steps
 from gdanim.fit.problem.models import Form
 from gdanim.fit.problem.table import TableProblem
 from gdanim.lessons.picks.length import enough_steps
@@ -70,6 +71,8 @@ def has_plain_map(setup: Setup) -> bool:
     form, count = form_of(setup), len(setup.start)
     if setup.problem.scaling == "whiten" and form is not None and count > 1:
         return form.kind == "line"  # in the data's units, any other path would cut across the contours
+    if form is not None and form.formula and plain_steps(setup.problem) > ENDLESS:
+        return False  # a run can only go down its valley's side, and would seem to miss the minimum
     return count <= 2 or (count == 3 and form is not None and form.kind == "features")
 
 

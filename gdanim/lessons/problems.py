@@ -17,10 +17,9 @@ from gdanim.fit.problem.models import loss_of, model_named
 from gdanim.fit.problem.penalties import Penalty
 from gdanim.fit.problem.table import TableProblem
 from gdanim.fit.problem.task import Task, split
+from gdanim.numbers import short
 from gdanim.options.settings import SETTINGS, Request
 from gdanim.options.values import Start
-
-OF_A_TABLE = ' The formula must be defined at every x, and a large x may need a shift, as in --x "year - 2000".'
 
 
 class Problems:
@@ -61,7 +60,7 @@ class Problems:
         """Its rate is left open if it is a word."""
         setup = self.unchecked_setup(request)
         if not can_start(setup):
-            also = OF_A_TABLE if setup.problem.rows else ""
+            also = _rows_to_blame(setup.problem, setup.origin) if isinstance(setup.problem, TableProblem) else ""
             raise SceneError(
                 f"{'start' if setup.optimizer else 'replay'}: at ({', '.join(f'{v:g}' for v in setup.start[:12])}) the "
                 f"cost or its gradient is undefined or too large to compute. Give a start inside its domain.{also}"
@@ -91,6 +90,15 @@ class Problems:
 def can_start(setup: Setup) -> bool:
     problem = setup.problem
     return bool(np.isfinite(problem.cost(setup.origin)) and np.isfinite(problem.gradient(setup.origin)).all())
+
+
+def _rows_to_blame(problem: TableProblem, w: Array) -> str:
+    """A few rows may be outside the formula's domain under any start, as 0 is for log(x)."""
+    features = problem.task.features
+    fails = ~np.isfinite(problem.outputs(w, features)).reshape(-1, len(features)).all(axis=0)
+    x = ", ".join(short(value, 6) for value in features[fails.argmax()])
+    where = f", and fails at {x} (--where leaves rows out)" if fails.any() and not fails.all() else ""
+    return f' The formula must be defined at every x{where}. A large x may need a shift, as in --x "year - 2000".'
 
 
 def _of_the_steps(request: Request, optimizer: Optimizer, problem: Problem) -> dict[str, Any]:

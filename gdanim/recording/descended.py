@@ -15,7 +15,7 @@ from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.functions import FunctionProblem
 from gdanim.fit.problem.models import Network
 from gdanim.fit.problem.table import TableProblem
-from gdanim.recording.equation import Equation
+from gdanim.recording.equation import Equation, digits_of
 from gdanim.recording.fit import Fit
 from gdanim.recording.landscape import Landscape
 from gdanim.recording.recording import Function, Recording
@@ -162,6 +162,7 @@ def _fit(problem: TableProblem, trajectory: Trajectory) -> Fit:
         penalty=task.penalty,
         hidden=(lambda w, x: model.hidden(problem.to_data(w), x)) if isinstance(model, Network) else None,
         write=partial(Equation.of, problem, lowest),
+        digits=partial(digits_of, problem, lowest),
     )
 
 

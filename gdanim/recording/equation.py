@@ -1,4 +1,4 @@
-"""A linear model as a sum of terms, written so that the printed numbers give the drawn curve."""
+"""A model written so that the printed numbers give the drawn curve. A linear one is a sum of terms."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from gdanim.fit.problem.models.linear import monomials
 from gdanim.fit.problem.table import TableProblem
 from gdanim.numbers import short
 
-USUAL_DIGITS = 4
+FEWEST_DIGITS, USUAL_DIGITS = 3, 4
 MOST_DIGITS = {"straight": 8, "curved": 6}  # past these, x is counted from its middle
 MOST_CENTRED_TERMS = 200
 SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -75,6 +75,13 @@ class Equation:
 
         factors = ([raised(bases[j], each[j]) for j in np.flatnonzero(each)] for each in self.powers)
         return [(" " if plain else "").join(each) for each in factors]
+
+
+@np.errstate(all="ignore")
+def digits_of(problem: TableProblem, best: Array) -> list[int]:
+    """That each parameter of a formula needs. In exp(b·year), b rounded to three would halve the curve."""
+    sizes = np.nan_to_num(np.abs(problem.to_data(best)) / problem.data_scale(best))  # in reaches of the curve
+    return [FEWEST_DIGITS + math.ceil(math.log10(size)) for size in (sizes / 5).clip(1, 1e7)]
 
 
 def _round_middle(values: Array) -> float:

@@ -36,6 +36,7 @@ class Fit:
     # Of a network: (a point, rows of features) -> each hidden layer's weighted sums and their activations.
     hidden: Callable[[Array, Array], list[tuple[Array, Array]]] | None = None
     write: Callable[[], Equation | None] = lambda: None
+    digits: Callable[[], list[int]] = list  # that each parameter of a formula needs
 
     @cached_property
     def equation(self) -> Equation | None:

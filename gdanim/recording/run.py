@@ -14,6 +14,7 @@ from gdanim.fit.verdict.table import ARRIVED as ARRIVED
 from gdanim.fit.verdict.table import GONE as GONE
 from gdanim.fit.verdict.table import SLOW as SLOW
 from gdanim.fit.verdict.table import Verdict as Verdict
+from gdanim.recording.equation import FEWEST_DIGITS
 from gdanim.recording.fit import Fit
 
 # How many times its starting cost a diverging run may reach and still be given room; more in its first step.
@@ -120,6 +121,11 @@ class Run:
     def params(self) -> Array:
         """The path in data units."""
         return self.to_data(self.path)
+
+    @cached_property
+    def digits(self) -> list[int]:
+        """That each parameter needs, where they are not written as a sum of terms."""
+        return self.fit.digits() if self.fit and self.fit.form.formula else [FEWEST_DIGITS] * len(self.parameters)
 
     @cached_property
     def validation(self) -> Array | None:

@@ -50,9 +50,9 @@ def test_advice_works_when_it_is_followed(gdanim, model, failing):
 
 
 def test_a_formula_that_crawls_on_years_is_told_of_a_shift(gdanim):
-    table = ["--x", TABLE[1], "--y", "5,5.6,6,6.8,7.4,8.3,9,10.2,11.1"]
-    shifted = re.search(r"A formula in (\(.*\))", gdanim("frames", *table, "--model", "a*exp(b*x)").err)[1]
-    followed = gdanim("frames", *table, "--model", f"a*exp(b*{shifted})")
+    table = ["--x", TABLE[1], "--y", "5,10,21,39,82,160,330,640,1300"]
+    shifted = re.search(r"A formula in (\(.*\))", gdanim("frames", *table, "--model", "a*b^x").err)[1]
+    followed = gdanim("frames", *table, "--model", f"a*b^{shifted}")
     assert json.loads(followed.out)["runs"][0]["status"] == "converged"
     assert "A formula in" not in followed.err
 

@@ -43,6 +43,15 @@ def test_earlier_places_have_a_key_if_there_are_any(table, options):
     assert ("earlier steps" in texts(figure)) == bool(lines(figure, "ghost")) == (not options)
 
 
+def test_the_numbers_of_a_formula_give_its_curve():
+    years = np.arange(2015, 2025.0)
+    y = 120 * np.exp(0.14025 * (years - 2015))
+    shown = words(Scene(x=years, y=y, model="a*exp(b*x)").figure())
+    mantissa, power, b = re.search(r"y = ([\d.]+)×10(\S+)·exp\(([\d.]+)", shown).groups()
+    a = float(f"{mantissa}e{power.translate(str.maketrans('⁻⁰¹²³⁴⁵⁶⁷⁸⁹', '-0123456789'))}")
+    assert a * np.exp(float(b) * years) == approx(y, rel=0.01)
+
+
 def test_the_words_are_of_this_step_and_not_the_last(fitted):
     run, figure = fitted
     shown = texts(figure)

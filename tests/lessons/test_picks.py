@@ -124,6 +124,28 @@ def test_a_best_fit_far_out_in_the_numbers_still_leaves_a_start(model, rows):
     assert run.costs[-1] < run.costs[0] < np.inf
 
 
+@pytest.mark.parametrize("model", ["a*exp(b*x)", "a*b^x"])
+@pytest.mark.parametrize("growth", [0.04, 0.14, -0.09])
+def test_growth_over_years_is_fitted_with_no_options(model, growth):
+    years = np.arange(2005, 2025.0)
+    y = 120 * np.exp(growth * (years - 2005))
+    run = only_run(x=years, y=y, model=model)
+    first, last = (run.fit.predict(w, years[:, None]) for w in run.path[[0, -1]])
+    assert np.abs(first - y).max() > 0.3 * y.std()
+    assert last == approx(y, abs=0.05 * y.std())
+
+
+def test_a_best_fit_past_the_largest_number_asks_for_a_shift():
+    years = np.arange(2010, 2017.0)
+    with pytest.raises(SceneError, match="year - 2000"):
+        only_run(x=years, y=500 * np.exp(-0.45 * (years - 2010)), model="a*exp(b*x)")
+
+
+def test_a_row_outside_the_domain_is_named():
+    with pytest.raises(SceneError, match=r"fails at 0 \(--where"):
+        only_run(x=[3, 0, 1, 2], y=[4, 1, 2, 3], model="a + b*log(x)")
+
+
 def test_steep_growth_over_years_asks_for_a_shift_which_then_works():
     years = np.arange(1971, 2021.0, 2)
     y = 2300 * np.exp(0.35 * (years - 1971))

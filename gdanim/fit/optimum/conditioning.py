@@ -6,7 +6,7 @@ from gdanim.arrays import Array, differences, triangular_root
 from gdanim.fit.problem.base import Problem
 from gdanim.fit.problem.table import TableProblem
 
-CRAWL = 5000  # steps
+CRAWL, ENDLESS = 5000, 1e15  # steps
 ARRIVING = 9  # steps at a calm rate, for each time that the greatest curvature holds the least
 
 

@@ -36,7 +36,8 @@ def lowest_curves(problem: TableProblem, model: Typed, hints: Sequence[Array]) -
     bottom = search_from(problem, ties[0] if problem.sample is problem else minimise(problem.sample, ties[0]))
     alone = bottom.kind == "minimum" and all((np.abs(w - ties[0]) < 0.03 * problem.scale(w)).all() for w in ties)
     best = bottom.w if bottom.kind == "minimum" else ties[0]
-    if np.isinf(np.square(model.jacobian(best, curves.inputs))).any():  # no step could be worked out near it
+    overflows = np.isinf(2 * best).any() or np.isinf(np.square(model.jacobian(best, curves.inputs))).any()
+    if overflows:  # no step could be worked out near it
         return Solution()
     reason: NoOptimum | None = "unsure" if not is_sure else None if alone else "tied"
     return Solution((best,), float(problem.cost(best)), no_optimum=reason, peters_out=bottom.kind in ("far", "level"))

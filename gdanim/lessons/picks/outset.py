@@ -1,10 +1,11 @@
 """The scaling and the start of a fit, when no rate is given: plainly wrong at first, and able to arrive."""
 
+import math
 from collections.abc import Sequence
 
 from gdanim.fit.descent.optimizers import REPLAY
 from gdanim.fit.descent.setup import Setup
-from gdanim.fit.optimum.conditioning import CRAWL, plain_steps, slant, whitened_steps
+from gdanim.fit.optimum.conditioning import CRAWL, ENDLESS, plain_steps, slant, whitened_steps
 from gdanim.fit.optimum.tables import Solver
 from gdanim.fit.problem.scaling import SCALINGS
 from gdanim.fit.problem.task import SAMPLE_ROWS
@@ -17,6 +18,7 @@ from gdanim.options.settings import Request
 from gdanim.options.values import Start
 
 QUICK = 200  # steps, worth waiting for where each is costly or the valley is not the point
+HOPELESS = 100_000  # steps. Whitening that would take so many is tried last.
 MOST_STARTS = 5  # that are tried under each scaling
 SLANTED = 0.6  # with less, a valley comes of the units alone, and a map draws it as a round bowl
 TAME_Y = 4  # a network fits a y of about this size and spread as it is
@@ -64,6 +66,8 @@ def _outset(request: Request, solver: Solver, picker: Picker, patience: float) -
 
     scalings = _scalings(solver, patience) if request["scale"] == "auto" else [request["scale"]]
     starts = [request["start"]] if request["start"] else wrong_starts(solver)
+    if "whiten" in scalings[:-1] and HOPELESS < min(map(wait, filter(None, starts)), default=0) < math.inf:
+        scalings.sort(key=lambda scaling: scaling == "whiten")
     choices = [request | {"scale": each, "start": start} for each in scalings for start in under(each)[:MOST_STARTS]]
     if None not in starts and not request["start"]:  # Newton's method, for one, may not survive a wrong start
         choices.append(request | {"scale": scalings[0]})
@@ -82,7 +86,7 @@ def _outset(request: Request, solver: Solver, picker: Picker, patience: float) -
 
 
 def _scalings(solver: Solver, patience: float) -> list[str]:
-    """From the mildest that is worth a trial."""
+    """From the mildest that is worth a trial. A formula's valley may bend so that whitening fails, as on years."""
     task, (*milder, strongest) = solver.task, solver.scalings
     if solver.pose("on" if task.model.linear else "off").has_countless_minima:
         tame = 1 / TAME_Y < task.reach < TAME_Y and abs(task.y.mean()) < TAME_Y
@@ -96,13 +100,13 @@ def _scalings(solver: Solver, patience: float) -> list[str]:
         if scaling == "on" and task.loss.link.of_classes:  # the boundary is in place long before the weights are
             return True
         if not task.model.linear and problem.solution.no_optimum:  # there is no one bowl to make round
-            return plain_steps(problem) > 1e15 or plain_steps(problem) <= patience
+            return plain_steps(problem) > ENDLESS or plain_steps(problem) <= patience
         steps = plain_steps(problem)
         if steps > QUICK and problem.quadratic and len(problem.parameters) == 2 and slant(problem) < SLANTED:
             return False
         return steps <= (QUICK if is_costly else patience if scaling == "off" else CRAWL)
 
-    return [*filter(is_worth_a_trial, milder), strongest]
+    return list(dict.fromkeys([*filter(is_worth_a_trial, milder), strongest, *([] if task.model.linear else milder)]))
 
 
 def wrong_starts(solver: Solver) -> list[Start | None]:
