@@ -135,6 +135,13 @@ def test_growth_over_years_is_fitted_with_no_options(model, growth):
     assert last == approx(y, abs=0.05 * y.std())
 
 
+@pytest.mark.parametrize(("first", "has_map"), [(2005, False), (0, True)])
+def test_a_valley_too_long_to_follow_gets_no_map(first, has_map):
+    passed = np.arange(20.0)
+    scene = Scene(x=first + passed, y=120 * np.exp(0.04 * passed), model="a*exp(b*x)", scale="off")
+    assert ("contour" in scene.record().story.panels) == has_map
+
+
 def test_a_best_fit_past_the_largest_number_asks_for_a_shift():
     years = np.arange(2010, 2017.0)
     with pytest.raises(SceneError, match="year - 2000"):
