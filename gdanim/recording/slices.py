@@ -16,7 +16,7 @@ from gdanim.recording.planes import ON_IT, Plane, across_the_valley, leaning, of
 from gdanim.recording.run import Run
 
 QUICK_WORK = 300  # rows × units
-ENDLESS = 1e3  # times its width: along an intercept, which has no penalty, a penalty's outline is a band
+LONGEST_OUTLINE = 1e3  # times its width: along an intercept, which has no penalty, a penalty's outline is a band
 
 
 def slice_of(problem: Problem, setups: Mapping[Run, Setup], dimensions: int, without_penalty: bool) -> Landscape:
@@ -132,7 +132,7 @@ class Slice(Landscape):
         ways = np.column_stack([np.cos(angles), np.sin(angles)])
         square, straight = penalty.l2 * np.square(ways) @ weights, penalty.l1 * np.abs(ways) @ weights
         radii = 2 * level / (straight + np.sqrt(straight**2 + 2 * square * level))
-        radii = np.minimum(radii, ENDLESS * max(radii.min(), np.abs(optimum).max()))
+        radii = np.minimum(radii, LONGEST_OUTLINE * max(radii.min(), np.abs(optimum).max()))
         return np.asarray(ways * radii[:, None] * self.units)
 
 
